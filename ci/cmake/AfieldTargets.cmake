@@ -1,0 +1,44 @@
+# How every target of the project is compiled.
+
+# Relative paths in ccache's keys let one checkout reuse another's objects.
+find_program(AFIELD_CCACHE ccache)
+if(AFIELD_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${AFIELD_CCACHE}")
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Gives one of our own targets the language level, the warnings and the private include root.
+function(afield_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
+    -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
+    # Designated initialisers leave fields at their defaults on purpose.
+    -Wno-missing-field-initializers
+    # GCC 12 reports these inside std::string and std::optional, wrongly (its bugs 105651, 80635).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    $<$<BOOL:${AFIELD_WERROR}>:-Werror>)
+endfunction()
+
+# Makes the static library afield::NAME from the current folder, whose public headers are in
+# include/, and whose other subfolders each add their own sources and dependencies to it.
+function(afield_layer name)
+  add_library(afield_${name} STATIC)
+  add_library(afield::${name} ALIAS afield_${name})
+  set_target_properties(afield_${name} PROPERTIES EXPORT_NAME ${name})
+  afield_configure(afield_${name})
+  target_include_directories(afield_${name} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  afield_add_subfolders()
+endfunction()
+
+# Adds every subfolder that has a CMakeLists.txt.
+function(afield_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "afield/bodies.h"
+#include "afield/cast.h"
+#include "afield/level.h"
+#include "afield/state.h"
+
+namespace afield {
+
+// The level's geometry and the rigid bodies. Nothing outside this folder sees Bullet.
+class Physics : public Bodies {
+ public:
+  // The level must outlive the result.
+  static std::unique_ptr<Physics> Create(const Level& level);
+  virtual ~Physics() = default;
+
+  // False, and nothing is added, if the definition makes no sense.
+  virtual bool Add(EntityId id, const BodyDef& def, const Pose& pose) = 0;
+  virtual void Remove(EntityId id) = 0;
+  // As World::Move.
+  virtual void Move(EntityId id, const Pose& pose) = 0;
+
+  // One tick. It costs next to nothing while no body is awake.
+  virtual void Step() = 0;
+  // Every run calls this at the checkpoint ticks, before the state is listed.
+  virtual void RebuildCaches() = 0;
+
+  // As World::FirstHit, without the hit shapes.
+  virtual std::optional<CastHit> FirstHit(const Cast& cast) const = 0;
+
+  // Says what is wrong if some body's state is not finite. Costs as much as the awake bodies.
+  virtual std::optional<std::string> FindBrokenBody() const = 0;
+
+  // For a tick's hash it lists only the bodies that moved or were written.
+  virtual void Visit(StateVisitor& state) = 0;
+};
+
+// Where a cast meets one capsule that is given in the world frame. The hit's entity and part are
+// left for the caller. As accurate far from the origin as near it.
+std::optional<CastHit> CastAtCapsule(const Cast& cast, const HitCapsule& capsule);
+
+}  // namespace afield

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "afield/game.h"
+
+namespace afield {
+
+// A role's tracking was lost or came back. A role that is tracked for the first time does neither.
+struct TrackingChange {
+  Role role;
+  bool tracked = false;
+};
+
+// A player's head shows that they have left the ground.
+struct Jump {
+  int player = 0;
+  double speed_mps = 0;  // Upward, at take-off.
+};
+
+// Turns samples into poses and actions, through the rig.
+class Tracker {
+ public:
+  // The height of the walkable surface at or below a point, if any.
+  using FloorQuery = std::function<std::optional<double>(Vec3 point_m)>;
+
+  // Records the rig's mistakes in `rig`. The level and vocabulary must outlive the tracker.
+  Tracker(const ValueReader& rig, const Level& level, const Vocabulary& vocabulary,
+          FloorQuery floor_below);
+  ~Tracker();
+
+  // Takes one tick's samples, and moves every role on to `now`, the tick's end.
+  void Update(std::span<const Sample> samples, Time now);
+
+  // What the last Update found.
+  std::span<const TrackingChange> changes() const;
+  std::span<const Action> actions() const;
+  std::span<const Jump> jumps() const;
+
+  // World documents these.
+  std::span<const Role> roles() const;
+  const Role* RoleOf(StreamId stream) const;
+  TrackedPose PoseAt(const Role& role, Time when) const;
+  bool IsHeld(const Role& role, std::string_view action) const;
+  double Axis(const Role& role, std::string_view axis) const;
+  PlaySpace PlaySpaceOf(int player) const;
+  void SetPlaySpace(int player, const PlaySpace& space);
+  std::optional<Geodetic> ToGeodetic(Vec3 position_m) const;
+
+  // For a tick's hash it lists only the present poses.
+  void Visit(StateVisitor& state);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace afield

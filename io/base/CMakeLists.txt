@@ -1,0 +1,4 @@
+target_sources(afield_io PRIVATE
+  input_file.cc
+  output_file.cc
+)

@@ -1,0 +1,132 @@
+#include "io/base/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+
+namespace afield {
+namespace {
+
+constexpr mode_t kFileMode = 0666;
+
+std::string PartialName(const std::string& target) { return Cat(target, ".", getpid(), ".part"); }
+
+std::string DescriptorPath(int descriptor) { return Cat("/proc/self/fd/", descriptor); }
+
+// A file with no name, or -1 if the system cannot make one or could not name it later.
+int OpenNameless(const std::filesystem::path& folder) {
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kFileMode);
+  if (descriptor < 0 || access(DescriptorPath(descriptor).c_str(), F_OK) == 0) return descriptor;
+  close(descriptor);
+  return -1;
+}
+
+}  // namespace
+
+absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
+                                              std::span<const std::string> inputs) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, error)) {
+      return BadInput(path, ": is also an input, and would be overwritten. Choose another name.");
+    }
+  }
+  if (path.empty() || path.ends_with('/') || fs::is_directory(path, error)) {
+    return BadInput("\"", path, "\" is not a file's name. Name the file to write.");
+  }
+  OutputFile file(path);
+  if (fs::is_other(path, error)) {
+    file.descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error) return BadInput(path, ": cannot be written: ", error.message(), ". Check the path.");
+    file.target_ = target;
+    file.descriptor_ = OpenNameless(target.parent_path());
+    if (file.descriptor_ < 0) {
+      const std::string name = PartialName(file.target_);
+      file.descriptor_ = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
+      if (file.descriptor_ >= 0) file.temporary_ = name;
+    }
+  }
+  if (file.descriptor_ < 0) return file.Failure();
+  return file;
+}
+
+absl::StatusOr<OutputFile> OutputFile::CreateInPlace(const std::string& path) {
+  OutputFile file(path);
+  file.descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
+  if (file.descriptor_ < 0) return file.Failure();
+  return file;
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept { *this = std::move(other); }
+
+OutputFile& OutputFile::operator=(OutputFile&& other) noexcept {
+  std::swap(path_, other.path_);
+  std::swap(target_, other.target_);
+  std::swap(temporary_, other.temporary_);
+  std::swap(descriptor_, other.descriptor_);
+  return *this;
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+absl::Status OutputFile::Failure() const {
+  const int cause = errno;
+  const char* remedy = "Check the folder's permissions and free space.";
+  if (cause == ENOENT) remedy = "Make its folder first.";
+  if (cause == EEXIST) remedy = "Choose a new name.";
+  if (cause == ENOSPC || cause == EDQUOT) remedy = "Free some space, or write to another disk.";
+  return absl::UnavailableError(
+      Cat(path_, ": cannot be written: ", std::strerror(cause), ". ", remedy));
+}
+
+absl::Status OutputFile::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(count));
+    } else if (errno != EINTR) {
+      return Failure();
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::Commit() {
+  // Pipes and devices cannot be synced, and say so with EINVAL.
+  if (fsync(descriptor_) != 0 && errno != EINVAL) return Failure();
+  if (target_.empty()) return absl::OkStatus();
+  if (temporary_.empty()) {
+    const std::string name = PartialName(target_);
+    if (linkat(AT_FDCWD, DescriptorPath(descriptor_).c_str(), AT_FDCWD, name.c_str(),
+               AT_SYMLINK_FOLLOW) != 0) {
+      return Failure();
+    }
+    temporary_ = name;
+  }
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) return Failure();
+  temporary_.clear();
+  target_.clear();
+  return absl::OkStatus();
+}
+
+absl::Status WriteWholeFile(const std::string& path, std::string_view bytes,
+                            std::span<const std::string> inputs) {
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  AFIELD_RETURN_IF_ERROR(file.Write(bytes));
+  return file.Commit();
+}
+
+}  // namespace afield

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace afield {
+
+// A file that appears whole or not at all: nothing is at the path until Commit, and a process that
+// dies first leaves nothing behind. Writes are not buffered.
+class OutputFile {
+ public:
+  // Refuses a path that is one of `inputs`, under any name. A device or pipe, such as /dev/null,
+  // is written directly.
+  static absl::StatusOr<OutputFile> Create(const std::string& path,
+                                           std::span<const std::string> inputs = {});
+  // For a recording, which must survive a crash: it is written in place from the first byte, and
+  // the path must be new.
+  static absl::StatusOr<OutputFile> CreateInPlace(const std::string& path);
+  OutputFile(OutputFile&& other) noexcept;
+  OutputFile& operator=(OutputFile&& other) noexcept;
+  ~OutputFile();
+
+  const std::string& path() const { return path_; }
+  absl::Status Write(std::string_view bytes);
+  // Syncs the file and puts it in place.
+  absl::Status Commit();
+
+ private:
+  explicit OutputFile(std::string path) : path_(std::move(path)) {}
+  absl::Status Failure() const;
+
+  std::string path_;
+  std::string target_;     // The path with links followed. Empty if written in place.
+  std::string temporary_;  // Empty while the file has no name.
+  int descriptor_ = -1;
+};
+
+absl::Status WriteWholeFile(const std::string& path, std::string_view bytes,
+                            std::span<const std::string> inputs = {});
+
+}  // namespace afield

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(benchmark REQUIRED)
+include(GoogleTest)
+
+# afield_test(NAME SOURCES ... LIBRARIES ...) makes the program NAME_test. CTest labels its tests
+# NAME. Test code is not optimised, since it takes far longer to compile than to run.
+function(afield_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  afield_configure(${name}_test)
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} afield_test_support)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${name})
+endfunction()
+
+# afield_bench(NAME SOURCES ... LIBRARIES ...) makes the program NAME_bench, which ci/bench runs.
+function(afield_bench name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_bench ${arg_SOURCES})
+  afield_configure(${name}_bench)
+  target_link_libraries(${name}_bench PRIVATE ${arg_LIBRARIES} afield_test_files)
+  set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set_property(GLOBAL APPEND PROPERTY AFIELD_BENCHMARKS ${name}_bench)
+endfunction()
+
+afield_add_subfolders()
+
+get_property(benchmarks GLOBAL PROPERTY AFIELD_BENCHMARKS)
+add_custom_target(benchmarks DEPENDS ${benchmarks})

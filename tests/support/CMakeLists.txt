@@ -1,0 +1,9 @@
+add_library(afield_test_files STATIC files.cc)
+afield_configure(afield_test_files)
+set_source_files_properties(files.cc PROPERTIES COMPILE_DEFINITIONS
+  "AFIELD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";AFIELD_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+add_library(afield_test_support STATIC main.cc)
+afield_configure(afield_test_support)
+target_link_libraries(afield_test_support PUBLIC
+  afield::core afield_test_files GTest::gmock rapidcheck absl::strings absl::str_format)
