@@ -1,0 +1,67 @@
+// Turns recordings of any known format into one source of samples.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afield/role.h"
+#include "afield/source.h"
+#include "afield/time.h"
+#include "afield/value.h"
+#include "io/base/warn.h"
+
+namespace afield {
+
+// The options of `afield import`, as they were typed. Empty text leaves a setting to the rig, and
+// then to the file. OpenImport checks them all.
+struct ImportOptions {
+  std::vector<std::string> files;  // [ROLE=]FILE, where FILE may be a folder.
+  std::string format{};            // One of ImportFormatNames().
+  std::string units{};             // m, cm, mm or in.
+  std::string axes{};              // enu, ned, opengl or unity.
+  std::string body_axes{};         // flu, frd or camera.
+  std::string timescale{};         // utc or gps, for files that do not state theirs.
+  std::optional<double> time_offset_s{};
+  std::vector<std::string> topics{};  // [ROLE=]TOPIC, of a ROS bag.
+  std::vector<std::string> map{};     // DEVICE=ROLE, as in "left=gun".
+  std::string columns{};              // A header for a table that has none: "t_ms,x,y,z".
+  std::string time_unit{};            // s, ms, us or ns.
+  std::string quat_order{};           // xyzw or wxyz.
+  double max_gap_s = 600;
+};
+
+struct ImportedStream {
+  std::string name;  // Its key in the rig.
+  Role role{};
+  std::string kind{};  // "fix", "pose", "imu" and so on, joined by '+' if there are several.
+  int64_t samples = 0;
+};
+
+struct ImportedFile {
+  std::string path;
+  std::string format{};   // As --format spells it.
+  std::string summary{};  // What it was taken to be, in one line that does not repeat the path.
+  std::vector<ImportedStream> streams{};
+  int64_t skipped = 0;  // Rows, sentences or messages that could not be used.
+};
+
+struct Import {
+  // Streams from the files in bounded memory. Its first sample is at time zero.
+  std::unique_ptr<Source> source;
+  Value rig{};  // The run's rig, with the options and what the files state stored in it.
+  std::vector<ImportedFile> files{};
+  std::vector<std::string> input_paths{};  // Every file that is read, none to be overwritten.
+  Duration duration{};                     // From the first sample to the last.
+};
+
+// Reads every file through once, so that each refusal and warning comes before the run begins.
+// `warn` is not kept.
+absl::StatusOr<Import> OpenImport(const ImportOptions& options, const Value& rig, const Warn& warn);
+
+std::vector<std::string> ImportFormatNames();
+
+}  // namespace afield
