@@ -12,6 +12,13 @@ namespace afield {
 
 inline constexpr uint32_t kTraceFormatVersion = 1;
 
+// The writer refuses a run that passes these limits, and the reader hands out none that does.
+inline constexpr StreamId kMaxTraceStreams = 60'000;
+inline constexpr int64_t kMaxTraceRateHz = 100'000;
+inline constexpr Duration kMaxTraceDuration = Seconds(366 * 86'400);
+// Between two records of any kind. Hashes count, so a recorded run is never silent for long.
+inline constexpr Duration kMaxTraceSilence = Seconds(86'400);
+
 struct TraceHeader {
   uint32_t format_version = kTraceFormatVersion;
   RunSetup setup{};
@@ -20,6 +27,8 @@ struct TraceHeader {
   std::string writer{};                // "afield 0.1.0"
   std::vector<std::string> command{};  // The arguments that make the trace again.
   bool synthetic = false;              // No sample came from a real sensor.
+  // Empty unless the trace was recovered. Then, a line for each loss that the original had.
+  std::vector<std::string> recovered_from{};
 };
 
 struct RecordedEvent {

@@ -1,0 +1,44 @@
+// The records of MCAP (https://mcap.dev/spec) that its readers and writers deal in.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace afield {
+
+inline constexpr std::string_view kMcapMagic{"\x89MCAP0\r\n", 8};
+
+using McapMap = std::map<std::string, std::string>;
+
+struct McapSchema {
+  std::string name{};      // "geometry_msgs/msg/PoseStamped"
+  std::string encoding{};  // "ros2msg"
+  std::string data{};
+};
+
+struct McapChannel {
+  uint16_t id = 0;
+  uint16_t schema_id = 0;  // Zero if it has none.
+  std::string topic{};
+  std::string message_encoding{};  // "cdr"
+  McapMap metadata{};
+};
+
+struct McapMessage {
+  uint16_t channel_id = 0;
+  uint32_t sequence = 0;
+  uint64_t log_time_ns = 0;
+  uint64_t publish_time_ns = 0;
+  std::string_view data{};  // Not aligned.
+};
+
+// Bytes of a file that could not be used.
+struct McapDamage {
+  uint64_t begin_byte = 0;
+  uint64_t end_byte = 0;
+  std::string cause{};  // "a chunk fails its CRC"
+};
+
+}  // namespace afield

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "io/trace/trace_cursor.h"
+#include "io/trace/trace_loss.h"
+#include "io/trace/trace_records.h"
+
+namespace afield {
+
+// All that can be trusted in a trace, counted.
+struct TraceSurvey {
+  Tick ticks = 0;         // Up to the last that has any record.
+  Tick sound_ticks = 0;   // See TraceCursor.
+  Tick hashed_ticks = 0;  // How many hashes there are.
+  int64_t samples = 0;    // Those that are data.
+  int64_t events = 0;
+  int64_t checkpoints = 0;
+  std::optional<uint64_t> last_hash{};
+  std::vector<TraceLoss> losses{};  // In file order. Empty only if the trace is good.
+};
+
+// An open trace of any game, whole or not. Copies share the file, and cursors may outlive them.
+class TraceReader {
+ public:
+  // Refuses what is no trace, is of a newer format version, or has lost every copy of its header.
+  static absl::StatusOr<TraceReader> Open(const std::string& path);
+
+  const std::string& path() const;
+  uint64_t size_bytes() const;
+  const TraceHeader& header() const;
+
+  TraceCursor Read(const TraceQuery& query) const;
+  // The latest one that can be read, of `tick` or before.
+  std::optional<Checkpoint> CheckpointAtOrBefore(Tick tick) const;
+  // The declaration of every stream of the run, indexed by StreamId. One of which no copy is left
+  // has the name kLostStreamName, and no samples.
+  const std::vector<Sample>& Streams() const;
+
+  // Empty only if the trace was closed and every byte is as it was written. For such a file this
+  // costs one CRC pass and decodes nothing, so heed the cursors' losses too. For any other it is
+  // Survey().losses.
+  std::vector<TraceLoss> Verify() const;
+  // Verifies the file and decodes every record.
+  TraceSurvey Survey() const;
+
+ private:
+  explicit TraceReader(std::shared_ptr<const TraceFile> file) : file_(std::move(file)) {}
+
+  std::shared_ptr<const TraceFile> file_;
+};
+
+inline constexpr std::string_view kLostStreamName = "(lost)";
+
+}  // namespace afield
