@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Usage: tests/ci/layers_test.sh
+#
+# Breaks each rule of ci/layers in a small tree of its own, and expects to be told.
+
+# shellcheck source=tests/ci/expect.sh
+source "$(dirname "$0")/expect.sh"
+
+# with_include FILE HEADER checks a sound tree in which FILE includes HEADER.
+with_include() {
+  local tree file
+  tree=$(mktemp -d -p "$scratch")
+  for file in {core,io,sim,harness}/{base/private.h,include/afield/public.h} tests/test.h \
+    core/base/text.h core/physics/{physics,shapes}.h core/games/tag/rules.h "$1"; do
+    mkdir -p "$tree/${file%/*}"
+    touch "$tree/${file/%public.h/${file%%/*}.h}"
+  done
+  echo '#include <btBulletDynamicsCommon.h>' >"$tree/core/physics/shapes.h"
+  printf '#include <vector>\n#include %s\n' "$2" >"$tree/$1"
+  ci/layers includes --tree "$tree"
+}
+
+expect_pass with_include harness/run/a.cc '"core/base/private.h"'
+expect_pass with_include io/trace/a.cc '<zstd.h>'
+expect_pass with_include core/world/a.cc '"core/physics/physics.h"'
+expect_pass with_include tests/core/physics/a.cc '"core/physics/shapes.h"'
+expect_pass with_include io/include/afield/a.h '"afield/core.h"'
+expect_pass with_include io/include/afield/a.h '"absl/status/status.h"'
+expect_pass with_include core/games/tag/a.cc '"core/base/text.h"'
+expect_pass with_include core/games/tag/a.cc '"core/games/tag/rules.h"'
+
+expect_fail 'core/world/a.cc:2: includes io/base/private.h: core may not use io' \
+  with_include core/world/a.cc '"io/base/private.h"'
+expect_fail 'io may not use sim' with_include io/trace/a.cc '<afield/sim.h>'
+expect_fail 'sim may not use harness' with_include sim/bots/a.h '"afield/harness.h"'
+expect_fail 'harness may not use tests' with_include harness/run/a.cc '"tests/test.h"'
+expect_fail "from the project's root" with_include core/world/a.cc '"../../io/base/private.h"'
+expect_fail 'may see Bullet' with_include core/world/a.cc '<LinearMath/btVector3.h>'
+expect_fail 'may see Bullet' with_include core/world/a.cc '"core/physics/shapes.h"'
+expect_fail 'may see Bullet' with_include tests/io/a.cc '"btBulletCollisionCommon.h"'
+expect_fail 'a public header' with_include io/include/afield/a.h '"io/base/private.h"'
+expect_fail 'a public header' with_include io/include/afield/a.h '<nlohmann/json.hpp>'
+expect_fail 'a built-in game' with_include core/games/tag/a.cc '"core/base/private.h"'
+expect_fail 'use afield/random.h' with_include sim/bots/a.cc '<random>'
+
+# with_code HEADER CODE checks a library of that code, and of a function that it may call.
+with_code() {
+  local folder
+  folder=$(mktemp -d -p "$scratch")
+  printf '#include <%s>\n%s\n' "$1" "$2" >"$folder/rules.cc"
+  echo 'double Own(double x) { return x; }' >"$folder/own.cc"
+  (cd "$folder" && "${CXX:-c++}" -std=c++20 -O2 -c rules.cc own.cc && ar rc core.a ./*.o)
+  ci/layers symbols --library "$folder/core.a"
+}
+
+expect_pass with_code math.h 'double Own(double); double F(double x) { return fmod(Own(x), 3); }'
+expect_pass with_code stddef.h 'extern const char* const kNames[] = {"a", "b"};'
+
+expect_fail 'rules: uses sin,' with_code math.h 'double F(double x) { return sin(x); }'
+expect_fail 'uses time,' with_code time.h 'long F() { return time(nullptr); }'
+expect_fail 'uses fopen,' with_code stdio.h 'FILE* F() { return fopen("a", "r"); }'
+expect_fail 'uses getenv,' with_code stdlib.h 'char* F() { return getenv("A"); }'
+expect_fail 'uses pthread_self,' with_code pthread.h 'auto F() { return pthread_self(); }'
+expect_fail 'uses std::cerr,' with_code iostream 'void F() { std::cerr << 1; }'
+expect_fail 'score is a mutable global' with_code stddef.h 'int score = 1;'
+expect_fail 'calls is a mutable global' with_code stddef.h \
+  'inline int F() { static int calls; return ++calls; } int G() { return F(); }'
+expect_fail 'depth is a mutable global' with_code stddef.h 'thread_local int depth;'
+
+finish
