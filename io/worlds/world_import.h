@@ -1,0 +1,55 @@
+// Makes a shooter level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh.
+// docs/making-levels.md says what becomes of each.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afield/geodesy.h"
+#include "afield/value.h"
+
+namespace afield {
+
+enum class UpAxis : uint8_t { kY, kZ };
+
+// One field for each option of `afield level`. An option that the file's format has no use for is
+// an error.
+struct WorldOptions {
+  std::string path;
+  // --up y|z. A mesh's default is y, but z for STL and PLY; a Quake map is always z-up.
+  std::optional<UpAxis> up{};
+  // --scale M: metres to one of the file's units. 1/32 for a Quake map, and 1 for a mesh.
+  std::optional<double> scale_m{};
+  // --anchor LAT,LON: the place on Earth of the level's origin. Buildings stay where they stand,
+  // and play begins on the open ground nearest to it.
+  std::optional<Geodetic> anchor{};
+  // --here: the level has no place on Earth, and is laid at the place and heading where a run
+  // starts.
+  bool here = false;
+  // --seed N, --monsters N, --items N: how the open ground among buildings is stocked. By default
+  // the numbers follow its area.
+  uint64_t seed = 1;
+  std::optional<int> monsters{};
+  std::optional<int> items{};
+};
+
+struct ImportedWorld {
+  Value level;
+  std::string format;  // What the file was taken to be, such as "Quake map (Valve 220)".
+  int64_t triangles = 0;
+  int64_t buildings = 0;
+  int64_t monsters = 0;
+  int64_t items = 0;
+  // A line for each kind of thing that was left out, with how many there are and where.
+  std::vector<std::string> unsupported;
+  // The same for what was replaced, moved or assumed.
+  std::vector<std::string> changed;
+};
+
+// Recognises the format by content. An error names the file and, where it can, the line.
+absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options);
+
+}  // namespace afield
