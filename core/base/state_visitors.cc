@@ -1,0 +1,141 @@
+#include "core/base/state_visitors.h"
+
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include "core/base/text.h"
+#include "core/base/words.h"
+
+namespace afield {
+namespace {
+
+class StateReader final : public StateVisitor {
+ public:
+  explicit StateReader(std::span<const uint64_t> words)
+      : StateVisitor(Purpose::kRestore), rest_(words) {}
+
+  bool consumed_exactly() const { return sound_ && rest_.empty(); }
+
+ private:
+  void OnWord(Kind kind, uint64_t& word) override {
+    sound_ = sound_ && !rest_.empty();
+    word = sound_ ? rest_.front() : 0;
+    if (sound_) rest_ = rest_.subspan(1);
+    // Every element takes a word or more, so a larger count must not reach the allocator.
+    if (kind == Kind::kCount && word > rest_.size()) {
+      sound_ = false;
+      word = 0;
+    }
+  }
+
+  void OnText(std::string& text) override {
+    uint64_t size = 0;
+    OnWord(Kind::kUnsigned, size);
+    sound_ = sound_ && size <= rest_.size_bytes();
+    text.assign(sound_ ? size : 0, '\0');
+    if (text.empty()) return;
+    std::memcpy(text.data(), rest_.data(), text.size());
+    rest_ = rest_.subspan((text.size() + 7) / 8);
+  }
+
+  std::span<const uint64_t> rest_;
+  bool sound_ = true;
+};
+
+class StateDescriber final : public StateVisitor {
+ public:
+  explicit StateDescriber(std::vector<StateField>& fields)
+      : StateVisitor(Purpose::kDescribe), fields_(fields) {}
+
+ private:
+  void Enter(std::string_view name) override { Push(Cat(path_.empty() ? "" : ".", name)); }
+  void EnterItem(size_t index) override { Push(Cat("[", index, "]")); }
+  void Leave() override {
+    path_.resize(lengths_.back());
+    lengths_.pop_back();
+  }
+
+  void OnWord(Kind kind, uint64_t& word) override {
+    fields_.push_back({kind == Kind::kCount ? path_ + ".size" : path_, AsText(kind, word)});
+  }
+  void OnText(std::string& text) override { fields_.push_back({path_, Cat("\"", text, "\"")}); }
+
+  void Push(std::string_view step) {
+    lengths_.push_back(path_.size());
+    path_ += step;
+  }
+
+  static std::string AsText(Kind kind, uint64_t word) {
+    if (kind == Kind::kBool) return word != 0 ? "true" : "false";
+    if (kind == Kind::kSigned) return Cat(static_cast<int64_t>(word));
+    if (kind != Kind::kReal) return Cat(word);
+    // The shortest text that reads back exactly, so that a difference of one bit shows.
+    std::array<char, 32> digits{};
+    return {digits.data(),
+            std::to_chars(digits.begin(), digits.end(), std::bit_cast<double>(word)).ptr};
+  }
+
+  std::vector<StateField>& fields_;
+  std::string path_;
+  std::vector<size_t> lengths_;
+};
+
+class LayoutRecorder final : public StateVisitor {
+ public:
+  LayoutRecorder() : StateVisitor(Purpose::kLayout) {}
+
+  uint64_t fingerprint() const { return HashWords(layout_); }
+
+ private:
+  // Ends the probing of a type that contains itself.
+  static constexpr int kMaxDepth = 20;
+
+  void Enter(std::string_view name) override {
+    ++depth_;
+    AppendText(name, layout_);
+  }
+  void EnterItem(size_t /*index*/) override { Enter("[]"); }
+  void Leave() override {
+    --depth_;
+    AppendText("end", layout_);
+  }
+  void OnWord(Kind kind, uint64_t& /*word*/) override {
+    layout_.push_back(static_cast<uint64_t>(kind));
+  }
+  void OnText(std::string& /*text*/) override { AppendText("text", layout_); }
+  bool Probing() const override { return depth_ < kMaxDepth; }
+
+  std::vector<uint64_t> layout_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<uint64_t> SaveState(const StateList& list) {
+  std::vector<uint64_t> words;
+  StateWriter writer(StateWriter::Scope::kAll, words);
+  list(writer);
+  return words;
+}
+
+bool RestoreState(std::span<const uint64_t> words, const StateList& list) {
+  StateReader reader(words);
+  list(reader);
+  return reader.consumed_exactly();
+}
+
+std::vector<StateField> DescribeState(const StateList& list) {
+  std::vector<StateField> fields;
+  StateDescriber describer(fields);
+  list(describer);
+  return fields;
+}
+
+uint64_t LayoutFingerprint(const StateList& list) {
+  LayoutRecorder recorder;
+  list(recorder);
+  return recorder.fingerprint();
+}
+
+}  // namespace afield
