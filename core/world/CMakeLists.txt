@@ -1,0 +1,9 @@
+target_sources(afield_core PRIVATE
+  digest.cc
+  entities.cc
+  event_queue.cc
+  float_mode.cc
+  game_world.cc
+  level_reader.cc
+  simulation.cc
+)

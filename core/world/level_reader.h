@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "afield/game.h"
+
+namespace afield {
+
+inline constexpr int kLevelFormatVersion = 1;
+
+// Refuses what is no level, or is one from a newer afield, before its keys are judged.
+absl::Status CheckLevelVersion(const Value& level, const std::string& origin);
+
+// These record their mistakes in the reader.
+Level ReadLevel(const ValueReader& root);
+std::vector<LevelEntity> ReadLevelEntities(const ValueReader& root);
+// Once the game has said which classes it knows.
+void CheckEntityClasses(const ValueReader& root, const Vocabulary& vocabulary);
+
+}  // namespace afield
