@@ -2,12 +2,15 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "afield/bodies.h"
 #include "afield/cast.h"
 #include "afield/level.h"
 #include "afield/state.h"
+#include "core/physics/step_report.h"
 
 namespace afield {
 
@@ -23,13 +26,28 @@ class Physics : public Bodies {
   virtual void Remove(EntityId id) = 0;
   // As World::Move.
   virtual void Move(EntityId id, const Pose& pose) = 0;
+  // Sets any body down at once, without meeting what lies between. One that was being moved or
+  // carried is then at rest.
+  virtual void Place(EntityId id, const Pose& pose) = 0;
+  // A body that is not present meets nothing. One that follows a role starts so.
+  virtual void SetPresent(EntityId id, bool present) = 0;
+  // The supported and held bodies, in handle order.
+  virtual std::span<const EntityId> carried() const = 0;
 
   // One tick. It costs next to nothing while no body is awake.
   virtual void Step() = 0;
   // Every run calls this at the checkpoint ticks, before the state is listed.
   virtual void RebuildCaches() = 0;
 
-  // As World::FirstHit, without the hit shapes.
+  // Before the first step.
+  virtual void SetTolerances(const Tolerances& tolerances) = 0;
+  // Of the last step.
+  virtual const StepReport& report() const = 0;
+  // Ends all of the body's touches now, and lists them.
+  virtual std::vector<TouchingPair> EndTouches(EntityId id) = 0;
+
+  // As World::FirstHit, without the hit shapes. A sweep that starts against or inside something
+  // meets it only by moving further in. Volumes and flows are never met.
   virtual std::optional<CastHit> FirstHit(const Cast& cast) const = 0;
 
   // Says what is wrong if some body's state is not finite. Costs as much as the awake bodies.

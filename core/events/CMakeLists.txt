@@ -1,0 +1,3 @@
+target_sources(afield_core PRIVATE
+  event_detector.cc
+)

@@ -1,0 +1,18 @@
+include(Bullet)
+target_sources(afield_core PRIVATE $<TARGET_OBJECTS:afield_bullet>)
+target_sources(afield_core PRIVATE
+  body_def.cc
+  bullet/prelude.cc
+)
+afield_bullet_sources(afield_core
+  body.cc
+  casts.cc
+  collider.cc
+  dynamics_world.cc
+  fast_bodies.cc
+  gap.cc
+  ground_contacts.cc
+  physics.cc
+  stepper.cc
+  touches.cc
+)

@@ -1,0 +1,390 @@
+#include "core/physics/physics.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/physics/casts.h"
+#include "core/physics/stepper.h"
+
+namespace afield {
+namespace {
+
+// Further than anywhere on Earth, and near enough that a double resolves a micrometre.
+bool IsPlaceable(const Pose& pose) { return IsFinite(pose) && Length(pose.position_m) < 1e9; }
+
+Pose Tidied(const Pose& pose) { return {pose.position_m, Normalized(pose.orientation)}; }
+
+std::unique_ptr<Body> GeometryBody(int chunk, Collider collider) {
+  auto body = std::make_unique<Body>();
+  body->def = {
+      .motion = Motion::kStatic, .friction = 1, .restitution = 1, .category = Category::kSurface};
+  body->awake = false;
+  body->chunk = chunk;
+  body->collider = std::move(collider);
+  return body;
+}
+
+class BulletPhysics final : public Physics {
+ public:
+  explicit BulletPhysics(const Level& level)
+      : ground_m_(level.ground_m), stepper_(level, world_, touches_) {
+    if (ground_m_) {
+      Body& ground = *geometry_.emplace_back(GeometryBody(kGroundChunk, Collider::Ground()));
+      ground.path.start = ground.pose = {kUp * *ground_m_};
+    }
+    for (size_t i = 0; i < level.geometry.size(); ++i) {
+      const GeometryChunk& chunk = level.geometry[i];
+      if (chunk.triangles.empty()) continue;
+      geometry_.push_back(
+          GeometryBody(static_cast<int>(i), Collider(chunk.vertices_m, chunk.triangles)));
+      geometry_.back()->clip = chunk.kind == GeometryKind::kClip;
+    }
+    Rebuild();
+  }
+
+  const BodyDef* DefOf(EntityId id) const override {
+    const Body* body = Find(id);
+    return body ? &body->def : nullptr;
+  }
+
+  const Grip* GripOf(EntityId id) const override {
+    const Body* body = Find(id);
+    return body ? &body->grip : nullptr;
+  }
+
+  std::optional<BodyState> StateOf(EntityId id) const override {
+    const Body* body = Find(id);
+    if (body == nullptr) return std::nullopt;
+    return BodyState{body->pose, body->twist.velocity_mps, body->twist.spin_radps,
+                     body->awake && body->motion() != Motion::kStatic, body->present};
+  }
+
+  std::span<const EntityId> ids() const override { return ids_; }
+  std::span<const EntityId> carried() const override { return carried_; }
+
+  bool Add(EntityId id, const BodyDef& def, const Pose& pose) override {
+    if (!id || Find(id) || !IsPlaceable(pose) || FindMistake(def)) return false;
+    BodyRecord record{.id = id, .def = def, .present = !def.follows, .pose = Tidied(pose)};
+    if (def.motion == Motion::kDynamic) {
+      record.twist = Twist{def.velocity_mps, def.spin_radps}.Limited();
+    }
+    record.fall_from_m = pose.position_m.z;
+    Body& body = Adopt(std::move(record));
+    Enter(body);
+    return true;
+  }
+
+  void Remove(EntityId id) override {
+    Body* body = Find(id);
+    if (body == nullptr) return;
+    for (const EntityId load : std::vector(carried_)) {
+      if (Find(load)->grip.marker == id) Release(load);
+    }
+    Leave(*body);
+    touches_.EndAll(*body);
+    std::erase(carried_, id);
+    std::erase(changed_, body);
+    removed_.push_back(id);
+    const std::ptrdiff_t at = PlaceOf(id);
+    ids_.erase(ids_.begin() + at);
+    bodies_.erase(bodies_.begin() + at);
+  }
+
+  void Move(EntityId id, const Pose& pose) override {
+    Body* body = Find(id);
+    if (body == nullptr || !IsPlaceable(pose)) return;
+    if (body->motion() != Motion::kKinematic || !body->present) return Place(id, pose);
+    const Pose target = Tidied(pose);
+    if (!body->target && target == body->pose) return;
+    body->target = target;
+    Wake(*body);
+  }
+
+  void Place(EntityId id, const Pose& pose) override {
+    Body* body = Find(id);
+    if (body == nullptr || !IsPlaceable(pose)) return;
+    Leave(*body);
+    body->pose = Tidied(pose);
+    body->target.reset();
+    body->fall_from_m = pose.position_m.z;
+    if (!body->dynamic()) body->twist = body->carried = {};
+    Enter(*body);
+  }
+
+  void SetPresent(EntityId id, bool present) override {
+    Body* body = Find(id);
+    if (body == nullptr || !body->def.follows || body->present == present) return;
+    body->present = present;
+    Place(id, body->pose);
+  }
+
+  void ApplyImpulse(EntityId id, Vec3 impulse_ns, Vec3 point_m) override {
+    const Body* body = Find(id);
+    if (body == nullptr || !body->dynamic()) return;
+    const Vec3 angular = Cross(point_m - body->pose.position_m, impulse_ns);
+    const Vec3 spin_radps = FromBullet(body->rigid->getInvInertiaTensorWorld() * ToBullet(angular));
+    SetVelocity(id, body->twist.velocity_mps + impulse_ns / body->def.mass_kg,
+                body->twist.spin_radps + spin_radps);
+  }
+
+  void SetVelocity(EntityId id, Vec3 velocity_mps, Vec3 spin_radps) override {
+    Body* body = Find(id);
+    if (body == nullptr || !body->dynamic()) return;
+    if (!std::isfinite(Length(velocity_mps) + Length(spin_radps))) return;
+    body->twist = Twist{velocity_mps, spin_radps}.Limited();
+    Wake(*body);
+  }
+
+  void Support(EntityId id, EntityId marker, const Pose& marker_from_body) override {
+    const BodyDef* carrier = DefOf(marker);
+    if (carrier == nullptr || carrier->category != Category::kMarker) return;
+    SetGrip(id,
+            {.mode = Mode::kSupported, .marker = marker, .carrier_from_body = marker_from_body});
+  }
+
+  void Hold(EntityId id, const Role& role, const Pose& role_from_body) override {
+    SetGrip(id, {.mode = Mode::kHeld, .role = role, .carrier_from_body = role_from_body});
+  }
+
+  void Release(EntityId id) override { SetGrip(id, {}); }
+
+  void CancelResponse(EntityId subject, EntityId object) override {
+    for (const Contact& contact : report_.contacts) {
+      const auto ends = std::pair(contact.pair.subject.entity, contact.pair.object.entity);
+      if (ends != std::pair(subject, object) && ends != std::pair(object, subject)) continue;
+      Body* first = Find(contact.pair.subject);
+      Body* second = Find(contact.pair.object);
+      if (!first || !second || second->sensor() || touches_.IsPassing(*first, *second)) continue;
+      touches_.LetPass(*first, *second);
+      for (Body* body : {first, second}) {
+        if (!body->dynamic()) continue;
+        body->twist = body->before;
+        Place(body->id, body->path.start);
+      }
+    }
+  }
+
+  void Step() override {
+    ClearReport();
+    if (!restless_) return;
+    stale_ = true;
+    restless_ = stepper_.Step(bodies_, tolerances_, report_);
+    for (Body* body : stepper_.changed()) MarkChanged(*body, Body::Change::kMotion);
+    for (const Contact& contact : report_.contacts) {
+      Body* subject = Find(contact.pair.subject);
+      const BodyDef* object = DefOf(contact.pair.object.entity);
+      if (object && object->category == Category::kFlow && subject->dynamic()) Wake(*subject);
+    }
+  }
+
+  void RebuildCaches() override {
+    ClearReport();
+    if (stale_) Rebuild();
+  }
+
+  void SetTolerances(const Tolerances& tolerances) override { tolerances_ = tolerances; }
+  const StepReport& report() const override { return report_; }
+
+  std::vector<TouchingPair> EndTouches(EntityId id) override {
+    const Body* body = Find(id);
+    return body ? touches_.EndAll(*body) : std::vector<TouchingPair>{};
+  }
+
+  std::optional<CastHit> FirstHit(const Cast& cast) const override {
+    return CastThrough(world_, ground_m_, cast);
+  }
+
+  std::optional<std::string> FindBrokenBody() const override {
+    if (!restless_) return std::nullopt;
+    for (const std::unique_ptr<Body>& body : bodies_) {
+      if (!body->awake || IsSound(*body)) continue;
+      return Cat("the body of entity ", body->id.index,
+                 " has a pose or velocity that is not finite");
+    }
+    return std::nullopt;
+  }
+
+  void Visit(StateVisitor& state) override {
+    state.Field("restless", restless_);
+    if (state.written_only()) return VisitChanges(state);
+    std::vector<BodyRecord> records;
+    records.reserve(bodies_.size());
+    for (const std::unique_ptr<Body>& body : bodies_) records.push_back(*body);
+    state.Field("bodies", records);
+    state.Field("touches", touches_);
+    if (state.restoring()) Restore(std::move(records));
+  }
+
+ private:
+  static bool IsSound(const BodyRecord& body) {
+    return IsFinite(body.pose) && IsFinite(body.twist.velocity_mps) &&
+           IsFinite(body.twist.spin_radps);
+  }
+
+  std::ptrdiff_t PlaceOf(EntityId id) const {
+    return std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin();
+  }
+
+  Body* Find(EntityId id) const {
+    const auto at = static_cast<size_t>(PlaceOf(id));
+    return at < ids_.size() && ids_[at] == id ? bodies_[at].get() : nullptr;
+  }
+
+  Body* Find(Party party) const {
+    if (party.entity) return Find(party.entity);
+    const auto found =
+        std::partition_point(geometry_.begin(), geometry_.end(),
+                             [&](const auto& it) { return it->chunk < party.chunk; });
+    return found != geometry_.end() && (*found)->chunk == party.chunk ? found->get() : nullptr;
+  }
+
+  Body& Adopt(BodyRecord record) {
+    const std::ptrdiff_t at = PlaceOf(record.id);
+    ids_.insert(ids_.begin() + at, record.id);
+    Body& body = **bodies_.insert(bodies_.begin() + at, std::make_unique<Body>());
+    static_cast<BodyRecord&>(body) = std::move(record);
+    body.collider.emplace(body.def.shape);
+    return body;
+  }
+
+  void MarkChanged(Body& body, Body::Change change) {
+    if (body.change == Body::Change::kNone) changed_.push_back(&body);
+    body.change = std::max(body.change, change);
+  }
+
+  void Wake(Body& body) {
+    body.awake = restless_ = stale_ = true;
+    body.still_s = 0;
+    MarkChanged(body, Body::Change::kMotion);
+  }
+
+  // What rested on a body that has gone would otherwise float.
+  void WakeNeighbours(const Body& body) {
+    world_.ForBodiesNear(body, [&](Body& other) {
+      if (other.dynamic()) Wake(other);
+    });
+  }
+
+  // A change of place or mode takes a body out of the world, and puts it in afresh.
+  void Leave(Body& body) {
+    stale_ = true;
+    if (!body.rigid) return;
+    world_.Erase(body);
+    WakeNeighbours(body);
+  }
+
+  void Enter(Body& body) {
+    body.path = {body.pose};
+    Wake(body);
+    MarkChanged(body, Body::Change::kAll);
+    if (!body.present || body.sensor()) return;
+    if (!body.dynamic()) WakeNeighbours(body);
+    world_.Insert(body);
+  }
+
+  void SetGrip(EntityId id, Grip grip) {
+    Body* body = Find(id);
+    if (!body || body->def.motion != Motion::kDynamic || !IsPlaceable(grip.carrier_from_body))
+      return;
+    const bool was_free = body->grip.mode == Mode::kFree;
+    const bool free = grip.mode == Mode::kFree;
+    grip.carrier_from_body = Tidied(grip.carrier_from_body);
+    body->grip = std::move(grip);
+    MarkChanged(*body, Body::Change::kAll);
+    if (free == was_free) return;
+    Leave(*body);
+    body->twist = body->before = std::exchange(body->carried, {});
+    body->target.reset();
+    Enter(*body);
+    std::erase(carried_, id);
+    if (!free) carried_.insert(std::lower_bound(carried_.begin(), carried_.end(), id), id);
+  }
+
+  void ClearReport() {
+    report_.contacts.clear();
+    report_.partings.clear();
+    report_.falls.clear();
+  }
+
+  // Bullet's results depend on the order and contents of its caches. Afterwards those depend only
+  // on the records, so a run that gets here and a run restored from here go on alike.
+  void Rebuild() {
+    world_.Clear();
+    for (const std::unique_ptr<Body>& chunk : geometry_) world_.Insert(*chunk);
+    for (const std::unique_ptr<Body>& body : bodies_) {
+      body->path = {body->pose};
+      body->before = {};
+      if (!body->present || body->sensor()) continue;
+      world_.Insert(*body);
+      if (body->dynamic()) body->rigid->forceActivationState(ACTIVE_TAG);
+    }
+    // A sleeper with no contacts would fall through its shelf in the step that it is struck.
+    world_.FindContacts();
+    for (const std::unique_ptr<Body>& body : bodies_) {
+      if (body->rigid) body->rigid->forceActivationState(ISLAND_SLEEPING);
+    }
+    stale_ = false;
+  }
+
+  // A checkpoint from a file may hold anything, so a record that makes no sense is left out.
+  void Restore(std::vector<BodyRecord> records) {
+    world_.Clear();
+    ClearReport();
+    bodies_.clear();
+    ids_.clear();
+    carried_.clear();
+    changed_.clear();
+    removed_.clear();
+    for (BodyRecord& record : records) {
+      const bool in_order = record.id && (ids_.empty() || ids_.back().index < record.id.index);
+      const bool placeable =
+          IsPlaceable(record.pose) && IsPlaceable(record.target.value_or(Pose{}));
+      if (!in_order || !placeable || !IsSound(record) || FindMistake(record.def)) continue;
+      if (!record.def.follows) record.present = true;
+      if (record.grip.mode != Mode::kFree) carried_.push_back(record.id);
+      Adopt(std::move(record));
+    }
+    touches_.Link([this](Party party) { return Find(party); });
+    Rebuild();
+  }
+
+  void VisitChanges(StateVisitor& state) {
+    state.Field("removed", removed_);
+    removed_.clear();
+    for (Body* body : changed_) {
+      if (std::exchange(body->change, Body::Change::kNone) == Body::Change::kAll) {
+        body->Visit(state);
+      } else {
+        body->VisitMotion(state);
+      }
+    }
+    changed_.clear();
+  }
+
+  std::optional<double> ground_m_;
+  Tolerances tolerances_;
+  // These outlive the world, which refers to them.
+  std::vector<std::unique_ptr<Body>> geometry_;  // In order of chunk.
+  std::vector<std::unique_ptr<Body>> bodies_;    // In handle order, as are the next two.
+  std::vector<EntityId> ids_;
+  std::vector<EntityId> carried_;
+  DynamicsWorld world_;
+  Touches touches_;
+  Stepper stepper_;
+  StepReport report_;
+
+  bool restless_ = false;  // The next step has something to do.
+  bool stale_ = false;     // Something has happened since the last rebuild.
+  // Since the last tick's hash.
+  std::vector<Body*> changed_;
+  std::vector<EntityId> removed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Physics> Physics::Create(const Level& level) {
+  return std::make_unique<BulletPhysics>(level);
+}
+
+}  // namespace afield
