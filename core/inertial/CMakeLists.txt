@@ -1,1 +1,3 @@
-target_sources(afield_core PRIVATE jump_detector.cc orientation_filter.cc)
+target_sources(afield_core PRIVATE
+  accelerometer.cc field_survey.cc gyroscope.cc inertial_errors.cc jump_detector.cc
+  magnetometer.cc orientation_filter.cc rest_detector.cc)
