@@ -1,4 +1,5 @@
-// Makes a shooter level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh.
+// Makes a shooter level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh; or gives
+// a level a new anchor.
 // docs/making-levels.md says what becomes of each.
 #pragma once
 
@@ -29,6 +30,8 @@ struct WorldOptions {
   // --here: the level has no place on Earth, and is laid at the place and heading where a run
   // starts.
   bool here = false;
+  // --real: a mesh is a scan of the real world, so AR does not draw it.
+  bool real = false;
   // --seed N, --monsters N, --items N: how the open ground among buildings is stocked. By default
   // the numbers follow its area.
   uint64_t seed = 1;
