@@ -6,10 +6,6 @@ namespace {
 constexpr double kMostSpeedMps = 1000;
 constexpr double kMostSpinRadps = 1000;
 
-Vec3 NoLongerThan(Vec3 v, double most) {
-  return Dot(v, v) > most * most ? v * (most / Length(v)) : v;
-}
-
 }  // namespace
 
 Pose Path::At(double fraction) const {

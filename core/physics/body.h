@@ -11,6 +11,10 @@
 
 namespace afield {
 
+inline Vec3 NoLongerThan(Vec3 v, double most) {
+  return Dot(v, v) > most * most ? v * (most / Length(v)) : v;
+}
+
 // A steady motion that lasts from fraction 0 to fraction 1.
 struct Path {
   Pose start{};

@@ -191,8 +191,12 @@ bool CanTouch(const Body& first, const Body& second) {
 void TuneSolver(btContactSolverInfo& solver) {
   // With one direction, a box creeps across a slope.
   solver.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-  // Anything deeper is pushed out without being given a velocity, which would be a false bounce.
-  solver.m_splitImpulsePenetrationThreshold = -0.001;
+  // An overlap is undone without giving the bodies a velocity, which would be a false bounce.
+  solver.m_splitImpulsePenetrationThreshold = 0;
+  // A stack of ten stands and falls asleep only if each step starts from the whole of the last
+  // one's impulses, and its contacts are left to overlap a little.
+  solver.m_warmstartingFactor = 1;
+  solver.m_linearSlop = 0.0003;
 }
 
 }  // namespace afield

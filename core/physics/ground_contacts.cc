@@ -6,6 +6,8 @@ namespace {
 // Leaning the search for the lowest point by this much finds the far ends of a flat or straight
 // underside, and hardly moves it on a round one.
 constexpr double kLean = 0.02;
+// The very lowest point of a level underside wanders with every tremor, and would keep it going.
+constexpr double kLevelM = 0.0002;
 
 bool IsGround(const btCollisionObjectWrapper* object) {
   return object->getCollisionShape()->getShapeType() == STATIC_PLANE_PROXYTYPE;
@@ -23,16 +25,23 @@ void ForFeetOf(const btConvexShape& shape, const btVector3& down, Visitor visit)
     }
     return;
   }
+  const btVector3 lowest = shape.localGetSupportingVertex(down);
+  bool covered = false;
+  const auto visit_towards = [&](const btVector3& direction) {
+    const btVector3 foot = shape.localGetSupportingVertex(direction);
+    covered = covered || (lowest - foot).dot(down) < kLevelM;
+    visit(foot);
+  };
   const bool on_end = std::abs(down.z()) > 0.7;
   if (shape.getShapeType() == CYLINDER_SHAPE_PROXYTYPE && on_end) {
     for (const Vec3 rim : {kForward, kLeft, -kForward, -kLeft}) {
-      visit(shape.localGetSupportingVertex(ToBullet(rim + kUp * down.z())));
+      visit_towards(ToBullet(rim + kUp * down.z()));
     }
   } else if (shape.getShapeType() != SPHERE_SHAPE_PROXYTYPE && !on_end) {
-    visit(shape.localGetSupportingVertex(down + ToBullet(kUp * kLean)));
-    visit(shape.localGetSupportingVertex(down - ToBullet(kUp * kLean)));
+    visit_towards(down + ToBullet(kUp * kLean));
+    visit_towards(down - ToBullet(kUp * kLean));
   }
-  visit(shape.localGetSupportingVertex(down));
+  if (!covered) visit(lowest);
 }
 
 class GroundAlgorithm final : public btCollisionAlgorithm {

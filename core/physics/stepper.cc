@@ -16,6 +16,8 @@ constexpr double kMostTurnRad = kPi / 4;
 
 // Long enough to average a tracker's jitter, and short enough to keep the flick of a throw.
 constexpr double kCarrySmoothingS = 0.02;
+// More than any arm gives, so a tracker's glitch cannot become a throw.
+constexpr double kMostCarryMps2 = 400;
 
 // A body is falling freely while it gains at least this share of gravity's pull.
 constexpr double kFreeFall = 0.8;
@@ -104,8 +106,9 @@ void Stepper::Arrive(Body& body) const {
     body.pose = body.target.value_or(body.pose);
     body.target.reset();
     const double blend = step_s_ / (step_s_ + kCarrySmoothingS);
-    body.carried = {Lerp(body.carried.velocity_mps, body.twist.velocity_mps, blend),
-                    Lerp(body.carried.spin_radps, body.twist.spin_radps, blend)};
+    const Vec3 change_mps = (body.twist.velocity_mps - body.carried.velocity_mps) * blend;
+    body.carried.velocity_mps += NoLongerThan(change_mps, kMostCarryMps2 * step_s_);
+    body.carried.spin_radps = Lerp(body.carried.spin_radps, body.twist.spin_radps, blend);
   }
   if (!body.awake) body.carried = body.before = {};
   if (!body.rigid) return;
