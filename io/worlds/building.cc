@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/text.h"
 #include "io/worlds/chunk_builder.h"
 #include "io/worlds/text_number.h"
@@ -80,8 +81,12 @@ double UsualHeightM(std::string_view use) {
 
 }  // namespace
 
-std::optional<double> LengthInTag(std::string_view text) {
+std::optional<double> LengthInTag(std::string_view tag) {
   constexpr std::string_view kDigits = "0123456789.,";
+  // What word processors make of spaces and of the marks for feet and inches.
+  const std::string plain = absl::StrReplaceAll(
+      ForAbseil(tag), {{"\u00a0", " "}, {"\u202f", " "}, {"\u2019", "'"}, {"\u201d", "\""}});
+  std::string_view text = plain;
   std::optional<double> total_m;
   while (!text.empty()) {
     const size_t unit_at =

@@ -21,7 +21,7 @@ struct Building {
 };
 
 // In metres, from "12", "12,5 m", "40 ft" or "7'4\"".
-std::optional<double> LengthInTag(std::string_view text);
+std::optional<double> LengthInTag(std::string_view tag);
 
 // Takes its heights from the feature's tags, and notes what it has to assume.
 Building MakeBuilding(const MapFeature& feature, Region footprint, Tally& changed);

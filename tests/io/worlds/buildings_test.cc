@@ -87,7 +87,7 @@ void ExpectAllOnOpenGround(const Imported& world) {
 
 TEST(BuildingImport, LengthsHaveUnits) {
   const std::map<std::string, double> lengths = {
-      {"12", 12},        {"9 m", 9},        {"9.5m", 9.5},  {"12,5", 12.5},
+      {"12", 12},        {"8\u00a0m", 8},   {"9 m", 9},     {"9.5m", 9.5},    {"12,5", 12.5},
       {" 7 Metres ", 7}, {"40 ft", 12.192}, {"10'", 3.048}, {"7'4\"", 2.2352}};
   for (const auto& [text, metres] : lengths) {
     EXPECT_THAT(LengthInTag(text), Optional(DoubleNear(metres, 1e-9))) << text;
