@@ -1,0 +1,124 @@
+// What one stream has measured of one half of a role's pose.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "afield/sample.h"
+#include "afield/tracking.h"
+#include "core/tracking/cadence.h"
+#include "core/tracking/heading_correction.h"
+#include "core/tracking/history.h"
+#include "core/tracking/motion_predictor.h"
+
+namespace afield {
+
+// Where a measurement came from, and when.
+struct Provenance {
+  StreamId stream = 0;
+  Time arrival;
+  Time measured;
+  std::optional<Duration> timeout;
+  bool in_world_frame = false;
+};
+
+// How a value for some time relates to the measurements.
+struct Freshness {
+  PoseQuality quality = PoseQuality::kLost;
+  Duration age;
+
+  // `before` and `after` are the nearest measurements, which coincide beyond either end.
+  static Freshness Of(Time when, Time before, Time after, Duration tick);
+};
+
+struct PositionEstimate {
+  Vec3 position_m;
+  Vec3 velocity_mps;
+  double sigma_m = 0;
+  Freshness freshness;
+};
+
+struct OrientationEstimate {
+  Quat orientation;
+  Freshness freshness;
+};
+
+struct TimedPosition {
+  Time time;
+  Vec3 position_m;
+  Vec3 velocity_mps;
+
+  void Visit(StateVisitor& state);
+};
+
+struct TimedOrientation {
+  Time time;
+  Quat orientation;
+
+  void Visit(StateVisitor& state);
+};
+
+class PositionFeed {
+ public:
+  void Add(const Provenance& from, Vec3 position_m, double sigma_m);
+  // Without `predict`, it stays at the newest measurement.
+  PositionEstimate At(Time when, Duration tick, bool predict) const;
+
+  StreamId stream() const { return stream_; }
+  bool in_world_frame() const { return in_world_frame_; }
+  bool empty() const { return history_.empty(); }
+  bool IsLive(Time now) const { return !empty() && cadence_.IsLive(now); }
+
+  void Visit(StateVisitor& state);
+
+ private:
+  StreamId stream_ = 0;
+  bool in_world_frame_ = false;
+  double sigma_m_ = 0;
+  Cadence cadence_;
+  History<TimedPosition> history_;
+  TimedPosition stride_start_;
+  MotionPredictor predictor_;
+};
+
+// Of several that are live, the last in this order is used.
+enum class OrientationSource : uint8_t { kMarker, kImu, kCompass, kPose };
+
+struct OrientationReading {
+  Quat orientation;
+  OrientationSource source = OrientationSource::kPose;
+  bool knows_north = true;
+  std::optional<Vec3> spin_radps{};  // From a gyroscope, about fixed axes.
+};
+
+class OrientationFeed {
+ public:
+  void Add(const Provenance& from, const OrientationReading& reading);
+  // Before the heading's correction.
+  OrientationEstimate At(Time when, Duration tick, bool predict) const;
+
+  StreamId stream() const { return stream_; }
+  OrientationSource source() const { return source_; }
+  bool in_world_frame() const { return in_world_frame_; }
+  bool knows_north() const { return knows_north_; }
+  bool empty() const { return history_.empty(); }
+  bool IsLive(Time now) const { return !empty() && cadence_.IsLive(now); }
+  HeadingCorrection& heading() { return heading_; }
+  const HeadingCorrection& heading() const { return heading_; }
+
+  void Visit(StateVisitor& state);
+
+ private:
+  StreamId stream_ = 0;
+  OrientationSource source_ = OrientationSource::kPose;
+  bool in_world_frame_ = false;
+  bool knows_north_ = true;
+  Cadence cadence_;
+  History<TimedOrientation> history_;
+  std::optional<Vec3> spin_radps_;
+  TimedOrientation stride_start_;
+  MotionPredictor predictor_;
+  HeadingCorrection heading_;
+};
+
+}  // namespace afield

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/inertial/jump_detector.h"
+#include "core/tracking/feeds.h"
+#include "core/tracking/floor_follower.h"
+#include "core/tracking/locator.h"
+#include "core/tracking/player_space.h"
+#include "core/tracking/rig.h"
+
+namespace afield {
+
+// What a role's pose depends on, besides its own measurements.
+struct Surroundings {
+  Time now;
+  Duration tick;
+  const Rig& rig;
+  const Placement& placement;
+};
+
+// Everything that has been measured of one role, from which it takes the best that is live.
+// Measurements are of the body, in the real frame unless their provenance says otherwise.
+class Track {
+ public:
+  Track() = default;
+  explicit Track(Role role);
+
+  // Returns the upward speed, if this is a head and it has just begun a jump.
+  std::optional<double> AddPosition(const Provenance& from, Vec3 position_m, double sigma_m);
+  void AddOrientation(const Provenance& from, const OrientationReading& reading);
+  void AddFix(const Provenance& from, const PlaceFix& fix) { locator_.AddFix(from, fix); }
+  // Corrects whatever else tracks this role, or stands in for it.
+  void AddSighting(const Provenance& from, const Pose& real_from_marker,
+                   const Pose& body_from_marker, double sigma_m, PlayerSpace& space);
+  // Turns the heading of a compass or an IMU, for good.
+  void TurnCompasses(double yaw_rad);
+
+  // Moves on to the end of a tick.
+  void Advance(const Surroundings& around, const Tracker::FloorQuery& floor_below);
+  // `head` is this player's at that time, and does not matter to a head or where !NeedsHead().
+  TrackedPose PoseAt(Time when, const Surroundings& around, const TrackedPose& head) const;
+  bool NeedsHead() const { return !is_head_ && !(has_position() && has_orientation()); }
+
+  const Role& role() const { return role_; }
+  bool is_head() const { return is_head_; }
+  // Whether any sensor has measured the role itself.
+  bool is_measured() const { return has_position() || has_orientation(); }
+  // In the real frame: which way it points as far as is known, its yaw once that is known for sure,
+  // and where it is if a receiver or markers say so.
+  Quat RealOrientationAt(Time when) const;
+  std::optional<double> KnownHeading(Time now) const;
+  std::optional<Vec3> Located(Time now) const;
+
+  void Visit(StateVisitor& state);
+
+ private:
+  void Classify();
+  void ChooseFeeds(Time now);
+  void FollowCourse(const Surroundings& around);
+  // Null where the locator gives the position, or the course the orientation, or nothing does.
+  const PositionFeed* position_feed() const;
+  const OrientationFeed* orientation_feed() const;
+  bool has_position() const { return position_feed() != nullptr || locator_.has_path(); }
+  bool has_orientation() const { return !orientation_feeds_.empty(); }
+  // In the world. Each is missing if no sensor gives it.
+  std::optional<PositionEstimate> PositionAt(Time when, const Surroundings& around) const;
+  std::optional<OrientationEstimate> OrientationAt(Time when, const Surroundings& around) const;
+
+  Role role_;
+  bool is_head_ = true;
+  bool is_carried_ = false;  // Goes with the head where it is not measured.
+  std::vector<PositionFeed> position_feeds_;
+  std::vector<OrientationFeed> orientation_feeds_;
+  std::optional<uint32_t> position_choice_;
+  std::optional<uint32_t> orientation_choice_;
+  Locator locator_;
+  FloorFollower floor_;
+  // The way that a head has been going, in the frame of its position.
+  std::optional<double> course_rad_;
+  History<TimedOrientation> facing_;
+  JumpDetector jumps_;
+};
+
+}  // namespace afield
