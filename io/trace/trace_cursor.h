@@ -47,6 +47,10 @@ class TraceCursor {
   // The losses of records that have been met so far; at most one with OnLoss::kStop. Only
   // TraceReader::Verify can say that a file is good.
   std::span<const TraceLoss> losses() const;
+  // Damage that has been passed, and cost no record.
+  std::span<const TraceLoss> harmless_damage() const;
+  // Up to the last tick that has had a record of any kind. It is final once Next has returned null.
+  Tick ticks() const;
   // How many ticks, from tick 0, are known to have all their samples before any loss. It is final
   // once Next has returned null, and is then the number of ticks to replay.
   Tick sound_ticks() const;

@@ -26,7 +26,7 @@ struct TraceLoss {
 
   Kind kind = Kind::kDamaged;
   uint64_t begin_byte = 0;
-  uint64_t end_byte = 0;
+  uint64_t end_byte = 0;       // One past the last.
   std::optional<Span> span{};  // Missing if only an index or a spare copy is affected.
   std::string cause{};
 

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -56,7 +55,5 @@ class TraceReader {
 
   std::shared_ptr<const TraceFile> file_;
 };
-
-inline constexpr std::string_view kLostStreamName = "(lost)";
 
 }  // namespace afield

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -18,6 +19,9 @@ inline constexpr int64_t kMaxTraceRateHz = 100'000;
 inline constexpr Duration kMaxTraceDuration = Seconds(366 * 86'400);
 // Between two records of any kind. Hashes count, so a recorded run is never silent for long.
 inline constexpr Duration kMaxTraceSilence = Seconds(86'400);
+
+// Stands in for a stream whose declaration is lost, so that the others keep their numbers.
+inline constexpr std::string_view kLostStreamName = "(lost)";
 
 struct TraceHeader {
   uint32_t format_version = kTraceFormatVersion;

@@ -1,0 +1,48 @@
+find_package(FlatBuffers REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB schemas CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/schema/*.fbs")
+set(generated_folder "${CMAKE_CURRENT_BINARY_DIR}/generated")
+set(generated "")
+foreach(schema IN LISTS schemas)
+  cmake_path(GET schema STEM name)
+  list(APPEND generated
+    "${generated_folder}/${name}_generated.h" "${generated_folder}/${name}_bfbs_generated.h")
+endforeach()
+add_custom_command(OUTPUT ${generated}
+  COMMAND flatbuffers::flatc --cpp --scoped-enums --bfbs-gen-embed -o "${generated_folder}" ${schemas}
+  DEPENDS ${schemas}
+  COMMENT "Compiling the trace schemas")
+add_custom_target(afield_trace_schemas DEPENDS ${generated})
+add_dependencies(afield_io afield_trace_schemas)
+
+set(codec_sources
+  codec/json_codec.cc
+  codec/message_decoder.cc
+  codec/message_encoder.cc
+  codec/message_kind.cc
+  codec/sample_decoder.cc
+  codec/sample_encoder.cc)
+set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_io
+  APPEND PROPERTY COMPILE_OPTIONS -isystem "${generated_folder}")
+
+target_sources(afield_io PRIVATE
+  ${codec_sources}
+  mcap/file_window.cc
+  mcap/mcap_block_reader.cc
+  mcap/mcap_bytes.cc
+  mcap/mcap_file.cc
+  mcap/mcap_reader.cc
+  mcap/mcap_scanner.cc
+  mcap/mcap_summary.cc
+  mcap/mcap_writer.cc
+  message_walker.cc
+  recover.cc
+  trace_cursor.cc
+  trace_file.cc
+  trace_loss.cc
+  trace_reader.cc
+  trace_writer.cc)
+# FlatBuffers' builder and verifier are all in its headers.
+# zstd and lz4 go by name, having no CMake package that is the same in Debian and Ubuntu.
+target_link_libraries(afield_io PRIVATE ZLIB::ZLIB zstd lz4)

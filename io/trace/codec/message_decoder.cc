@@ -1,0 +1,146 @@
+#include "io/trace/codec/message_decoder.h"
+
+#include <cstring>
+
+#include "checkpoint_generated.h"
+#include "event_generated.h"
+#include "hash_batch_generated.h"
+#include "header_generated.h"
+#include "io/trace/codec/json_codec.h"
+#include "io/trace/codec/sample_codec.h"
+#include "io/trace/mcap/mcap_bytes.h"
+
+namespace afield {
+namespace {
+
+std::vector<std::string> DecodeTexts(const flatbuffers::Vector<Offset<flatbuffers::String>>* in,
+                                     TextBudget& budget) {
+  std::vector<std::string> texts;
+  for (uint32_t i = 0; i < SizeOfField(in); ++i) texts.emplace_back(budget.Take(in->Get(i)));
+  return texts;
+}
+
+void DecodeParticipant(const trace::Participant* in, Participant& out) {
+  out.id = in == nullptr ? EntityId{} : EntityId{in->index(), in->generation()};
+  out.name = FromField(in == nullptr ? nullptr : in->name());
+}
+
+bool DecodeEventField(const trace::EventField& in, TextBudget& budget, EventField& out) {
+  out.name = budget.Take(in.name());
+  if (const std::optional<bool> flag = in.flag()) {
+    out.value = *flag;
+  } else if (const std::optional<int64_t> integer = in.integer()) {
+    out.value = *integer;
+  } else if (const std::optional<double> real = in.real()) {
+    out.value = *real;
+  } else if (in.text() != nullptr) {
+    out.value = std::string(budget.Take(in.text()));
+  } else if (in.vector() != nullptr) {
+    out.value = FromField(in.vector());
+  } else {
+    return false;
+  }
+  return budget.ok();
+}
+
+}  // namespace
+
+template <typename Root>
+const Root* MessageDecoder::Verified(std::string_view data, const char* identifier) {
+  constexpr size_t kLeastBytes = 12;
+  if (data.size() < kLeastBytes || data.size() > kMaxMcapBlockBytes) {
+    return nullptr;
+  }
+  const size_t words = data.size() / sizeof(uint64_t) + 1;
+  if (aligned_.size() < words) aligned_.resize(words);
+  std::memcpy(aligned_.data(), data.data(), data.size());
+  // A table and the offset that points to it take eight bytes, unless tables are shared.
+  constexpr uint32_t kMaxDepth = 16;
+  flatbuffers::Verifier verifier(reinterpret_cast<const uint8_t*>(aligned_.data()), data.size(),
+                                 kMaxDepth, static_cast<uint32_t>(words));
+  return verifier.VerifyBuffer<Root>(identifier) ? flatbuffers::GetRoot<Root>(aligned_.data())
+                                                 : nullptr;
+}
+
+std::optional<TraceHeader> MessageDecoder::DecodeHeader(std::string_view data) {
+  const auto* in = Verified<trace::Header>(data, trace::HeaderIdentifier());
+  if (in == nullptr) return std::nullopt;
+  TraceHeader header{.format_version = in->format_version()};
+  if (header.format_version > kTraceFormatVersion) return header;
+  TextBudget budget(data.size());
+  header.setup.game = FromField(in->game());
+  header.setup.seed = in->seed();
+  header.rate.hz = in->rate_hz();
+  if (const trace::Revision* revision = in->revision()) {
+    header.revision = {revision->engine(), revision->game(), revision->layout()};
+  }
+  header.writer = FromField(in->writer());
+  header.command = DecodeTexts(in->command(), budget);
+  header.synthetic = in->synthetic();
+  header.recovered_from = DecodeTexts(in->recovered_from(), budget);
+  if (!DecodeJson(in->content(), budget, header.setup.content) ||
+      !DecodeJson(in->level(), budget, header.setup.level) ||
+      !DecodeJson(in->rig(), budget, header.setup.rig) || !budget.ok() ||
+      header.format_version == 0 || header.rate.hz < 1 || header.rate.hz > kMaxTraceRateHz) {
+    return std::nullopt;
+  }
+  return header;
+}
+
+std::optional<Roster> MessageDecoder::DecodeRoster(std::string_view data) {
+  const auto* in = Verified<trace::Roster>(data, trace::RosterIdentifier());
+  if (in == nullptr || SizeOfField(in->streams()) > kMaxTraceStreams) return std::nullopt;
+  Roster roster{std::vector<Sample>(SizeOfField(in->streams())), in->closes_run()};
+  TextBudget budget(data.size());
+  for (uint32_t i = 0; i < roster.declarations.size(); ++i) {
+    if (!DecodeRosterEntry(*in->streams()->Get(i), budget, roster.declarations[i]))
+      return std::nullopt;
+  }
+  return roster;
+}
+
+const TraceRecord* MessageDecoder::DecodeSample(std::string_view data) {
+  const auto* in = Verified<trace::Sample>(data, trace::SampleIdentifier());
+  const std::optional<size_t> index = in == nullptr ? std::nullopt : PayloadIndexOf(*in);
+  if (!index) return nullptr;
+  TraceRecord& record = samples_[*index];
+  TextBudget budget(data.size());
+  return afield::DecodeSample(*in, *index, budget, std::get<Sample>(record)) ? &record : nullptr;
+}
+
+const TraceRecord* MessageDecoder::DecodeEvent(std::string_view data) {
+  const auto* in = Verified<trace::Event>(data, trace::EventIdentifier());
+  if (in == nullptr) return nullptr;
+  auto& [tick, event] = std::get<RecordedEvent>(event_);
+  tick = in->tick();
+  event.name = FromField(in->name());
+  DecodeParticipant(in->subject(), event.subject);
+  DecodeParticipant(in->object(), event.object);
+  event.fields.resize(SizeOfField(in->fields()));
+  TextBudget budget(data.size());
+  for (uint32_t i = 0; i < event.fields.size(); ++i) {
+    if (!DecodeEventField(*in->fields()->Get(i), budget, event.fields[i])) return nullptr;
+  }
+  return &event_;
+}
+
+const TraceRecord* MessageDecoder::DecodeHashBatch(std::string_view data) {
+  const auto* in = Verified<trace::HashBatch>(data, trace::HashBatchIdentifier());
+  if (in == nullptr || SizeOfField(in->hashes()) == 0) return nullptr;
+  auto& batch = std::get<HashBatch>(hashes_);
+  batch.first_tick = in->first_tick();
+  CopyField(in->hashes(), batch.hashes);
+  return &hashes_;
+}
+
+const TraceRecord* MessageDecoder::DecodeCheckpoint(std::string_view data) {
+  const auto* in = Verified<trace::Checkpoint>(data, trace::CheckpointIdentifier());
+  if (in == nullptr) return nullptr;
+  auto& checkpoint = std::get<Checkpoint>(checkpoint_);
+  checkpoint.tick = in->tick();
+  checkpoint.hash = in->hash();
+  CopyField(in->state(), checkpoint.state);
+  return &checkpoint_;
+}
+
+}  // namespace afield

@@ -1,0 +1,116 @@
+#include "io/trace/codec/message_encoder.h"
+
+#include "checkpoint_generated.h"
+#include "event_generated.h"
+#include "hash_batch_generated.h"
+#include "header_generated.h"
+#include "io/trace/codec/json_codec.h"
+#include "io/trace/codec/sample_codec.h"
+
+namespace afield {
+namespace {
+
+template <typename T>
+std::optional<T> ScalarIn(const EventField::Data& data) {
+  const T* value = std::get_if<T>(&data);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+Offset<trace::EventField> EncodeEventField(Builder& builder, const EventField& field) {
+  const auto name = builder.CreateString(field.name);
+  const auto* text = std::get_if<std::string>(&field.value);
+  const auto text_field = text == nullptr ? 0 : builder.CreateString(*text);
+  const std::optional<Vec3> vector = ScalarIn<Vec3>(field.value);
+  const trace::Vec3 vector_field = ToField(vector.value_or(Vec3{}));
+  return trace::CreateEventField(builder, name, ScalarIn<bool>(field.value),
+                                 ScalarIn<int64_t>(field.value), ScalarIn<double>(field.value),
+                                 text_field, vector ? &vector_field : nullptr);
+}
+
+Offset<trace::Participant> EncodeParticipant(Builder& builder, const Participant& participant) {
+  if (participant == Participant{}) return 0;
+  return trace::CreateParticipant(builder, builder.CreateString(participant.name),
+                                  participant.id.index, participant.id.generation);
+}
+
+}  // namespace
+
+struct MessageEncoder::Buffer {
+  Builder& Start() {
+    builder.Clear();
+    return builder;
+  }
+
+  template <typename Root>
+  std::string_view Finish(Offset<Root> root, const char* identifier) {
+    builder.Finish(root, identifier);
+    return {reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize()};
+  }
+
+  Builder builder;
+  std::vector<Offset<trace::EventField>> fields;
+};
+
+MessageEncoder::MessageEncoder() : buffer_(std::make_unique<Buffer>()) {}
+MessageEncoder::~MessageEncoder() = default;
+
+std::string_view MessageEncoder::Encode(const TraceHeader& header) {
+  Builder& builder = buffer_->Start();
+  const auto content = EncodeJson(builder, header.setup.content);
+  const auto level = EncodeJson(builder, header.setup.level);
+  const auto rig = EncodeJson(builder, header.setup.rig);
+  const auto game = builder.CreateString(header.setup.game);
+  const auto revision = trace::CreateRevision(builder, header.revision.engine, header.revision.game,
+                                              header.revision.layout);
+  const auto writer = builder.CreateString(header.writer);
+  const auto command = builder.CreateVectorOfStrings(header.command);
+  const auto recovered_from = builder.CreateVectorOfStrings(header.recovered_from);
+  return buffer_->Finish(trace::CreateHeader(builder, header.format_version, game, content, level,
+                                             rig, header.setup.seed, header.rate.hz, revision,
+                                             writer, command, header.synthetic, recovered_from),
+                         trace::HeaderIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(const Roster& roster) {
+  Builder& builder = buffer_->Start();
+  std::vector<Offset<trace::RosterEntry>> entries;
+  entries.reserve(roster.declarations.size());
+  for (const Sample& sample : roster.declarations)
+    entries.push_back(EncodeRosterEntry(builder, sample));
+  return buffer_->Finish(
+      trace::CreateRoster(builder, builder.CreateVector(entries), roster.closes_run),
+      trace::RosterIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(const Sample& sample) {
+  return buffer_->Finish(EncodeSample(buffer_->Start(), sample), trace::SampleIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(Tick tick, const Event& event) {
+  Builder& builder = buffer_->Start();
+  buffer_->fields.clear();
+  for (const EventField& field : event.fields)
+    buffer_->fields.push_back(EncodeEventField(builder, field));
+  const auto fields = builder.CreateVector(buffer_->fields);
+  const auto object = EncodeParticipant(builder, event.object);
+  const auto subject = EncodeParticipant(builder, event.subject);
+  const auto name = builder.CreateString(event.name);
+  return buffer_->Finish(trace::CreateEvent(builder, tick, name, subject, object, fields),
+                         trace::EventIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(const HashBatch& batch) {
+  Builder& builder = buffer_->Start();
+  return buffer_->Finish(
+      trace::CreateHashBatch(builder, batch.first_tick, builder.CreateVector(batch.hashes)),
+      trace::HashBatchIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(const Checkpoint& checkpoint) {
+  Builder& builder = buffer_->Start();
+  return buffer_->Finish(trace::CreateCheckpoint(builder, checkpoint.tick, checkpoint.hash,
+                                                 builder.CreateVector(checkpoint.state)),
+                         trace::CheckpointIdentifier());
+}
+
+}  // namespace afield

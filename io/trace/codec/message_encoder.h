@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "io/trace/codec/roster.h"
+#include "io/trace/trace_records.h"
+
+namespace afield {
+
+// Makes a trace's FlatBuffers messages. The bytes last until the next call, which reuses their
+// memory.
+class MessageEncoder {
+ public:
+  MessageEncoder();
+  ~MessageEncoder();
+
+  std::string_view Encode(const TraceHeader& header);
+  std::string_view Encode(const Roster& roster);
+  std::string_view Encode(const Sample& sample);
+  std::string_view Encode(Tick tick, const Event& event);
+  std::string_view Encode(const HashBatch& batch);
+  std::string_view Encode(const Checkpoint& checkpoint);
+
+ private:
+  struct Buffer;
+  std::unique_ptr<Buffer> buffer_;
+};
+
+}  // namespace afield

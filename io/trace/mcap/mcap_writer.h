@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "io/base/output_file.h"
+#include "io/trace/mcap/mcap_records.h"
+
+struct ZSTD_CCtx_s;
+
+namespace afield {
+
+// Writes an indexed MCAP file with zstd chunks and every CRC, never seeking. Records gather in a
+// chunk until the caller ends it. Besides that chunk, it holds about 100 bytes for each earlier
+// one.
+class McapWriter {
+ public:
+  McapWriter(OutputFile file, std::string_view profile, std::string_view library);
+
+  // Both return the id that they choose. A file has room for 65,535 of each.
+  uint16_t AddSchema(const McapSchema& schema);
+  uint16_t AddChannel(const McapChannel& channel);
+  void AddMessage(const McapMessage& message);
+  // It goes before the open chunk.
+  void AddMetadata(std::string_view name, const McapMap& entries);
+
+  // Of the open chunk, uncompressed.
+  size_t chunk_bytes() const { return chunk_.size(); }
+  // Hands all that has been added to the operating system, in one write.
+  absl::Status EndChunk();
+  // Writes the summary and commits the file.
+  absl::Status Close();
+
+  const std::string& path() const { return file_.path(); }
+
+ private:
+  struct FreeZstd {
+    void operator()(ZSTD_CCtx_s* context) const;
+  };
+  struct ChannelState {
+    std::string index;  // Of the open chunk.
+    uint64_t messages = 0;
+  };
+  struct TimeRange {
+    void Add(uint64_t time_ns);
+
+    bool empty = true;
+    uint64_t first_ns = 0;
+    uint64_t last_ns = 0;
+  };
+
+  uint64_t next_byte() const { return written_bytes_ + unwritten_.size(); }
+  absl::Status AppendChunk();
+  std::string Statistics() const;
+
+  OutputFile file_;
+  std::unique_ptr<ZSTD_CCtx_s, FreeZstd> zstd_;
+  uint64_t written_bytes_ = 0;
+  uint32_t written_crc_ = 0;
+  std::string unwritten_;
+
+  std::string chunk_;
+  std::string compressed_;
+  TimeRange chunk_times_;
+  std::vector<uint16_t> chunk_channels_;
+
+  std::vector<ChannelState> channels_;  // By id, less one.
+  TimeRange times_;
+  uint16_t schema_count_ = 0;
+  uint32_t chunk_count_ = 0;
+  uint32_t metadata_count_ = 0;
+  // The records of the summary.
+  std::string schema_records_;
+  std::string channel_records_;
+  std::string chunk_indexes_;
+  std::string metadata_indexes_;
+};
+
+}  // namespace afield

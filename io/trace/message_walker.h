@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/trace/codec/message_decoder.h"
+#include "io/trace/codec/message_kind.h"
+#include "io/trace/mcap/mcap_block_reader.h"
+#include "io/trace/trace_cursor.h"
+#include "io/trace/trace_file.h"
+
+namespace afield {
+
+// The lower half of a cursor. It walks a trace's messages in file order without decoding them,
+// checks their numbers and times, and keeps the account of what is lost.
+//
+// A trace numbers its messages, across all channels. So damage is known to have cost records
+// exactly when the numbers jump, whichever kinds a cursor wants.
+class MessageWalker {
+ public:
+  struct Message {
+    MessageKind kind = MessageKind::kForeign;
+    Time time{};
+    std::string_view data{};
+  };
+
+  // Messages before `start` are passed over, and so are losses that end before it.
+  MessageWalker(const TraceFile& file, Time start, OnLoss on_loss);
+
+  // Null at the end. It gives no header or roster.
+  const Message* Next();
+  // Reports a loss in, or just before, the last message.
+  void Lose(TraceLoss::Kind kind, std::string_view cause);
+
+  bool stopped() const { return on_loss_ == OnLoss::kStop && !losses_.empty(); }
+  // Counts every loss, even those that have been merged in the list.
+  uint64_t loss_count() const { return loss_count_; }
+  const std::vector<TraceLoss>& losses() const { return losses_; }
+  const std::vector<TraceLoss>& harmless_damage() const { return harmless_damage_; }
+  Tick sound_ticks() const { return rate_.TickAt(sound_until_.value_or(whole_until_)); }
+  Tick ticks() const { return rate_.TickAt(whole_until_); }
+
+ private:
+  bool OpenNextBlock();
+  bool Admit(const McapMessage& message);
+  void LoseUpTo(Time time);
+  void Finish();
+  void Report(TraceLoss loss, std::optional<Time> to);
+
+  const TraceFile& file_;
+  const TickRate rate_;
+  const Time start_;
+  const OnLoss on_loss_;
+  McapBlockReader reader_;
+  MessageDecoder decoder_;
+
+  size_t next_block_ = 0;
+  const McapBlock* block_ = nullptr;
+  McapParser records_{""};
+  Message message_;
+  bool is_first_ = true;
+  uint32_t next_number_ = 1;
+  uint64_t good_byte_ = 0;  // The end of the block of the last good message.
+  bool closed_ = false;
+  bool finished_ = false;
+
+  Time whole_until_;                 // Ticks that end by this time have had all their samples.
+  std::optional<Time> last_sample_;  // In this chunk.
+  std::optional<Time> sound_until_;  // What whole_until_ was at the first loss.
+  std::optional<TraceLoss> damage_;  // Since the last good message.
+  uint64_t loss_count_ = 0;
+  std::vector<TraceLoss> losses_;
+  std::vector<TraceLoss> harmless_damage_;
+};
+
+}  // namespace afield

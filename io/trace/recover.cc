@@ -1,0 +1,93 @@
+#include "io/trace/recover.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/trace/trace_reader.h"
+#include "io/trace/trace_writer.h"
+
+namespace afield {
+namespace {
+
+// Writes what is kept of a trace, numbering the samples afresh.
+class Salvage {
+ public:
+  Salvage(TraceWriter& writer, RecoveryReport& report) : writer_(writer), report_(report) {}
+
+  absl::Status KeepSample(const Sample& original) {
+    sample_ = original;
+    sample_.sequence = next_sequence_++;
+    report_.samples += sample_.is_data() ? 1 : 0;
+    return writer_.WriteSample(sample_);
+  }
+
+  absl::Status KeepOutput(const TraceRecord& record) {
+    if (const auto* batch = std::get_if<HashBatch>(&record)) {
+      report_.hashed_ticks += std::ssize(batch->hashes);
+    } else if (const auto* event = std::get_if<RecordedEvent>(&record)) {
+      ++report_.events;
+      outputs_until_ = event->tick + 1;
+    } else {
+      ++report_.checkpoints;
+      outputs_until_ = std::get<Checkpoint>(record).tick + 1;
+    }
+    return writer_.Write(record);
+  }
+
+  // The end is a sample, and so changes its tick's hash. It must come after every output.
+  absl::Status End(TickRate rate, Tick ticks) {
+    if (!std::holds_alternative<EndOfRun>(sample_.payload)) {
+      const Tick tick = std::max({ticks - 1, report_.hashed_ticks, outputs_until_});
+      AFIELD_RETURN_IF_ERROR(KeepSample(
+          {.arrival = std::max(sample_.arrival, rate.StartOf(tick)), .payload = EndOfRun{}}));
+    }
+    report_.ticks = rate.TickAt(sample_.arrival) + 1;
+    return writer_.Close();
+  }
+
+ private:
+  TraceWriter& writer_;
+  RecoveryReport& report_;
+  Sample sample_;  // The last.
+  uint64_t next_sequence_ = 0;
+  Tick outputs_until_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
+                                            const std::string& out_path) {
+  AFIELD_ASSIGN_OR_RETURN(const TraceReader reader, TraceReader::Open(in_path));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(out_path, {&in_path, 1}));
+  const TraceSurvey survey = reader.Survey();
+  if (survey.ticks == 0) {
+    return BadInput(in_path, ": ",
+                    survey.losses.empty() ? "is empty" : survey.losses.front().ToString(),
+                    ". No tick is left to recover. Find another copy of the file.");
+  }
+  TraceHeader header = reader.header();
+  header.format_version = kTraceFormatVersion;
+  for (const TraceLoss& loss : survey.losses) header.recovered_from.push_back(loss.ToString());
+  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
+
+  RecoveryReport report{.losses = survey.losses};
+  Salvage salvage(writer, report);
+  TraceCursor cursor = reader.Read({.samples = true,
+                                    .events = true,
+                                    .hashes = true,
+                                    .checkpoints = true,
+                                    .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    if (const auto* sample = std::get_if<Sample>(record)) {
+      AFIELD_RETURN_IF_ERROR(salvage.KeepSample(*sample));
+    } else if (cursor.losses().empty()) {
+      AFIELD_RETURN_IF_ERROR(salvage.KeepOutput(*record));
+    }
+  }
+  AFIELD_RETURN_IF_ERROR(salvage.End(header.rate, survey.ticks));
+  return report;
+}
+
+}  // namespace afield

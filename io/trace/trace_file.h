@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "io/trace/codec/roster.h"
+#include "io/trace/mcap/mcap_file.h"
+#include "io/trace/trace_loss.h"
+#include "io/trace/trace_records.h"
+
+namespace afield {
+
+// What a trace's readers and cursors share.
+class TraceFile {
+ public:
+  static absl::StatusOr<std::shared_ptr<const TraceFile>> Open(const std::string& path);
+  TraceFile(McapFile mcap, TraceHeader header)
+      : mcap_(std::move(mcap)), header_(std::move(header)) {}
+
+  const McapFile& mcap() const { return mcap_; }
+  const TraceHeader& header() const { return header_; }
+  // See TraceReader::Streams. Without a closing roster, the first call reads the whole file.
+  const std::vector<Sample>& Streams() const;
+  // Nothing unless the last chunk can be read, and closes a run that reached its end.
+  std::optional<Roster> ClosingRoster() const;
+  // Without a span. Nothing if the file ends as a closed one does.
+  std::optional<TraceLoss> FlawInEnding() const;
+
+ private:
+  McapFile mcap_;
+  TraceHeader header_;
+  mutable std::once_flag streams_found_;
+  mutable std::vector<Sample> streams_;
+};
+
+}  // namespace afield

@@ -1,0 +1,131 @@
+#include "io/trace/trace_reader.h"
+
+#include <algorithm>
+
+#include "core/base/status_macros.h"
+#include "io/trace/codec/message_decoder.h"
+#include "io/trace/codec/message_kind.h"
+#include "io/trace/mcap/mcap_block_reader.h"
+#include "io/trace/trace_file.h"
+
+namespace afield {
+namespace {
+
+// The channels that may hold checkpoints, as McapBlock::channel_bits.
+uint64_t CheckpointChannelBits(const McapFile& file) {
+  if (!file.summary() || file.summary()->catalogue.channels.empty()) return McapBlock::kAnyChannel;
+  uint64_t bits = 0;
+  for (const auto& [id, channel] : file.summary()->catalogue.channels) {
+    if (channel.topic == TopicOf(MessageKind::kCheckpoint)) bits |= McapBlock::BitOf(id);
+  }
+  return bits;
+}
+
+// What the ending and the CRCs of the whole file show. None has a span.
+std::vector<TraceLoss> FlawsInBytes(const TraceFile& file) {
+  const McapFile& mcap = file.mcap();
+  const std::optional<McapSummary>& summary = mcap.summary();
+  std::vector<TraceLoss> flaws;
+  const std::optional<bool> data_matches = mcap.DataMatchesCrc();
+  if (!data_matches.value_or(!summary)) {
+    const uint64_t end_byte = summary ? summary->begin_byte : mcap.DescribeEnding().begin_byte;
+    flaws.push_back(
+        {.end_byte = end_byte, .cause = "the data fails its CRC outside the chunks' contents"});
+  }
+  if (summary && !summary->has_crc) {
+    flaws.push_back({.begin_byte = summary->begin_byte,
+                     .end_byte = mcap.input().size(),
+                     .cause = "the index has no CRC"});
+  }
+  if (std::optional<TraceLoss> ending = file.FlawInEnding()) flaws.push_back(*std::move(ending));
+  return flaws;
+}
+
+void CountRecord(const TraceRecord& record, TraceSurvey& survey) {
+  if (const auto* sample = std::get_if<Sample>(&record)) {
+    survey.samples += sample->is_data() ? 1 : 0;
+  } else if (const auto* batch = std::get_if<HashBatch>(&record)) {
+    survey.hashed_ticks += std::ssize(batch->hashes);
+    survey.last_hash = batch->hashes.back();
+  } else {
+    ++(std::holds_alternative<Checkpoint>(record) ? survey.checkpoints : survey.events);
+  }
+}
+
+// Whether one of `losses` is in the bytes of `flaw`, and so explains it.
+bool IsExplained(const TraceLoss& flaw, const std::vector<TraceLoss>& losses) {
+  return std::any_of(losses.begin(), losses.end(), [&](const TraceLoss& loss) {
+    return loss.kind == flaw.kind && loss.begin_byte >= flaw.begin_byte &&
+           loss.end_byte <= flaw.end_byte;
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<TraceReader> TraceReader::Open(const std::string& path) {
+  AFIELD_ASSIGN_OR_RETURN(std::shared_ptr<const TraceFile> file, TraceFile::Open(path));
+  return TraceReader(std::move(file));
+}
+
+const std::string& TraceReader::path() const { return file_->mcap().input().path(); }
+uint64_t TraceReader::size_bytes() const { return file_->mcap().input().size(); }
+const TraceHeader& TraceReader::header() const { return file_->header(); }
+const std::vector<Sample>& TraceReader::Streams() const { return file_->Streams(); }
+TraceCursor TraceReader::Read(const TraceQuery& query) const { return {file_, query}; }
+
+std::optional<Checkpoint> TraceReader::CheckpointAtOrBefore(Tick tick) const {
+  const TickRate rate = header().rate;
+  tick = std::min(tick, rate.TickAt(Time{} + kMaxTraceDuration) - 1);
+  if (tick < 0) return std::nullopt;
+  const auto latest_ns = static_cast<uint64_t>(rate.EndOf(tick).ns);
+  const uint64_t channel_bits = CheckpointChannelBits(file_->mcap());
+  const std::vector<McapBlock>& blocks = file_->mcap().layout().blocks;
+  McapBlockReader reader(file_->mcap().input(), MissingCrc::kRefuse);
+  MessageDecoder decoder;
+  std::optional<Checkpoint> latest;
+  for (auto block = blocks.rbegin(); block != blocks.rend() && !latest; ++block) {
+    if (block->first_time_ns > latest_ns || (block->channel_bits & channel_bits) == 0) continue;
+    McapParser records(reader.Read(*block).value_or(""));
+    while (const std::optional<McapMessage> message = TakeMessage(records)) {
+      if (message->log_time_ns > latest_ns) break;
+      if (KindOfMessage(message->data) != MessageKind::kCheckpoint) continue;
+      const auto* checkpoint = std::get_if<Checkpoint>(decoder.DecodeCheckpoint(message->data));
+      const Tick logged = rate.TickAt({static_cast<int64_t>(message->log_time_ns)}) - 1;
+      if (checkpoint != nullptr && checkpoint->tick == logged && logged >= 0) latest = *checkpoint;
+    }
+  }
+  return latest;
+}
+
+std::vector<TraceLoss> TraceReader::Verify() const {
+  if (FlawsInBytes(*file_).empty() && file_->ClosingRoster()) return {};
+  return Survey().losses;
+}
+
+TraceSurvey TraceReader::Survey() const {
+  TraceSurvey survey;
+  TraceCursor cursor = Read({.samples = true,
+                             .events = true,
+                             .hashes = true,
+                             .checkpoints = true,
+                             .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) CountRecord(*record, survey);
+  survey.ticks = cursor.ticks();
+  survey.sound_ticks = cursor.sound_ticks();
+
+  std::vector<TraceLoss>& losses = survey.losses;
+  losses.assign(cursor.losses().begin(), cursor.losses().end());
+  const std::vector<TraceLoss> flaws = FlawsInBytes(*file_);
+  if (!flaws.empty()) {
+    losses.insert(losses.end(), cursor.harmless_damage().begin(), cursor.harmless_damage().end());
+  }
+  for (const TraceLoss& flaw : flaws) {
+    if (!IsExplained(flaw, losses)) losses.push_back(flaw);
+  }
+  std::stable_sort(losses.begin(), losses.end(), [](const TraceLoss& a, const TraceLoss& b) {
+    return a.begin_byte < b.begin_byte;
+  });
+  return survey;
+}
+
+}  // namespace afield
