@@ -35,6 +35,12 @@ struct Contact {
   Vec3 normal{};        // Out of the object.
   Vec3 velocity_mps{};  // The subject's at that point relative to the object's, before they met.
   double impulse_ns = 0;
+
+  // Negative if they were moving apart.
+  double closing_mps() const { return -Dot(velocity_mps, normal); }
+  Contact Reversed() const {
+    return {{pair.object, pair.subject}, first, point_m, -normal, -velocity_mps, impulse_ns};
+  }
 };
 
 struct StepReport {

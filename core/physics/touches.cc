@@ -24,13 +24,6 @@ Vec3 VelocityBefore(const Body& body, Vec3 point_m) {
   return body.before.At(point_m - body.path.start.position_m);
 }
 
-Contact Reversed(Contact contact) {
-  std::swap(contact.pair.subject, contact.pair.object);
-  contact.normal = -contact.normal;
-  contact.velocity_mps = -contact.velocity_mps;
-  return contact;
-}
-
 // Bullet also holds points that are near but apart, and the solver may push on one of those to stop
 // a body just as it arrives.
 bool IsTouching(const btManifoldPoint& point) {
@@ -48,15 +41,13 @@ Contact ContactAt(const btPersistentManifold& manifold, int index, const Body& s
       .normal = FromBullet(point.m_normalWorldOnB),
       .velocity_mps = VelocityBefore(first, point_m) - VelocityBefore(second, point_m),
       .impulse_ns = point.getAppliedImpulse()};
-  return &first == &subject ? contact : Reversed(contact);
+  return &first == &subject ? contact : contact.Reversed();
 }
-
-double ClosingSpeed(const Contact& contact) { return -Dot(contact.velocity_mps, contact.normal); }
 
 // Keeps the point that closes fastest, and sums the impulses.
 void Gather(std::optional<Contact>& gathered, const Contact& contact) {
   const double impulse_ns = contact.impulse_ns + (gathered ? gathered->impulse_ns : 0);
-  if (!gathered || ClosingSpeed(contact) > ClosingSpeed(*gathered)) gathered = contact;
+  if (!gathered || contact.closing_mps() > gathered->closing_mps()) gathered = contact;
   gathered->impulse_ns = impulse_ns;
 }
 
@@ -162,7 +153,7 @@ void Touches::Begin(Sightings sightings, StepReport& report) {
   for (const Sighting& sighting : sightings) {
     if (sighting.manifold == nullptr) {
       const NotedMeeting& noted = meetings_[sighting.meeting];
-      Gather(contact, noted.first == first ? noted.contact : Reversed(noted.contact));
+      Gather(contact, noted.first == first ? noted.contact : noted.contact.Reversed());
       continue;
     }
     for (int i = 0; i < sighting.manifold->getNumContacts(); ++i) {
@@ -173,7 +164,7 @@ void Touches::Begin(Sightings sightings, StepReport& report) {
   if (!contact) return;
   if (!IsSubject(*first, *second, *contact)) {
     std::swap(first, second);
-    contact = Reversed(*contact);
+    contact = contact->Reversed();
   }
   const bool on_top = IsOnTop(contact->normal);
   next_.push_back({.pair = contact->pair,
@@ -199,7 +190,7 @@ void Touches::NoticeNewFace(Touch& touch, Sightings sightings, StepReport& repor
       if (!(top ? touch.on_top : touch.beside)) {
         if (point.getAppliedImpulse() <= 0) continue;
         const Contact contact = ContactAt(*sighting.manifold, i, *touch.subject);
-        if (ClosingSpeed(contact) < kNewFaceSpeedMps) continue;
+        if (contact.closing_mps() < kNewFaceSpeedMps) continue;
         Gather(met, contact);
       }
       (top ? on_top : beside) = true;

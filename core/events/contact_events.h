@@ -1,0 +1,18 @@
+// Says what contacts mean, from the categories of the bodies and how they met.
+#pragma once
+
+#include <string_view>
+
+#include "core/events/event_batch.h"
+#include "core/events/thresholds.h"
+#include "core/physics/physics.h"
+
+namespace afield {
+
+// The events of the last step.
+void AddContactEvents(const Physics& physics, const Thresholds& thresholds, EventBatch& batch);
+
+// Ends all of a body's touches, for a body that is about to go.
+void EndTouchesOf(EntityId id, std::string_view cause, Physics& physics, EventBatch& batch);
+
+}  // namespace afield
