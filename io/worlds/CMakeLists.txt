@@ -8,8 +8,10 @@ find_path(AFIELD_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 target_sources(afield_io PRIVATE
   brush.cc
   building.cc
+  child_process.cc
   chunk_builder.cc
   geojson_reader.cc
+  isolated_import.cc
   level_draft.cc
   map_level.cc
   mesh_level.cc
@@ -18,6 +20,7 @@ target_sources(afield_io PRIVATE
   osm_data.cc
   osm_pbf_reader.cc
   osm_xml_reader.cc
+  ply_check.cc
   quake_entities.cc
   quake_geometry.cc
   quake_keys.cc

@@ -11,10 +11,12 @@
 #include "io/base/text_encoding.h"
 #include "io/levels/json.h"
 #include "io/worlds/geojson_reader.h"
+#include "io/worlds/isolated_import.h"
 #include "io/worlds/map_level.h"
 #include "io/worlds/mesh_level.h"
 #include "io/worlds/obj_text.h"
 #include "io/worlds/osm_data.h"
+#include "io/worlds/ply_check.h"
 #include "io/worlds/quake_level.h"
 
 namespace afield {
@@ -26,6 +28,10 @@ constexpr int kMostStocked = 2000;
 constexpr std::string_view kOsmCredit = "Map data from OpenStreetMap contributors, under the ODbL.";
 
 enum class WorldFormat : uint8_t { kQuake, kOsmXml, kOsmPbf, kGeoJson, kLevel, kObj, kOtherMesh };
+
+bool IsMesh(WorldFormat format) {
+  return format == WorldFormat::kObj || format == WorldFormat::kOtherMesh;
+}
 
 // The content decides. The extension only finds the reader that can explain a broken beginning.
 WorldFormat Recognise(std::string_view bytes, std::string_view text, const std::string& path) {
@@ -66,7 +72,7 @@ absl::Status CheckOptionValues(const WorldOptions& options) {
 }
 
 absl::Status CheckOptionsSuit(WorldFormat format, const WorldOptions& options) {
-  const bool mesh = format == WorldFormat::kObj || format == WorldFormat::kOtherMesh;
+  const bool mesh = IsMesh(format);
   const bool quake = format == WorldFormat::kQuake;
   const bool buildings = !mesh && !quake && format != WorldFormat::kLevel;
   const auto refuse = [&options](std::string_view option, std::string_view use) {
@@ -121,6 +127,7 @@ absl::StatusOr<LevelDraft> DraftLevel(WorldFormat format, std::string_view bytes
     case WorldFormat::kObj:
       return ObjLevel(text, options);
     default:
+      AFIELD_RETURN_IF_ERROR(CheckPly(bytes, options.path));
       return MeshLevel(options);
   }
 }
@@ -137,6 +144,19 @@ absl::Status CheckReach(const LevelDraft& level, const std::string& path) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<ImportedWorld> Convert(WorldFormat format, std::string_view bytes,
+                                      std::string_view text, const WorldOptions& options) {
+  AFIELD_ASSIGN_OR_RETURN(LevelDraft draft, DraftLevel(format, bytes, text, options));
+  AFIELD_RETURN_IF_ERROR(CheckReach(draft, options.path));
+  const std::string file_name = options.path.substr(options.path.rfind('/') + 1);
+  draft.name = file_name.substr(0, file_name.find('.', 1));
+  return ImportedWorld{.level = LevelValue(draft),
+                       .format = draft.format,
+                       .buildings = draft.buildings,
+                       .unsupported = draft.unsupported.Lines(),
+                       .changed = draft.changed.Lines()};
+}
+
 absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options) {
   AFIELD_ASSIGN_OR_RETURN(const std::string bytes, ReadWholeFile(options.path, kLargestWorldBytes));
   if (bytes.empty()) return BadInput(options.path, ": the file is empty. Copy or save it again.");
@@ -150,15 +170,8 @@ absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options) {
     AFIELD_ASSIGN_OR_RETURN(Value level, ParseJson(text, options.path));
     return ImportedWorld{std::move(level), "afield level"};
   }
-  AFIELD_ASSIGN_OR_RETURN(LevelDraft draft, DraftLevel(format, bytes, text, options));
-  AFIELD_RETURN_IF_ERROR(CheckReach(draft, options.path));
-  const std::string file_name = options.path.substr(options.path.rfind('/') + 1);
-  draft.name = file_name.substr(0, file_name.find('.', 1));
-  return ImportedWorld{.level = LevelValue(draft),
-                       .format = draft.format,
-                       .buildings = draft.buildings,
-                       .unsupported = draft.unsupported.Lines(),
-                       .changed = draft.changed.Lines()};
+  const auto convert = [&] { return Convert(format, bytes, text, options); };
+  return IsMesh(format) ? ImportInIsolation(convert, options.path, bytes.size()) : convert();
 }
 
 void Reanchor(const WorldOptions& options, Value& level) {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "core/base/text.h"
+#include "io/worlds/isolated_import.h"
 #include "tests/io/worlds/imported.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -24,6 +25,21 @@ f 1 2 6 5
 f 2 3 7 6
 f 3 4 8 7
 f 4 1 5 8
+)";
+
+constexpr std::string_view kTrianglePly = R"(ply
+format ascii 1.0
+element vertex 3
+property float x
+property float y
+property float z
+element face 1
+property list uchar int vertex_indices
+end_header
+0 0 5
+1 0 5
+0 2 5
+3 0 1 2
 )";
 
 TEST(MeshImport, YUpIsTurnedAndNothingIsMoved) {
@@ -71,21 +87,21 @@ endfacet
 endsolid a
 )"));
   EXPECT_EQ(stl.High(), (Vec3{1, 2, 5})) << stl.format;
-  const Imported ply(ImportContents("a.ply", R"(ply
-format ascii 1.0
-element vertex 3
-property float x
-property float y
-property float z
-element face 1
-property list uchar int vertex_indices
-end_header
-0 0 5
-1 0 5
-0 2 5
-3 0 1 2
-)"));
+  const Imported ply(ImportContents("a.ply", kTrianglePly));
   EXPECT_EQ(ply.High(), (Vec3{1, 2, 5})) << ply.format;
+}
+
+TEST(MeshImport, PlyCutAnywhereIsRefused) {
+  for (size_t size = 4; size + 1 < kTrianglePly.size(); size += 5) {
+    EXPECT_THAT(ImportContents("a.ply", kTrianglePly.substr(0, size)), FailsWith("a.ply:")) << size;
+  }
+  EXPECT_THAT(ImportContents("a.ply", kTrianglePly.substr(0, kTrianglePly.size() - 3)),
+              FailsWith("a.ply:13: the line has fewer numbers"));
+}
+
+TEST(MeshImport, CrashOfTheReaderIsAnError) {
+  const auto crash = []() -> absl::StatusOr<ImportedWorld> { std::abort(); };
+  EXPECT_THAT(ImportInIsolation(crash, "a.fbx", 0), FailsWith("a.fbx: the mesh reader crashed"));
 }
 
 TEST(MeshImport, MessyObjIsReadAndABrokenOneGetsItsLine) {
