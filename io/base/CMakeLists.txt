@@ -1,5 +1,6 @@
 target_sources(afield_io PRIVATE
   input_file.cc
   output_file.cc
+  shell_words.cc
   text_encoding.cc
 )

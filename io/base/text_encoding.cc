@@ -67,4 +67,24 @@ size_t Utf8SequenceLength(std::string_view text) {
   return overlong || surrogate || code > 0x10ffff ? 0 : length;
 }
 
+std::string Printable(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string out;
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, Utf8SequenceLength(text));
+    const uint32_t lead = ByteAt(text, 0);
+    const bool control = (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7f ||
+                         (character.size() == 2 && lead == 0xc2 && ByteAt(text, 1) < 0xa0);
+    if (character.empty() || control || character == "\xef\xbf\xbe" ||
+        character == "\xef\xbf\xbf") {
+      out += {'\\', 'x', kHex[lead / 16], kHex[lead % 16]};
+      text.remove_prefix(1);
+    } else {
+      out += character;
+      text.remove_prefix(character.size());
+    }
+  }
+  return out;
+}
+
 }  // namespace afield

@@ -64,7 +64,8 @@ struct HudItem {
 
 // What matters to the viewer, for radars, maps and bots.
 struct PointOfInterest {
-  enum class Kind : uint8_t { kHostile, kFriend, kPickup, kProp, kGoal, kAimSpot };
+  // A threat is something to dodge and not to shoot at, such as a rocket.
+  enum class Kind : uint8_t { kHostile, kFriend, kPickup, kProp, kGoal, kAimSpot, kThreat };
 
   Kind kind = Kind::kProp;
   EntityId entity{};

@@ -33,8 +33,9 @@ struct Player {
 };
 
 // What a game sees and does. The const members are queries, which change nothing, so that bots and
-// frontends can use them without altering the run. A command for an entity that no longer exists,
-// or with a value that is not finite, does nothing.
+// frontends can use them without altering the run. A command for an entity that no longer exists
+// does nothing. Nor does one with a value that is not finite, which also breaks the invariant
+// sound_commands.
 class World {
  public:
   // How far back poses and hit shapes are remembered. Earlier times are clamped to it.
@@ -62,7 +63,7 @@ class World {
   // Where a point of the level lies on Earth. Missing until the
   // level's anchor or a first fix settles it.
   virtual std::optional<Geodetic> ToGeodetic(Vec3 position_m) const = 0;
-  // This tick's samples as they came, for commands, scan patches and a game's own data.
+  // During a step, its samples as they came: for commands, scan patches and a game's own data.
   virtual std::span<const Sample> samples() const = 0;
   // After the rig's overrides. Null for a stream that was never declared.
   virtual const Role* RoleOf(StreamId stream) const = 0;
