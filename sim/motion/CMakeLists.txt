@@ -1,1 +1,4 @@
-target_sources(afield_sim PRIVATE walker.cc)
+target_sources(afield_sim PRIVATE
+  keyframes.cc
+  walker.cc
+)
