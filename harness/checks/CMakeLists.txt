@@ -1,0 +1,12 @@
+target_sources(afield_harness PRIVATE
+  differences.cc
+  event_check.cc
+  event_pattern.cc
+  expectation_check.cc
+  expectations.cc
+  findings.cc
+  hash_check.cc
+  live_checks.cc
+  recorded_outputs.cc
+  replay.cc
+)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/checks/check.h"
+#include "harness/checks/expectations.h"
+
+namespace afield {
+
+// Judges expectations as the run goes. A failure says what happened instead. An entity or a field
+// of state that the run never had is an error, so that a slip cannot make a "never" pass.
+class ExpectationCheck final : public Check {
+ public:
+  // Only expectations that lie within `heard`, the part of the run that is played, are judged.
+  ExpectationCheck(const Expectations& expectations, TimeWindow heard, Findings& findings);
+
+  absl::Status OnTick(const Simulation& simulation) override;
+  absl::Status Finish(const Simulation& simulation) override;
+
+ private:
+  struct Progress {
+    Expectation expectation;
+    int64_t matches = 0;
+    bool settled = false;
+    std::deque<std::string> matched{};  // The last few.
+    std::deque<std::string> others{};   // Of the wanted name, as near the window as they came.
+    size_t others_after = 0;
+  };
+
+  void Hear(const Event& event, const World& world, Progress& progress);
+  absl::Status JudgeState(const Simulation& simulation, Progress& progress);
+  void JudgeEnd(const World& world, Progress& progress);
+  void Fail(std::string_view way, const World& world, std::string_view detail, Progress& progress);
+  absl::Status CheckNames(const Vocabulary& vocabulary) const;
+
+  std::string origin_;
+  bool whole_run_;
+  Findings& findings_;
+  std::vector<Progress> progress_;
+  // The entities that expectations name and that have not yet been seen, and who names each.
+  std::vector<std::pair<std::string, std::string>> unseen_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace afield

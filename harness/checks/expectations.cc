@@ -1,0 +1,110 @@
+#include "harness/checks/expectations.h"
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/levels/json.h"
+
+namespace afield {
+namespace {
+
+constexpr Range kRunTimeS{0, 1e8};
+
+TimeWindow ReadWindow(const ValueReader& in) {
+  if (!in.present()) return {};
+  const std::vector<double> ends = in.Numbers(kRunTimeS);
+  if (ends.size() == 2 && ends[0] <= ends[1]) {
+    return {Time{} + Seconds(ends[0]), Time{} + Seconds(ends[1])};
+  }
+  in.Fail("must be two times in order, [from, to].");
+  return {};
+}
+
+CountExpectation ReadCount(const ValueReader& in, const Vocabulary& vocabulary) {
+  CountExpectation expectation{EventPattern::Read(in, vocabulary)};
+  const ValueReader count = in["count"];
+  if (count.Peek().object() != nullptr) {
+    expectation.min = count["min"].IntegerOr(0, {0});
+    expectation.max =
+        count["max"].IntegerOr(expectation.max, {static_cast<double>(expectation.min)});
+    if (expectation.min == 0 && !count["max"].present()) {
+      count.Fail("allows any number, and so can never fail. Give a min above 0, or a max.");
+    }
+  } else if (count.Peek() == Value("never")) {
+    expectation.min = expectation.max = 0;
+  } else if (count.present()) {
+    expectation.min = expectation.max = count.Integer({0});
+  }
+  return expectation;
+}
+
+SequenceExpectation ReadSequence(const ValueReader& list, const Vocabulary& vocabulary) {
+  SequenceExpectation expectation;
+  for (const ValueReader& step : list.Items()) {
+    expectation.patterns.push_back(EventPattern::Read(step, vocabulary));
+  }
+  if (expectation.patterns.empty()) list.Fail("must list the events, in their order.");
+  return expectation;
+}
+
+EntityExpectation ReadEntity(const ValueReader& in) {
+  EntityExpectation expectation{in["entity"].Text(), in["exists"].FlagOr(true)};
+  if (const ValueReader position = in["position_m"]; position.present()) {
+    expectation.position_m.emplace(position);
+    if (!expectation.exists) position.Fail("contradicts \"exists\": false. Remove one of them.");
+  }
+  return expectation;
+}
+
+Expectation ReadExpectation(const ValueReader& in, const Vocabulary& vocabulary) {
+  Expectation expectation{in.path(), ToJson(in.Peek())};
+  in["note"].TextOr("");
+  if (const ValueReader at = in["at_s"];
+      at.present() || in["entity"].present() || in["state"].present()) {
+    expectation.window.from = expectation.window.to = Time{} + Seconds(at.Number(kRunTimeS));
+    if (const ValueReader state = in["state"]; state.present()) {
+      expectation.what = StateExpectation{state.Text(), ValueTest(in["is"])};
+    } else {
+      expectation.what = ReadEntity(in);
+    }
+    return expectation;
+  }
+  expectation.window = ReadWindow(in["between_s"]);
+  if (const ValueReader sequence = in["sequence"]; sequence.present()) {
+    expectation.what = ReadSequence(sequence, vocabulary);
+  } else {
+    expectation.what = ReadCount(in, vocabulary);
+  }
+  return expectation;
+}
+
+}  // namespace
+
+std::string ExpectationsPathOf(const std::string& trace_path) {
+  constexpr std::string_view kExtension = ".mcap";
+  const size_t cut = trace_path.ends_with(kExtension) ? kExtension.size() : 0;
+  return trace_path.substr(0, trace_path.size() - cut) + ".expect.json";
+}
+
+absl::StatusOr<std::optional<Document>> FindExpectations(const std::string& trace_path,
+                                                         const std::string& expect_path) {
+  const std::string path = expect_path.empty() ? ExpectationsPathOf(trace_path) : expect_path;
+  absl::StatusOr<Value> value = ReadJsonFile(path);
+  if (value.ok()) return Document{*std::move(value), path, path};
+  if (expect_path.empty() && absl::IsNotFound(value.status())) return std::nullopt;
+  return value.status();
+}
+
+absl::StatusOr<Expectations> ReadExpectations(const Document& file, const Vocabulary& vocabulary) {
+  const ValueReader root(file.value, file.origin);
+  root["description"].TextOr("");
+  const ValueReader list = root["expect"];
+  if (!list.present()) list.Fail(R"(is missing. Write {"expect": [{"event": "killed"}]}.)");
+  Expectations expectations{file.origin};
+  for (const ValueReader& in : list.Items()) {
+    expectations.list.push_back(ReadExpectation(in, vocabulary));
+  }
+  AFIELD_RETURN_IF_ERROR(root.Finish());
+  return expectations;
+}
+
+}  // namespace afield

@@ -1,0 +1,78 @@
+#include "harness/checks/hash_check.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "harness/checks/differences.h"
+#include "harness/run/shadow.h"
+
+namespace afield {
+namespace {
+
+constexpr Sides kRecordedAndNow{"recorded", "now"};
+
+// A field that is NaN equals nothing, not even itself; an invariant reports that.
+bool SameEvents(std::span<const Event> recorded, std::span<const Event> now) {
+  return std::equal(
+      recorded.begin(), recorded.end(), now.begin(), now.end(),
+      [](const Event& a, const Event& b) { return a == b || (b != Event(b) && a.name == b.name); });
+}
+
+}  // namespace
+
+absl::Status HashCheck::OnTick(const Simulation& simulation) {
+  if (first_divergent_tick_ && !unexplained_) return absl::OkStatus();
+  if (!recorded_.MoveTo(simulation.ticks() - 1)) return absl::OkStatus();
+  const Checkpoint* checkpoint = simulation.at_checkpoint() ? recorded_.checkpoint() : nullptr;
+  if (!first_divergent_tick_) {
+    if (recorded_.hash() != simulation.hash()) {
+      Diverge(simulation, Cat("its hash was ", DescribeHash(recorded_.hash()), " and is now ",
+                              DescribeHash(simulation.hash())));
+    } else if (!SameEvents(recorded_.events(), simulation.events())) {
+      Diverge(simulation, "its hash agrees, but the trace holds other events");
+    } else if (checkpoint != nullptr && *checkpoint != simulation.Save()) {
+      Diverge(simulation, "its hash agrees, but the trace holds another checkpoint");
+    } else {
+      ++verified_ticks_;
+    }
+  }
+  if (unexplained_ && checkpoint != nullptr) NameFields(simulation, *checkpoint);
+  return absl::OkStatus();
+}
+
+absl::Status HashCheck::Finish(const Simulation& /*simulation*/) {
+  if (unexplained_) {
+    findings_.failures[*unexplained_].message += "\nNo later checkpoint shows which fields differ.";
+  }
+  return absl::OkStatus();
+}
+
+void HashCheck::Diverge(const Simulation& simulation, std::string_view cause) {
+  const World& world = simulation.world();
+  first_divergent_tick_ = world.tick();
+  unexplained_ = findings_.failures.size();
+  findings_.failures.push_back(
+      {Failure::Kind::kDivergence, "hash", world.tick(),
+       Cat("diverged at ", DescribeTick(world.tick(), world.level().rate), ": ", cause, ".",
+           EventDifferences(world.now(), recorded_.events(), simulation.events(),
+                            kRecordedAndNow))});
+}
+
+void HashCheck::NameFields(const Simulation& simulation, const Checkpoint& checkpoint) {
+  std::string& message = findings_.failures[*unexplained_].message;
+  unexplained_.reset();
+  const absl::StatusOr<std::vector<StateField>> then =
+      DescribeCheckpoint(game_, setup_, checkpoint);
+  if (!then.ok()) return;
+  const std::string fields = StateDifferences(*then, simulation.Describe(), kRecordedAndNow);
+  message += Cat("\nAt the next checkpoint, ",
+                 DescribeTick(checkpoint.tick, simulation.world().level().rate),
+                 fields.empty() ? ", no field differs: the change was in a sample or an event, or "
+                                  "has worn off."
+                                : ", these fields differ:",
+                 fields,
+                 "\nIf the game was changed on purpose, raise its revision and replay with "
+                 "--update. If not, look for a clock, an address or a global that it reads.");
+}
+
+}  // namespace afield

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "io/trace/trace_reader.h"
+
+namespace afield {
+
+// A trace's events, hashes and checkpoints, asked for in order of tick.
+class RecordedOutputs {
+ public:
+  RecordedOutputs(const TraceReader& trace, Tick from)
+      : cursor_(
+            trace.Read({.events = true, .hashes = true, .checkpoints = true, .from_tick = from})) {}
+
+  // Moves on to a later tick. False if the trace has no hash for it, and so says nothing about it.
+  bool MoveTo(Tick tick);
+
+  uint64_t hash() const { return batch_.hashes[static_cast<size_t>(tick_ - batch_.first_tick)]; }
+  std::span<const Event> events() const { return events_; }
+  // Null unless this tick has one.
+  const Checkpoint* checkpoint();
+  std::span<const TraceLoss> losses() const { return cursor_.losses(); }
+
+ private:
+  bool ReadOne();
+
+  TraceCursor cursor_;
+  Tick tick_ = 0;
+  HashBatch batch_;
+  std::vector<Event> events_;
+  // Read ahead, on the way to a batch of hashes or a checkpoint.
+  std::deque<HashBatch> batches_;
+  std::deque<RecordedEvent> waiting_;
+  std::deque<Checkpoint> checkpoints_;
+};
+
+}  // namespace afield

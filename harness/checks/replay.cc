@@ -1,0 +1,222 @@
+#include "harness/checks/replay.h"
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/checks/event_check.h"
+#include "harness/checks/expectation_check.h"
+#include "harness/checks/hash_check.h"
+#include "harness/checks/live_checks.h"
+#include "harness/run/recorder.h"
+#include "harness/run/tally.h"
+#include "io/base/shell_words.h"
+
+namespace afield {
+namespace {
+
+class Replay {
+ public:
+  Replay(const TraceReader& trace, TraceRun& replayed, const ReplayOptions& options, Tick from,
+         ReplayReport& report)
+      : trace_(trace),
+        replayed_(replayed),
+        options_(options),
+        from_(from),
+        report_(report),
+        findings_(report.findings),
+        recorded_(trace, from),
+        losses_(trace.Verify()) {}
+
+  absl::Status Judge(Sink* listener) {
+    AFIELD_RETURN_IF_ERROR(ChooseCheck());
+    if (replayed_.empty) {
+      findings_.failures.push_back(
+          {Failure::Kind::kEmpty, "no ticks", std::nullopt,
+           from_ > 0 ? "there is no tick to replay: --from lies at or after its end."
+                     : "there is no tick to replay."});
+    } else {
+      AFIELD_RETURN_IF_ERROR(AddChecks());
+      AFIELD_RETURN_IF_ERROR(Play(listener));
+    }
+    if (losses_.empty()) {
+      for (const auto more : {replayed_.samples->losses(), recorded_.losses()}) {
+        if (losses_.empty()) losses_.assign(more.begin(), more.end());
+      }
+    }
+    if (!losses_.empty()) {
+      findings_.failures.push_back({Failure::Kind::kDamage, std::string(losses_[0].KindName()),
+                                    std::nullopt, DescribeLosses(trace_.path(), losses_)});
+    }
+    return options_.update ? Update() : absl::OkStatus();
+  }
+
+ private:
+  absl::Status ChooseCheck() {
+    std::string& check = report_.check;
+    const std::string revisions = DescribeRevisions(trace_, replayed_.run);
+    if ((check == "bits" || check == "sync") && !replayed_.same_revision && !options_.update) {
+      return BadInput(trace_.path(), ": was ", revisions, ", so their hashes cannot be compared. ",
+                      "Use --check events, or --update to accept this revision's results.");
+    }
+    if (check.empty() && options_.changes.bot_guns) check = "invariants";
+    if (check.empty() && (replayed_.exact() || options_.update)) check = "bits";
+    if (check.empty()) {
+      check = "events";
+      findings_.notes.push_back(Cat("comparing events instead of bits, because ",
+                                    replayed_.same_revision
+                                        ? "the level or rig is not the recorded one"
+                                        : Cat("it was ", revisions),
+                                    "."));
+    } else if (!replayed_.same_revision && !options_.update) {
+      findings_.notes.push_back(Cat("it was ", revisions, "."));
+    }
+    return absl::OkStatus();
+  }
+
+  template <typename T, typename... Arguments>
+  T* Add(Arguments&&... arguments) {
+    auto check = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    T* const added = check.get();
+    checks_.push_back(std::move(check));
+    return added;
+  }
+
+  absl::Status AddChecks() {
+    const Run& run = replayed_.run;
+    const TraceHeader& header = trace_.header();
+    Add<InvariantCheck>(findings_);
+    if (options_.update) {
+      // With no tolerance, so that every event that moved is listed.
+      Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
+      AFIELD_ASSIGN_OR_RETURN(
+          recorder_, Recorder::Create(trace_.path(), {}, run,
+                                      {header.command, header.synthetic, header.recovered_from}));
+    } else if (report_.check == "events") {
+      Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
+    } else if (report_.check != "invariants") {
+      hashes_ = Add<HashCheck>(recorded_, *replayed_.game, run.setup(), findings_);
+    }
+    if (report_.check == "sync") Add<SyncCheck>(*replayed_.game, run.setup(), findings_);
+
+    AFIELD_ASSIGN_OR_RETURN(const auto file, FindExpectations(trace_.path(), options_.expect));
+    if (!file) return absl::OkStatus();
+    AFIELD_ASSIGN_OR_RETURN(const Expectations expectations,
+                            ReadExpectations(*file, run.simulation().vocabulary()));
+    TimeWindow heard;
+    if (from_ > 0) heard.from = Time{} + Seconds(*options_.from_s);
+    if (options_.to_s) heard.to = Time{} + Seconds(*options_.to_s);
+    if (!losses_.empty() && losses_[0].span) {
+      heard.to = std::min(heard.to.value_or(losses_[0].span->from), losses_[0].span->from);
+    }
+    Add<ExpectationCheck>(expectations, heard, findings_);
+    return absl::OkStatus();
+  }
+
+  absl::Status Play(Sink* listener) {
+    Run& run = replayed_.run;
+    const Time start = run.simulation().world().now();
+    Tally tally;
+    std::vector<Sink*> sinks = {&tally};
+    for (const auto& check : checks_) sinks.push_back(check.get());
+    if (recorder_ != nullptr) sinks.push_back(recorder_.get());
+    if (listener != nullptr) sinks.push_back(listener);
+    AFIELD_RETURN_IF_ERROR(options_.to_s
+                               ? run.PlayTo(TicksIn(Seconds(*options_.to_s), run.rate()), sinks)
+                               : run.Play(sinks));
+    report_.ticks = tally.ticks;
+    report_.samples = tally.samples;
+    report_.events = tally.events;
+    report_.duration = run.simulation().world().now() - start;
+    report_.final_hash = run.simulation().hash();
+    for (const auto& check : checks_) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
+    if (hashes_ == nullptr) return absl::OkStatus();
+    report_.verified_ticks = hashes_->verified_ticks();
+    report_.first_divergent_tick = hashes_->first_divergent_tick();
+    if (!report_.first_divergent_tick && report_.verified_ticks < report_.ticks) {
+      findings_.notes.push_back(Cat(report_.ticks - report_.verified_ticks, " of its ",
+                                    report_.ticks,
+                                    " ticks have no recorded hash, and were only simulated."));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Update() {
+    if (!findings_.failures.empty()) {
+      findings_.notes.emplace_back("it was left as it is, since it fails.");
+      return absl::OkStatus();
+    }
+    // The hashes are chained, so the last vouches for all.
+    RecordedOutputs end(trace_, report_.ticks - 1);
+    if (replayed_.same_revision && changes_.failures.empty() && end.MoveTo(report_.ticks - 1) &&
+        end.hash() == report_.final_hash) {
+      report_.verified_ticks = report_.ticks;
+      return absl::OkStatus();
+    }
+    AFIELD_RETURN_IF_ERROR(recorder_->Close());
+    report_.updated = true;
+    findings_.notes.push_back(changes_.failures.empty() ? "no event was added, lost or moved."
+                                                        : changes_.failures[0].message);
+    return absl::OkStatus();
+  }
+
+  const TraceReader& trace_;
+  TraceRun& replayed_;
+  const ReplayOptions& options_;
+  Tick from_;
+  ReplayReport& report_;
+  Findings& findings_;
+  Findings changes_;  // What an update changes.
+  RecordedOutputs recorded_;
+  std::vector<TraceLoss> losses_;
+  std::vector<std::unique_ptr<Check>> checks_;
+  const HashCheck* hashes_ = nullptr;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+absl::Status ReplayInto(const GameCatalog& games, const std::string& path,
+                        const ReplayOptions& options, Sink* listener, ReplayReport& report) {
+  AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path));
+  const Tick from = trace.header().rate.TickAt(Time{} + Seconds(options.from_s.value_or(0)));
+  std::vector<Sink*> on_the_way;
+  if (listener != nullptr) on_the_way.push_back(listener);
+  AFIELD_ASSIGN_OR_RETURN(TraceRun run,
+                          StartTraceRun(games, trace, options.changes, from, on_the_way));
+  return Replay(trace, run, options, from, report).Judge(listener);
+}
+
+}  // namespace
+
+void ReplayReport::Visit(StateVisitor& state) {
+  state.Field("check", check);
+  state.Field("refusal", refusal);
+  state.Field("findings", findings);
+  state.Field("ticks", ticks);
+  state.Field("verified_ticks", verified_ticks);
+  state.Field("samples", samples);
+  state.Field("events", events);
+  state.Field("duration", duration);
+  state.Field("final_hash", final_hash);
+  state.Field("first_divergent_tick", first_divergent_tick);
+  state.Field("updated", updated);
+}
+
+ReplayReport ReplayTrace(const GameCatalog& games, const std::string& path,
+                         const ReplayOptions& options, Sink* listener) {
+  ReplayReport report{options.check};
+  report.refusal = std::string(ReplayInto(games, path, options, listener, report).message());
+  return report;
+}
+
+std::string DescribeLosses(const std::string& path, std::span<const TraceLoss> losses) {
+  constexpr size_t kMostLossesShown = 10;
+  std::string text = "the trace is damaged or incomplete:";
+  for (const TraceLoss& loss : losses.first(std::min(losses.size(), kMostLossesShown))) {
+    text += Cat("\n  ", loss.ToString());
+  }
+  if (losses.size() > kMostLossesShown) {
+    text += Cat("\n  and ", losses.size() - kMostLossesShown, " more places");
+  }
+  return Cat(text, "\nTo keep what can be trusted, run: afield recover ", ShellWord(path),
+             " -o recovered.mcap");
+}
+
+}  // namespace afield

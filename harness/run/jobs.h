@@ -1,0 +1,75 @@
+// Work that runs in processes of its own, so that a crash or a hang ends only that piece.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "afield/sink.h"
+#include "core/base/state_visitors.h"
+
+namespace afield {
+
+// Tells the parent which tick a job is stepping. Add it to each of the job's runs, last.
+class Pulse final : public Sink {
+ public:
+  explicit Pulse(std::atomic<Tick>& shared) : shared_(shared) {}
+
+  absl::Status OnInputs(Tick tick, std::span<const Sample> /*samples*/) override {
+    shared_.store(tick, std::memory_order_relaxed);
+    return absl::OkStatus();
+  }
+
+ private:
+  std::atomic<Tick>& shared_;
+};
+
+struct JobLimits {
+  // Zero does the work in this process, one piece at a time, where a debugger can see it.
+  int64_t parallel = 1;
+  // A job that spends this long on one tick has hung.
+  double timeout_s = 60;
+  // Discards what jobs print, for work that is expected to crash again and again.
+  bool quiet = false;
+};
+
+// How a job ended, if it gave no result.
+struct Death {
+  bool hung = false;
+  std::string cause;           // "Segmentation fault"
+  std::optional<Tick> tick{};  // Missing if it had not begun to step.
+};
+
+using JobWords = std::vector<uint64_t>;
+
+// Calls `work` for each index in a new process, and `done` in this one as each ends, in any order.
+// What a job prints goes to standard error.
+absl::Status RunRawJobs(size_t count, const JobLimits& limits,
+                        const std::function<JobWords(size_t, Pulse&)>& work,
+                        const std::function<void(size_t, const JobWords&, const Death*)>& done);
+
+// The same, for any result that a StateVisitor can list. `done` gets a default one with a death.
+template <typename Result>
+absl::Status RunJobs(size_t count, const JobLimits& limits,
+                     const std::function<Result(size_t, Pulse&)>& work,
+                     const std::function<void(size_t, Result, const Death*)>& done) {
+  return RunRawJobs(
+      count, limits,
+      [&work](size_t index, Pulse& pulse) {
+        Result result = work(index, pulse);
+        return SaveState([&result](StateVisitor& state) { state.Field("result", result); });
+      },
+      [&done](size_t index, const JobWords& words, const Death* death) {
+        Result result{};
+        if (death != nullptr) return done(index, std::move(result), death);
+        const Death silence{.cause = "the game ended the process"};
+        const bool whole =
+            RestoreState(words, [&result](StateVisitor& state) { state.Field("result", result); });
+        done(index, whole ? std::move(result) : Result{}, whole ? nullptr : &silence);
+      });
+}
+
+}  // namespace afield

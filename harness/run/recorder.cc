@@ -1,0 +1,48 @@
+#include "harness/run/recorder.h"
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+
+namespace afield {
+
+std::string_view Version() { return AFIELD_VERSION; }
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& path,
+                                                           std::span<const std::string> inputs,
+                                                           const Run& run, Provenance provenance) {
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  const TraceHeader header{.setup = run.setup(),
+                           .rate = run.rate(),
+                           .revision = run.simulation().revision(),
+                           .writer = Cat("afield ", Version()),
+                           .command = std::move(provenance.command),
+                           .synthetic = provenance.synthetic,
+                           .recovered_from = std::move(provenance.recovered_from)};
+  // These runs can be made again, so chunks are sized for compression and not for crashes.
+  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer,
+                          TraceWriter::Create(std::move(file), header, {.duration = Seconds(5)}));
+  return std::unique_ptr<Recorder>(new Recorder(std::move(writer)));
+}
+
+absl::Status Recorder::OnInputs(Tick /*tick*/, std::span<const Sample> samples) {
+  for (const Sample& sample : samples) AFIELD_RETURN_IF_ERROR(writer_->WriteSample(sample));
+  const bool last = !samples.empty() && std::holds_alternative<EndOfRun>(samples.back().payload);
+  return last && close_before_last_step_ ? Close() : absl::OkStatus();
+}
+
+absl::Status Recorder::OnTick(const Simulation& simulation) {
+  if (!writer_) return absl::OkStatus();
+  const Tick tick = simulation.ticks() - 1;
+  AFIELD_RETURN_IF_ERROR(writer_->WriteEvents(tick, simulation.events()));
+  AFIELD_RETURN_IF_ERROR(writer_->WriteHash(tick, simulation.hash()));
+  return simulation.at_checkpoint() ? writer_->WriteCheckpoint(simulation.Save())
+                                    : absl::OkStatus();
+}
+
+absl::Status Recorder::Close() {
+  absl::Status status = writer_ ? writer_->Close() : absl::OkStatus();
+  writer_.reset();
+  return status;
+}
+
+}  // namespace afield

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/run/run.h"
+#include "io/trace/trace_writer.h"
+
+namespace afield {
+
+// "0.1.0"
+std::string_view Version();
+
+// Where a trace came from.
+struct Provenance {
+  std::vector<std::string> command{};
+  bool synthetic = false;
+  std::vector<std::string> recovered_from{};
+};
+
+// Writes a run, from its first tick, as a trace. Nothing appears at the path until Close.
+class Recorder final : public Sink {
+ public:
+  // Refuses to overwrite any of `inputs`.
+  static absl::StatusOr<std::unique_ptr<Recorder>> Create(const std::string& path,
+                                                          std::span<const std::string> inputs,
+                                                          const Run& run, Provenance provenance);
+
+  // For a run whose last tick never returns: the trace is closed as soon as it has that tick's
+  // inputs, and so repeats the crash.
+  void CloseBeforeLastStep() { close_before_last_step_ = true; }
+
+  absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
+  absl::Status OnTick(const Simulation& simulation) override;
+  absl::Status Close();
+
+ private:
+  explicit Recorder(TraceWriter writer) : writer_(std::move(writer)) {}
+
+  std::optional<TraceWriter> writer_;  // Missing once closed.
+  bool close_before_last_step_ = false;
+};
+
+}  // namespace afield

@@ -1,0 +1,74 @@
+#include "harness/run/run_options.h"
+
+#include <algorithm>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "sim/bots/bot_guns.h"
+#include "sim/faults/fault_source.h"
+#include "sim/scenarios/scenario.h"
+
+namespace afield {
+
+absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level, Document rig,
+                                       uint64_t seed) {
+  AFIELD_ASSIGN_OR_RETURN(const GameDefinition* game, games.GameFor(level));
+  std::vector<std::string> paths = {level.path, rig.path};
+  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, MakeSetup(*game, std::move(level), std::move(rig), seed));
+  AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
+  return PreparedRun{std::move(run), game, std::move(paths)};
+}
+
+absl::Status AddSources(std::vector<std::unique_ptr<Source>> sources, const RunOptions& options,
+                        PreparedRun& prepared) {
+  if (!options.bot.empty()) ReplaceGunsWithBots(*prepared.game, options.seed, sources);
+  AFIELD_ASSIGN_OR_RETURN(const std::vector<Fault> faults,
+                          ParseFaults(options.faults, options.seed));
+  for (const Fault& fault : faults) {
+    if (fault.role && options.faults != "random") prepared.fault_roles.push_back(*fault.role);
+  }
+  for (size_t i = 0; i < sources.size(); ++i) {
+    prepared.run.Add(faults.empty() ? std::move(sources[i])
+                                    : WithFaults(std::move(sources[i]), faults,
+                                                 SeedFor(options.seed, "faults", i)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
+                                            const ScenarioOptions& options) {
+  AFIELD_ASSIGN_OR_RETURN(Scenario scenario, LoadScenario(options.scenario));
+  RunOptions common = options.run;
+  if (!common.level.empty() || !scenario.level) {
+    AFIELD_ASSIGN_OR_RETURN(scenario.level, games.FindLevel(common.level));
+  }
+  if (!common.rig.empty()) {
+    AFIELD_ASSIGN_OR_RETURN(scenario.rig, LoadRig(common.rig));
+  }
+  if (!options.sensors.empty()) scenario.sensors = options.sensors;
+  if (options.duration_s) scenario.duration = Seconds(*options.duration_s);
+  if (common.faults.empty()) common.faults = scenario.faults;
+
+  AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareRun(games, *std::move(scenario.level),
+                                                           std::move(scenario.rig), common.seed));
+  const std::optional<Geodetic> origin = prepared.run.simulation().world().level().anchor.origin;
+  AFIELD_ASSIGN_OR_RETURN(auto sources, MakeSources(scenario, *prepared.game, origin, common.seed));
+  AFIELD_RETURN_IF_ERROR(AddSources(std::move(sources), common, prepared));
+  prepared.run.SetLength(TicksIn(scenario.duration, prepared.run.rate()));
+  prepared.input_paths.insert(prepared.input_paths.end(),
+                              {scenario.document.path, scenario.sensors});
+  return prepared;
+}
+
+void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn) {
+  const std::span<const Role> roles = prepared.run.simulation().world().roles();
+  std::vector<std::string> names;
+  for (const Role& role : roles) names.push_back(role.ToString());
+  for (const Role& role : prepared.fault_roles) {
+    if (std::find(roles.begin(), roles.end(), role) != roles.end()) continue;
+    warn(Cat("--faults: no stream has the role ", role.ToString(), ", so its fault did nothing. ",
+             SuggestName(role.ToString(), names)));
+  }
+}
+
+}  // namespace afield

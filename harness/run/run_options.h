@@ -1,0 +1,49 @@
+// What the commands that make a new run have in common.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/run/game_catalog.h"
+#include "harness/run/run.h"
+#include "io/base/warn.h"
+
+namespace afield {
+
+// As they were typed. Empty text leaves a setting to the scenario, and then to its default.
+struct RunOptions {
+  std::string level{};
+  std::string rig{};
+  uint64_t seed = 1;
+  std::string bot{};  // "gun", or empty.
+  std::string faults{};
+};
+
+struct ScenarioOptions {
+  std::string scenario{};
+  RunOptions run{};
+  std::optional<double> duration_s{};
+  std::string sensors{};
+};
+
+struct PreparedRun {
+  Run run;
+  const GameDefinition* game = nullptr;
+  std::vector<std::string> input_paths{};  // Every file that it was made from.
+  std::vector<Role> fault_roles{};         // Those that --faults singles out.
+};
+
+// A run of the level's game that has no sources yet.
+absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level, Document rig,
+                                       uint64_t seed);
+// Adds the sources, with the options' bot and faults laid over them.
+absl::Status AddSources(std::vector<std::unique_ptr<Source>> sources, const RunOptions& options,
+                        PreparedRun& prepared);
+absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
+                                            const ScenarioOptions& options);
+
+// After the run: warns of a fault whose role no stream had, which is likely a slip.
+void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn);
+
+}  // namespace afield

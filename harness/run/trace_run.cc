@@ -1,0 +1,126 @@
+#include "harness/run/trace_run.h"
+
+#include <algorithm>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "sim/bots/bot_guns.h"
+
+namespace afield {
+namespace {
+
+class TraceSource final : public Source {
+ public:
+  TraceSource(const TraceReader& trace, Tick from)
+      : rate_(trace.header().rate),
+        cursor_(trace.Read({.samples = true, .from_tick = from})),
+        next_(cursor_.Next()),
+        polled_until_(rate_.StartOf(from)) {}
+
+  const TraceCursor& cursor() const { return cursor_; }
+
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+    for (; next_ != nullptr && std::get<Sample>(*next_).arrival < until; next_ = cursor_.Next()) {
+      samples.push_back(std::get<Sample>(*next_));
+      ended_ = std::holds_alternative<EndOfRun>(samples.back().payload);
+      if (ended_) samples.pop_back();
+    }
+    polled_until_ = until;
+    return absl::OkStatus();
+  }
+
+  bool has_more() const override {
+    return !ended_ && (next_ != nullptr || polled_until_ < rate_.StartOf(cursor_.sound_ticks()));
+  }
+
+ private:
+  TickRate rate_;
+  TraceCursor cursor_;
+  const TraceRecord* next_;
+  Time polled_until_;
+  bool ended_ = false;
+};
+
+class MemorySource final : public Source {
+ public:
+  explicit MemorySource(std::span<const Sample> samples) : rest_(samples) {}
+
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+    for (; !rest_.empty() && rest_.front().arrival < until; rest_ = rest_.subspan(1)) {
+      samples.push_back(rest_.front());
+    }
+    return absl::OkStatus();
+  }
+  bool has_more() const override { return !rest_.empty(); }
+
+ private:
+  std::span<const Sample> rest_;
+};
+
+absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
+                                      const TraceChanges& changes) {
+  const RunSetup& recorded = trace.header().setup;
+  Document rig = changes.rig.value_or(Document{recorded.rig, Cat(trace.path(), ": rig")});
+  if (changes.level) return MakeSetup(game, *changes.level, std::move(rig), recorded.seed);
+  RunSetup setup = recorded;
+  setup.rig = std::move(rig.value);
+  setup.rig_origin = std::move(rig.origin);
+  setup.level_origin = Cat(trace.path(), ": level");
+  return setup;
+}
+
+// Restores the last checkpoint before `from`, if there is one.
+absl::Status Seek(const TraceReader& trace, Tick from, Run& run) {
+  const std::optional<Checkpoint> checkpoint = trace.CheckpointAtOrBefore(from - 1);
+  const absl::Status status = checkpoint ? run.Restore(*checkpoint) : absl::OkStatus();
+  return status.ok() ? status : BadInput(trace.path(), ": ", status.message());
+}
+
+}  // namespace
+
+absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceReader& trace,
+                                       const TraceChanges& changes, Tick from,
+                                       const std::vector<Sink*>& on_the_way) {
+  const TraceHeader& header = trace.header();
+  AFIELD_ASSIGN_OR_RETURN(
+      const GameDefinition* game,
+      changes.level ? games.GameFor(*changes.level) : games.Find(header.setup.game, trace.path()));
+  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes));
+  const bool same_inputs = !changes.bot_guns && setup.level == header.setup.level &&
+                           setup.rig == header.setup.rig && setup.content == header.setup.content;
+  AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
+  const bool same_revision = run.simulation().revision() == header.revision;
+  TraceRun result{std::move(run), game, same_revision, same_inputs};
+  if (result.exact() && from > 0) AFIELD_RETURN_IF_ERROR(Seek(trace, from, result.run));
+
+  const Tick first = result.run.simulation().ticks();
+  auto source = std::make_unique<TraceSource>(trace, first);
+  result.samples = &source->cursor();
+  result.empty = !source->has_more();
+  const std::vector<Sample>& streams = trace.Streams();
+  const auto declared = std::count_if(streams.begin(), streams.end(), [&](const Sample& stream) {
+    return stream.arrival < header.rate.StartOf(first);
+  });
+  std::vector<std::unique_ptr<Source>> sources;
+  sources.push_back(std::move(source));
+  if (changes.bot_guns) ReplaceGunsWithBots(*game, header.setup.seed, sources);
+  // Only a run that is exact starts late, and it has just the one source.
+  for (auto& each : sources) result.run.Add(std::move(each), static_cast<StreamId>(declared));
+  if (!result.empty && from > 0) {
+    const Tick ticks = result.run.rate().TickAt(header.rate.StartOf(from));
+    AFIELD_RETURN_IF_ERROR(result.run.PlayTo(ticks, on_the_way));
+    result.empty = result.run.ended();
+  }
+  return result;
+}
+
+std::unique_ptr<Source> SourceOf(std::span<const Sample> samples) {
+  return std::make_unique<MemorySource>(samples);
+}
+
+std::string DescribeRevisions(const TraceReader& trace, const Run& run) {
+  return Cat("recorded by revision ", trace.header().revision.ToString(), ", and this is revision ",
+             run.simulation().revision().ToString());
+}
+
+}  // namespace afield

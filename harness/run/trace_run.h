@@ -1,0 +1,47 @@
+// Simulating again from recorded inputs.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/run/game_catalog.h"
+#include "harness/run/run.h"
+#include "io/trace/trace_reader.h"
+
+namespace afield {
+
+// What to do differently from the recording.
+struct TraceChanges {
+  std::optional<Document> level{};
+  std::optional<Document> rig{};
+  bool bot_guns = false;
+};
+
+struct TraceRun {
+  Run run;
+  const GameDefinition* game = nullptr;
+  bool same_revision = false;
+  bool same_inputs = false;  // Level, rig, content and samples are all the recorded ones.
+  bool empty = false;        // The trace has no tick to step.
+  // What the trace's samples have been found to lack so far. It lasts as long as the run.
+  const TraceCursor* samples = nullptr;
+
+  // The recorded hashes should come out again.
+  bool exact() const { return same_revision && same_inputs; }
+};
+
+// A run of the trace's sound part, standing before tick `from` or at its end. It gets there from a
+// checkpoint if it can, and otherwise by stepping, which `on_the_way` hear.
+absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceReader& trace,
+                                       const TraceChanges& changes = {}, Tick from = 0,
+                                       const std::vector<Sink*>& on_the_way = {});
+
+// Samples that are all in memory, in order of arrival. They must outlive the source.
+std::unique_ptr<Source> SourceOf(std::span<const Sample> samples);
+
+// "recorded by revision A, and this is revision B"
+std::string DescribeRevisions(const TraceReader& trace, const Run& run);
+
+}  // namespace afield
