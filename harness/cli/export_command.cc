@@ -1,0 +1,180 @@
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/checks/replay.h"
+#include "harness/cli/subcommand.h"
+#include "io/base/output_file.h"
+#include "io/export/export.h"
+#include "io/levels/json.h"
+
+namespace afield {
+namespace {
+
+// Text on its way to a file or to standard output.
+class Destination {
+ public:
+  Destination(Console& console, std::optional<OutputFile> file)
+      : console_(console), file_(std::move(file)) {}
+
+  std::string text;
+
+  absl::Status SendIfFull() { return text.size() < kBufferBytes ? absl::OkStatus() : Send(); }
+  absl::Status Close() {
+    AFIELD_RETURN_IF_ERROR(Send());
+    return file_ ? file_->Commit() : absl::OkStatus();
+  }
+
+ private:
+  static constexpr size_t kBufferBytes = 1 << 16;
+
+  absl::Status Send() {
+    absl::Status status = file_ ? file_->Write(text) : console_.Write(text);
+    text.clear();
+    return status;
+  }
+
+  Console& console_;
+  std::optional<OutputFile> file_;
+};
+
+absl::Status ExportSamples(const TraceReader& trace, const ExportOptions& options,
+                           Destination& out) {
+  AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakeSampleExporter(options));
+  TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto& sample = std::get<Sample>(*record);
+    if (!sample.is_data() || sample.stream >= trace.Streams().size()) continue;
+    const Role& role = std::get<StreamDeclaration>(trace.Streams()[sample.stream].payload).role;
+    AFIELD_RETURN_IF_ERROR(exporter->Add(sample, role, out.text));
+    AFIELD_RETURN_IF_ERROR(out.SendIfFull());
+  }
+  return exporter->Finish(out.text);
+}
+
+absl::Status ExportEvents(const TraceReader& trace, const ExportOptions& options,
+                          Destination& out) {
+  AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakeEventExporter(options));
+  TraceCursor cursor = trace.Read({.events = true, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto& [tick, event] = std::get<RecordedEvent>(*record);
+    AFIELD_RETURN_IF_ERROR(exporter->Add(tick, trace.header().rate.EndOf(tick), event, out.text));
+    AFIELD_RETURN_IF_ERROR(out.SendIfFull());
+  }
+  return exporter->Finish(out.text);
+}
+
+class PoseSink final : public Sink {
+ public:
+  PoseSink(PoseExporter& exporter, Destination& out) : exporter_(exporter), out_(out) {}
+
+  absl::Status OnTick(const Simulation& simulation) override {
+    const World& world = simulation.world();
+    if (!anchor_) anchor_ = world.ToGeodetic({});
+    for (const Role& role : world.roles()) {
+      AFIELD_RETURN_IF_ERROR(exporter_.Add(world.tick(), world.now(), role,
+                                           world.PoseAt(role, world.now()),
+                                           anchor_ ? &*anchor_ : nullptr, out_.text));
+    }
+    return out_.SendIfFull();
+  }
+
+ private:
+  PoseExporter& exporter_;
+  Destination& out_;
+  std::optional<Geodetic> anchor_;
+};
+
+class BodySink final : public Sink {
+ public:
+  explicit BodySink(Destination& out) : out_(out) {}
+
+  absl::Status OnTick(const Simulation& simulation) override {
+    const World& world = simulation.world();
+    for (const EntityId id : world.bodies().ids()) {
+      const BodyState state = world.bodies().StateOf(id).value_or(BodyState{});
+      out_.text += ToJson(Value::Object{{"tick", world.tick()},
+                                        {"t_s", world.now().seconds()},
+                                        {"name", world.NameOf(id)},
+                                        {"class", world.ClassOf(id)},
+                                        {"position_m", state.world_from_body.position_m},
+                                        {"quat_xyzw", state.world_from_body.orientation},
+                                        {"velocity_mps", state.velocity_mps},
+                                        {"awake", state.awake}});
+      out_.text += '\n';
+    }
+    return out_.SendIfFull();
+  }
+
+ private:
+  Destination& out_;
+};
+
+class ExportCommand final : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Trace(path_);
+    flags
+        .Choice("WHAT", {"samples", "poses", "events", "bodies"}, what_,
+                "Samples and events are as recorded; poses and bodies are simulated again.")
+        .required = true;
+    flags.Text("--role", "ROLE", role_, "Only this role: head, player2/gun.");
+    flags.Choice("--format", {"jsonl", "csv", "tum", "gpx"}, options_.format, "Default: jsonl.");
+    flags.Text("-o,--output", "FILE", output_, "Write here instead of to standard output.");
+  }
+
+  absl::StatusOr<Verdict> Execute(const Invocation& call) override {
+    if (!role_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(options_.role, Role::Parse(role_));
+    }
+    AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
+    std::optional<OutputFile> file;
+    if (!output_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(file, OutputFile::Create(output_, {&path_, 1}));
+    }
+    if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
+      call.console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
+    }
+    Destination out(call.console, std::move(file));
+    AFIELD_RETURN_IF_ERROR(Export(call, trace, out));
+    AFIELD_RETURN_IF_ERROR(out.Close());
+    return Verdict::kPassed;
+  }
+
+ private:
+  absl::Status Export(const Invocation& call, const TraceReader& trace, Destination& out) {
+    if (what_ == "samples") return ExportSamples(trace, options_, out);
+    if (what_ == "events") return ExportEvents(trace, options_, out);
+    if (what_ == "bodies") {
+      if (options_.format != "jsonl" || options_.role) {
+        return BadInput(
+            "bodies are written only as jsonl, and have no role. Leave out --format and --role.");
+      }
+      BodySink sink(out);
+      return Simulate(call, trace, sink);
+    }
+    AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakePoseExporter(options_));
+    PoseSink sink(*exporter, out);
+    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+    return exporter->Finish(out.text);
+  }
+
+  absl::Status Simulate(const Invocation& call, const TraceReader& trace, Sink& sink) {
+    AFIELD_ASSIGN_OR_RETURN(TraceRun replayed, StartTraceRun(call.games, trace));
+    if (!replayed.same_revision) {
+      call.console.Warning(Cat(path_, ": was ", DescribeRevisions(trace, replayed.run),
+                               ", so these results may differ from what was recorded."));
+    }
+    return replayed.empty ? absl::OkStatus() : replayed.run.Play({&sink});
+  }
+
+  std::string path_;
+  std::string what_;
+  std::string role_;
+  std::string output_;
+  ExportOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> MakeExportCommand() { return std::make_unique<ExportCommand>(); }
+
+}  // namespace afield

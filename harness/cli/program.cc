@@ -1,0 +1,99 @@
+#include "harness/cli/program.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "afield/main.h"
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/cli/command_line.h"
+#include "harness/cli/subcommand.h"
+#include "harness/run/recorder.h"
+
+namespace afield {
+namespace {
+
+std::string Overview(const std::string& name) {
+  std::string text =
+      Cat("Replays tracked AR and VR games from their sensor samples, bit for bit.\n\n"
+          "Usage: ",
+          name, " COMMAND [OPTIONS]\n\n");
+  for (const SubcommandEntry& entry : Subcommands()) {
+    text += absl::StrFormat("  %-11s %s\n", ForAbseil(entry.name), ForAbseil(entry.summary));
+  }
+  return Cat(text, "\n`", name, " COMMAND --help` gives a command's options and an example.\n",
+             "Exit status 0 is success, 1 a failed check, and 2 bad usage or input.");
+}
+
+absl::Status SayVersion(const GameCatalog& games, Console& console) {
+  console.Say(Cat("afield ", Version(), ", trace format ", kTraceFormatVersion));
+  for (const GameDefinition& game : games.games()) {
+    const Document bare{Value::Object{{"afield_level", 1}, {"game", game.name}}};
+    AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, bare, {}, 0));
+    // A game that needs more of a level still has the revision that it declares.
+    const auto simulation = Simulation::Create(game, setup);
+    console.Say(Cat(game.name, ": revision ",
+                    simulation.ok() ? (*simulation)->revision().ToString() : Cat(game.revision)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
+  const std::string& name = call.arguments[0];
+  if (call.arguments.size() < 2) return BadInput("no command was given.\n\n", Overview(name));
+  const std::string& word = call.arguments[1];
+  if (word == "--help" || word == "-h" || word == "help") {
+    call.console.Say(Overview(name));
+    return Verdict::kPassed;
+  }
+  if (word == "--version") {
+    AFIELD_RETURN_IF_ERROR(SayVersion(call.games, call.console));
+    return Verdict::kPassed;
+  }
+  std::vector<std::string> known;
+  for (const SubcommandEntry& entry : Subcommands()) {
+    known.emplace_back(entry.name);
+    if (entry.name != word) continue;
+    const std::unique_ptr<Subcommand> command = entry.make();
+    Flags flags;
+    command->Declare(flags);
+    if (entry.takes_json)
+      flags.Switch("--json", call.console.json, "Print the result as one JSON object.");
+    const Usage usage{Cat(name, " ", word), std::string(entry.summary), std::string(entry.example)};
+    AFIELD_ASSIGN_OR_RETURN(const std::optional<std::string> help,
+                            ParseCommandLine(usage, flags, std::span(call.arguments).subspan(2)));
+    if (!help) return command->Execute(call);
+    call.console.json = false;
+    call.console.Say(*help);
+    return Verdict::kPassed;
+  }
+  return BadInput("\"", word, "\" is not a command. ", SuggestName(word, known));
+}
+
+}  // namespace
+
+int RunProgram(const GameCatalog& games, std::span<const std::string> words, Console& console) {
+  Invocation call{games, console, {words.begin(), words.end()}};
+  if (call.arguments.empty()) call.arguments.emplace_back("afield");
+  call.program = call.arguments[0];
+  call.arguments[0].erase(0, call.program.rfind('/') + 1);
+  const absl::StatusOr<Verdict> verdict = Dispatch(call);
+  const absl::Status status = verdict.ok() ? console.Flush() : verdict.status();
+  if (status.ok()) return static_cast<int>(*verdict);
+  const std::string message(status.message());
+  console.Error(message);
+  console.Result(Value::Object{{"ok", false}, {"error", message}});
+  console.Flush().IgnoreError();
+  return static_cast<int>(Verdict::kRefused);
+}
+
+int RunProgram(const GameCatalog& games, int argc, const char* const* argv) {
+  Console console(stdout, stderr);
+  return RunProgram(games, std::vector<std::string>(argv, argv + argc), console);
+}
+
+int Main(int argc, const char* const* argv, const GameDefinition& game) {
+  return RunProgram(GameCatalog({game}, ""), argc, argv);
+}
+
+}  // namespace afield

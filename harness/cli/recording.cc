@@ -1,0 +1,73 @@
+#include "harness/cli/recording.h"
+
+#include "absl/strings/str_join.h"
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/checks/live_checks.h"
+#include "harness/run/tally.h"
+#include "sim/sensors/sensor_profile.h"
+
+namespace afield {
+
+void DeclareRunFlags(RunOptions& options, Flags& flags) {
+  flags.Text("--level", "LEVEL", options.level,
+             "A level's file or built-in name, such as roam or empty.");
+  flags.Text("--rig", "RIG", options.rig, "A rig's file or built-in name.");
+  flags.Choice("--bot", {"gun"}, options.bot, "A bot aims and fires each player's gun.");
+  flags.Text("--faults", "SPEC", options.faults,
+             "Sensor faults to add, such as loss=5%,gun:delay=80ms,leap=20m@30..35, or random.");
+}
+
+void DeclareScenarioFlags(ScenarioOptions& options, Flags& flags) {
+  DeclareRunFlags(options.run, flags);
+  flags.Number("--duration", "S", {0.001, kRunSeconds.max}, options.duration_s,
+               "The length of the run.");
+  flags.Text("--sensors", "PROFILE", options.sensors,
+             Cat("A sensor profile's file, or one of: ",
+                 absl::StrJoin(BuiltInSensorProfiles(), ", "), "."));
+}
+
+absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
+                                  const std::string& path, Provenance provenance, Value result) {
+  Run& run = prepared.run;
+  Console& console = call.console;
+  AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Recorder> recorder,
+                          Recorder::Create(path, prepared.input_paths, run, std::move(provenance)));
+  Findings findings;
+  InvariantCheck invariants(findings);
+  Tally tally;
+  ProgressLine progress(console);
+  AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &tally, &progress}));
+  AFIELD_RETURN_IF_ERROR(recorder->Close());
+  WarnOfIdleFaults(prepared, console.warner());
+  for (const Failure& failure : findings.failures) console.Error(Cat(path, ": ", failure.message));
+
+  const double duration_s = run.simulation().world().now().seconds();
+  const std::string hash = DescribeHash(run.simulation().hash());
+  console.Say(Cat("Wrote ", path, ": ", HumanDuration(duration_s), ", ",
+                  Counted(tally.ticks, "tick"), ", ", Counted(tally.samples, "sample"), ", ",
+                  Counted(tally.events, "event"), ", final hash ", hash));
+  console.Say(Cat("  ", absl::StrJoin(tally.events_by_name, ", ", absl::PairFormatter(" "))));
+  Value::Object counts;
+  for (const auto& [name, count] : tally.events_by_name) counts.push_back({name, count});
+  result.Merge(Value::Object{{"ok", findings.failures.empty()},
+                             {"path", path},
+                             {"ticks", tally.ticks},
+                             {"samples", tally.samples},
+                             {"events", tally.events},
+                             {"duration_s", duration_s},
+                             {"final_hash", hash},
+                             {"event_counts", std::move(counts)}});
+  console.Result(result);
+  return findings.failures.empty() ? Verdict::kPassed : Verdict::kFailed;
+}
+
+absl::Status ProgressLine::OnTick(const Simulation& simulation) {
+  constexpr Tick kTicksBetweenUpdates = 4096;
+  if (console_.shows_progress() && simulation.ticks() % kTicksBetweenUpdates == 0) {
+    console_.Progress(Cat(HumanDuration(simulation.world().now().seconds()), " played"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace afield

@@ -1,0 +1,34 @@
+// What the commands that make a trace have in common.
+#pragma once
+
+#include <string>
+
+#include "harness/cli/subcommand.h"
+#include "harness/run/recorder.h"
+#include "harness/run/run_options.h"
+
+namespace afield {
+
+// --level, --rig, --bot and --faults.
+void DeclareRunFlags(RunOptions& options, Flags& flags);
+// Those, with --duration and --sensors.
+void DeclareScenarioFlags(ScenarioOptions& options, Flags& flags);
+
+// Plays the run to its end and writes its trace, then prints what it holds, after `result` with
+// --json. A broken invariant fails the command, and the trace is written all the same.
+absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
+                                  const std::string& path, Provenance provenance,
+                                  Value result = {});
+
+// Shows how far a run has come, on a terminal.
+class ProgressLine final : public Sink {
+ public:
+  explicit ProgressLine(Console& console) : console_(console) {}
+
+  absl::Status OnTick(const Simulation& simulation) override;
+
+ private:
+  Console& console_;
+};
+
+}  // namespace afield
