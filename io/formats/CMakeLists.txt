@@ -1,0 +1,29 @@
+find_package(EXPAT REQUIRED)
+
+target_sources(afield_io PRIVATE
+  calendar.cc
+  column_name.cc
+  decoder.cc
+  gpsd_decoder.cc
+  gpx_decoder.cc
+  json_keys.cc
+  jsonl_decoder.cc
+  line_decoder.cc
+  measurements.cc
+  nmea_clock.cc
+  nmea_decoder.cc
+  nmea_sentence.cc
+  numbers.cc
+  ros_decoder.cc
+  sample_json.cc
+  table_clock.cc
+  table_decoder.cc
+  table_dialect.cc
+  table_header.cc
+  table_layout.cc
+  table_row.cc
+  utf8_stream.cc
+  vrpn_decoder.cc
+  words.cc
+)
+target_link_libraries(afield_io PRIVATE EXPAT::EXPAT)

@@ -1,0 +1,69 @@
+// What the name of a table's column says about it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace afield {
+
+// The components of a vector, a quaternion or a set of angles follow one another.
+enum class Field : uint8_t {
+  kUnknown,
+  // Of the row.
+  kTime,
+  kNanoseconds,  // To be added to a time in whole seconds.
+  kDate,
+  kUtc,
+  kDevice,
+  kRole,
+  kKind,
+  kDetails,
+  // Of a device.
+  // clang-format off
+  kX, kY, kZ,
+  kQx, kQy, kQz, kQw,
+  kQ0, kQ1, kQ2, kQ3, kQ4,
+  kRoll, kPitch, kYaw,
+  kGx, kGy, kGz,
+  kAx, kAy, kAz,
+  kMx, kMy, kMz,
+  kLat, kLon,
+  // clang-format on
+  kHeight,
+  kAccuracy,  // The radius that holds 68% of fixes, as phones report it.
+  kHorizontalSigma,
+  kVerticalSigma,
+  kHdop,
+  kSatellites,
+  kSpeed,
+  kCourse,
+  kFixKind,
+  kRtklibQuality,
+  kTrigger,
+  kCount,
+};
+
+constexpr Field operator+(Field first, int offset) {
+  return static_cast<Field>(static_cast<int>(first) + offset);
+}
+
+struct ColumnName {
+  Field field = Field::kUnknown;
+  std::string device{};  // "left" in "left_pos_x".
+  std::string unit{};    // Its letters and digits, in lower case: "rads" for rad/s.
+  int rank = 0;          // Of two columns for one field, the lower wins.
+  bool negated = false;  // The name began with a minus.
+};
+
+// Understands "gx", "Gyroscope X (deg/s)", "w_RS_S_x [rad s^-1]", "leftHandPosX_mm" and the like.
+ColumnName ParseColumnName(std::string_view name);
+
+// What turns the column's values into the units of a sample. Fails if its unit does not fit it.
+std::optional<double> ScaleOf(const ColumnName& column);
+
+// How many decimal places of the unit make a nanosecond: 9 for "s", 6 for "ms".
+std::optional<int> DecimalsOfTimeUnit(std::string_view unit);
+
+}  // namespace afield

@@ -1,0 +1,23 @@
+// NMEA 0183 from a GNSS receiver.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/formats/decoder.h"
+
+namespace afield {
+
+struct NmeaOptions {
+  bool require_checksum = true;
+  // Dates the fixes that come before the receiver's first date. It is within 12 hours of them.
+  std::optional<Time> start_utc{};
+};
+
+// Gathers each epoch's GGA, RMC, GLL, GNS, GSA, GST and VTG into one GnssFix, which is given out
+// when the next epoch begins, or on Flush. An epoch with no position has FixKind::kNone and no
+// time. HDT becomes an OrientationSample.
+std::unique_ptr<Decoder> MakeNmeaDecoder(std::string origin, const NmeaOptions& options = {});
+
+}  // namespace afield
