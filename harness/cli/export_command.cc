@@ -42,7 +42,7 @@ absl::Status ExportSamples(const TraceReader& trace, const ExportOptions& option
   TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) {
     const auto& sample = std::get<Sample>(*record);
-    if (!sample.is_data() || sample.stream >= trace.Streams().size()) continue;
+    if (sample.stream >= trace.Streams().size()) continue;
     const Role& role = std::get<StreamDeclaration>(trace.Streams()[sample.stream].payload).role;
     AFIELD_RETURN_IF_ERROR(exporter->Add(sample, role, out.text));
     AFIELD_RETURN_IF_ERROR(out.SendIfFull());

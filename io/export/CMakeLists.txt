@@ -1,0 +1,7 @@
+target_sources(afield_io PRIVATE
+  event_exporter.cc
+  export_document.cc
+  export_text.cc
+  pose_exporter.cc
+  sample_exporter.cc
+)

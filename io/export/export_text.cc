@@ -1,0 +1,182 @@
+#include "io/export/export_text.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "absl/strings/str_replace.h"
+#include "core/base/text.h"
+#include "io/formats/calendar.h"
+#include "io/levels/json.h"
+
+namespace afield {
+namespace {
+
+// The fewest digits that read back exactly. XML's decimals may not have an exponent.
+void AppendDecimal(double value, std::string& out) {
+  std::array<char, 400> digits{};
+  char* const begin = digits.data();
+  out.append(begin,
+             std::to_chars(begin, begin + digits.size(), value, std::chars_format::fixed).ptr);
+}
+
+void AppendElement(std::string_view name, std::optional<double> value, std::string& out) {
+  if (!value || !std::isfinite(*value)) return;
+  out += Cat("<", name, ">");
+  AppendDecimal(*value, out);
+  out += Cat("</", name, ">");
+}
+
+}  // namespace
+
+void AppendSeconds(int64_t ns, std::string& out) {
+  const uint64_t size = ns < 0 ? 0 - static_cast<uint64_t>(ns) : static_cast<uint64_t>(ns);
+  constexpr auto kSecond = static_cast<uint64_t>(kNanosecondsPerSecond);
+  absl::StrAppend(&out, ns < 0 ? "-" : "", size / kSecond, ".",
+                  absl::Dec(size % kSecond, absl::kZeroPad9));
+  while (out.back() == '0' && out[out.size() - 2] != '.') out.pop_back();
+}
+
+void JsonLine::Key(std::string_view key) {
+  out_.append(empty_ ? "\"" : ",\"").append(key).append("\":");
+  empty_ = false;
+}
+
+JsonLine& JsonLine::Integer(std::string_view key, int64_t value) {
+  Key(key);
+  absl::StrAppend(&out_, value);
+  return *this;
+}
+
+JsonLine& JsonLine::Seconds(std::string_view key, int64_t ns) {
+  Key(key);
+  AppendSeconds(ns, out_);
+  return *this;
+}
+
+JsonLine& JsonLine::Flag(std::string_view key, bool value) {
+  Key(key);
+  out_ += value ? "true" : "false";
+  return *this;
+}
+
+JsonLine& JsonLine::Text(std::string_view key, std::string_view value) {
+  Key(key);
+  AppendJsonString(value, out_);
+  return *this;
+}
+
+JsonLine& JsonLine::Numbers(std::string_view key, std::span<const double> values) {
+  Key(key);
+  out_ += '[';
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (i > 0) out_ += ',';
+    AppendJsonNumber(values[i], out_);
+  }
+  out_ += ']';
+  return *this;
+}
+
+JsonLine& JsonLine::Number(std::string_view key, std::optional<double> value) {
+  if (!value) return *this;
+  Key(key);
+  AppendJsonNumber(*value, out_);
+  return *this;
+}
+
+JsonLine& JsonLine::Vector(std::string_view key, const std::optional<Vec3>& v) {
+  return v ? Numbers(key, std::array{v->x, v->y, v->z}) : *this;
+}
+
+JsonLine& JsonLine::Rotation(std::string_view key, const std::optional<Quat>& q) {
+  return q ? Numbers(key, std::array{q->x, q->y, q->z, q->w}) : *this;
+}
+
+JsonLine& JsonLine::Any(std::string_view key, const Value& value) {
+  if (!empty_) out_ += ',';
+  empty_ = false;
+  AppendJsonString(key, out_);
+  out_.append(":").append(ToJson(value));
+  return *this;
+}
+
+void CsvLine::Cell() {
+  if (!empty_) out_ += ',';
+  empty_ = false;
+}
+
+CsvLine& CsvLine::Integer(int64_t value) {
+  Cell();
+  absl::StrAppend(&out_, value);
+  return *this;
+}
+
+CsvLine& CsvLine::Seconds(int64_t ns) {
+  Cell();
+  AppendSeconds(ns, out_);
+  return *this;
+}
+
+CsvLine& CsvLine::Text(std::string_view text) {
+  Cell();
+  const size_t lead = text.find_first_not_of(' ');
+  const bool is_formula =
+      lead != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == lead;
+  // Where spreadsheets split at semicolons or tabs, quotes keep those in the cell too.
+  const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+  out_.append(needs_quotes ? "\"" : "").append(is_formula ? "'" : "");
+  if (needs_quotes) {
+    out_.append(absl::StrReplaceAll(ForAbseil(text), {{"\"", "\"\""}})).append("\"");
+  } else {
+    out_ += text;
+  }
+  return *this;
+}
+
+CsvLine& CsvLine::Number(std::optional<double> value) {
+  Cell();
+  if (value && std::isfinite(*value)) {
+    AppendJsonNumber(*value, out_);
+  } else if (value) {
+    out_ += "nan";
+  }
+  return *this;
+}
+
+CsvLine& CsvLine::Vector(const std::optional<Vec3>& v) {
+  if (v) return Number(v->x).Number(v->y).Number(v->z);
+  return Number({}).Number({}).Number({});
+}
+
+CsvLine& CsvLine::Rotation(const std::optional<Quat>& q) {
+  if (q) return Vector(Vec3{q->x, q->y, q->z}).Number(q->w);
+  return Vector({}).Number({});
+}
+
+void AppendTumLine(Time time, const Pose& pose, std::string& out) {
+  AppendSeconds(time.ns, out);
+  const Vec3& p = pose.position_m;
+  const Quat& q = pose.orientation;
+  for (const double value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w}) {
+    out += ' ';
+    AppendJsonNumber(value, out);
+  }
+  out += '\n';
+}
+
+void AppendGpxPoint(const GpxPoint& point, std::string& out) {
+  out += "<trkpt lat=\"";
+  AppendDecimal(point.lat_deg, out);
+  out += "\" lon=\"";
+  // GPX has -180 but not 180.
+  AppendDecimal(point.lon_deg == 180 ? -180 : point.lon_deg, out);
+  out += "\">";
+  AppendElement("ele", point.height_m, out);
+  out += Cat("<time>", FormatUtc(point.time), "</time>",
+             point.is_differential ? "<fix>dgps</fix>" : "");
+  AppendElement("sat", point.satellites, out);
+  AppendElement("hdop", point.hdop, out);
+  out += "</trkpt>\n";
+}
+
+}  // namespace afield
