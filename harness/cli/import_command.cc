@@ -37,15 +37,18 @@ class ImportCommand final : public Subcommand {
     flags.Choice("--axes", {"enu", "ned", "opengl", "unity"}, options_.axes, "The tracker's axes.");
     flags.Choice("--body-axes", {"flu", "frd", "camera"}, options_.body_axes,
                  "The axes of the thing that is tracked.");
-    flags.Number("--time-offset", "S", {-1e10, 1e10}, options_.time_offset_s,
-                 "Added to the files' times.");
+    flags.Number(
+        "--time-offset", "S", {-4e9, 4e9}, options_.time_offset_s,
+        "Added to the times of the files with no GNSS clock, or else of all but the first.");
     flags.Choice("--timescale", {"utc", "gps"}, options_.timescale,
                  "Of the files that do not state theirs.");
     flags.Choice("--time-unit", {"s", "ms", "us", "ns"}, options_.time_unit, "Of a table's times.");
     flags.Choice("--quat-order", {"xyzw", "wxyz"}, options_.quat_order,
                  "Of a table's quaternions.");
     flags.Text("--columns", "NAMES", options_.columns,
-               "A header for a table that has none: t_ms,x,y,z.");
+               "A table's columns in order, t[ms],x,y,z, or new names for some, OLD=NEW.");
+    flags.Number("--rate", "HZ", {0.001, 1e5}, options_.rate_hz,
+                 "Spaces the samples evenly, for files with no usable times.");
     flags.Texts("--topic", "[ROLE=]TOPIC", options_.topics,
                 "A ROS bag's topic to take. May be repeated.");
     flags.Texts("--map", "DEVICE=ROLE", options_.map, "The role of a device in a file: left=gun.");

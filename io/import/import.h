@@ -31,6 +31,7 @@ struct ImportOptions {
   std::string columns{};              // A header for a table that has none: "t_ms,x,y,z".
   std::string time_unit{};            // s, ms, us or ns.
   std::string quat_order{};           // xyzw or wxyz.
+  std::optional<double> rate_hz{};    // Spaces the samples evenly, whatever their times say.
   double max_gap_s = 600;
 };
 

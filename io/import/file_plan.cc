@@ -1,0 +1,240 @@
+#include "io/import/file_plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+
+namespace afield {
+namespace {
+
+Value Layered(std::initializer_list<Value> entries) {
+  Value layered = Value::Object{};
+  for (const Value& entry : entries) {
+    if (entry.object() != nullptr) layered.Merge(entry);
+  }
+  return layered;
+}
+
+Value Only(std::string_view key, Value value) {
+  return Value::Object{{std::string(key), std::move(value)}};
+}
+
+class FilePlanner {
+ public:
+  FilePlanner(const FileArgument& argument, const Value& rig, const Value& options,
+              const Warn& warn)
+      : rig_(rig), options_(options), warn_(warn), plan_{argument} {}
+
+  absl::StatusOr<FilePlan> Plan(Duration max_gap) {
+    const FileArgument& argument = plan_.argument;
+    plan_.entry = Layered({RigEntry(rig_, argument.name), RigEntry(rig_, argument.path), options_});
+    AFIELD_ASSIGN_OR_RETURN(
+        plan_.settings,
+        ReadFileSettings(Layered({RigEntry(rig_, "*"), plan_.entry}), argument.name));
+    if (argument.role) plan_.settings.role = argument.role;
+    AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
+    for (const InputPart& part : plan_.input.parts) {
+      AFIELD_ASSIGN_OR_RETURN(
+          PartSurvey survey,
+          SurveyPart(part, {plan_.input.order, plan_.settings.rate_hz}, max_gap));
+      AddPart(part, std::move(survey));
+    }
+    AFIELD_RETURN_IF_ERROR(CheckTopics());
+    if (plan_.streams.empty()) return WhyEmpty();
+    AFIELD_RETURN_IF_ERROR(ChooseRoles());
+    AFIELD_RETURN_IF_ERROR(CheckStreams());
+    Report();
+    return std::move(plan_);
+  }
+
+ private:
+  const std::string& path() const { return plan_.argument.path; }
+
+  void AddPart(const InputPart& part, PartSurvey survey) {
+    if (plan_.input.format.empty()) plan_.input.format = survey.report.format;
+    if (plan_.input.description.empty()) plan_.input.description = survey.report.description;
+    plan_.timescale = survey.report.timescale;
+    void_fixes_ += survey.void_fixes;
+    Absorb(survey.report);
+    for (TrackSurvey& track : survey.tracks) {
+      if (track.count == 0) {
+        untimed_ += track.untimed;
+        Absorb(track.repairs);
+        continue;
+      }
+      auto stream = std::find_if(plan_.streams.begin(), plan_.streams.end(),
+                                 [&track](const PlannedStream& other) {
+                                   return other.device.channel.device == track.channel.device;
+                                 });
+      if (stream == plan_.streams.end()) {
+        stream = plan_.streams.insert(stream, {.device = {track.channel}});
+        plan_.channels.push_back(track.channel);
+      }
+      stream->device.kinds |= track.kinds;
+      stream->tracks.push_back({part, std::move(track)});
+    }
+  }
+
+  // The devices of one row each report its fault, which is told once.
+  void Absorb(const DecodeReport& report) {
+    const auto add_new = [](std::vector<std::string>& to,
+                            const std::vector<std::string>& messages) {
+      const size_t before = to.size();
+      for (const std::string& message : messages) {
+        if (std::count(to.begin(), to.end(), message) == 0) to.push_back(message);
+      }
+      return to.size() > before;
+    };
+    if (add_new(first_skips_, report.first_skips)) plan_.skipped += report.skipped;
+    add_new(plan_.input.warnings, report.warnings);
+    if (why_empty_.empty()) why_empty_ = report.why_empty;
+  }
+
+  absl::Status CheckTopics() const {
+    for (const RoleChoice& topic : plan_.settings.topics) {
+      const bool found = std::any_of(
+          plan_.channels.begin(), plan_.channels.end(),
+          [&topic](const Channel& channel) { return NamesDevice(topic.name, channel); });
+      if (found || plan_.input.topics.empty()) continue;
+      return BadInput(path(), ": it has no usable message on the topic ", Excerpt(topic.name),
+                      first_skips_.empty() ? "" : Cat(" (", first_skips_.front(), ")"),
+                      ". Its sensor topics are: ", plan_.input.topics, ".");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status WhyEmpty() const {
+    if (untimed_ > 0) {
+      return BadInput(path(), ": its ", untimed_,
+                      " samples have no times. Give their rate with --rate.");
+    }
+    const std::string skips =
+        first_skips_.empty()
+            ? ""
+            : Cat(plan_.skipped, " could not be read, the first at ", first_skips_.front());
+    if (!why_empty_.empty())
+      return BadInput(path(), ": ", why_empty_, skips.empty() ? "" : Cat(" (", skips, ".)"));
+    if (void_fixes_ > 0) {
+      return BadInput(path(), ": it has no valid fix: all ", void_fixes_,
+                      " have no position. Record under open sky, and wait for a fix first.");
+    }
+    if (skips.empty())
+      return BadInput(path(), ": it has no samples. Check that the recording was saved.");
+    return BadInput(path(), ": it has no usable sample: ", skips,
+                    ". Check the file, and --format.");
+  }
+
+  absl::Status ChooseRoles() {
+    std::vector<Device> devices;
+    for (PlannedStream& stream : plan_.streams) {
+      const std::string& device = stream.device.channel.device;
+      const std::string long_name = Cat(plan_.argument.name, ":", device);
+      const bool is_plain =
+          device.empty() || (plan_.streams.size() == 1 && plan_.input.topics.empty());
+      stream.name = is_plain ? plan_.argument.name : long_name;
+      // The file's role is that of its main device, which AssignRoles finds.
+      const Value& own = RigEntry(rig_, long_name);
+      stream.entry = Layered({plan_.entry, Only("role", Value()), Only("import", Value()), own,
+                              options_, Only("import", Value())});
+      if (const Value* import = own.Find("import")) stream.entry["import"] = *import;
+      AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings, ReadFileSettings(own, long_name));
+      AFIELD_ASSIGN_OR_RETURN(
+          stream.settings,
+          ReadFileSettings(Layered({RigEntry(rig_, "*"), stream.entry}), long_name));
+      stream.settings.time_offset = own_settings.time_offset;
+      stream.settings.timescale = own_settings.timescale;
+      const bool is_mapped = std::any_of(plan_.settings.map.begin(), plan_.settings.map.end(),
+                                         [&stream](const RoleChoice& choice) {
+                                           return NamesDevice(choice.name, stream.device.channel);
+                                         });
+      if (!is_mapped) stream.device.role = own_settings.role;
+      devices.push_back(stream.device);
+    }
+    AssignRoles(devices, plan_.settings);
+    for (size_t i = 0; i < devices.size(); ++i) plan_.streams[i].device = devices[i];
+    WarnOfRoles(devices);
+    std::erase_if(plan_.streams, [](const PlannedStream& stream) { return !stream.device.role; });
+    if (plan_.streams.empty())
+      return BadInput(path(), ": --map leaves out every device. Give one a role.");
+    return absl::OkStatus();
+  }
+
+  void WarnOfRoles(const std::vector<Device>& devices) {
+    std::vector<std::string> left_out;
+    for (const Device& device : devices) {
+      const std::string name = Excerpt(device.channel.device);
+      const auto names_it = [&device](const RoleChoice& choice) {
+        return NamesDevice(choice.name, device.channel);
+      };
+      const bool by_choice =
+          std::any_of(plan_.settings.map.begin(), plan_.settings.map.end(), names_it) ||
+          (!plan_.settings.topics.empty() && !plan_.input.topics.empty() &&
+           std::none_of(plan_.settings.topics.begin(), plan_.settings.topics.end(), names_it));
+      if (!device.role && !by_choice) left_out.push_back(name);
+      if (device.role && device.is_guess) {
+        plan_.input.warnings.push_back(Cat(path(), ": ", name, " is taken to be the ",
+                                           device.role->part,
+                                           ". If it is not, give --map DEVICE=ROLE."));
+      }
+    }
+    if (left_out.empty()) return;
+    plan_.input.warnings.push_back(
+        Cat(path(), ": left out: ", absl::StrJoin(left_out, ", "), ". To use one, give ",
+            plan_.input.topics.empty() ? "--map DEVICE=ROLE." : "--topic [ROLE=]TOPIC."));
+  }
+
+  absl::Status CheckStreams() {
+    // The head shows best which way is up, and all the devices share its axes.
+    const PlannedStream* witness = nullptr;
+    for (const PlannedStream& stream : plan_.streams) {
+      for (const PlannedTrack& track : stream.tracks) {
+        AFIELD_RETURN_IF_ERROR(track.survey.status);
+        Absorb(track.survey.repairs);
+      }
+      const bool is_head = stream.device.role.value_or(Role{}).part == "head";
+      if ((stream.device.kinds & KindsOf<PoseSample>()).any() && (witness == nullptr || is_head))
+        witness = &stream;
+    }
+    witness_ = witness;
+    if (witness == nullptr || plan_.input.is_z_up || !witness->settings.axes.empty())
+      return absl::OkStatus();
+    return CheckZUp(witness->tracks.front().survey.motion, witness->settings, path());
+  }
+
+  void Report() const {
+    for (const std::string& warning : plan_.input.warnings) warn_(warning);
+    const size_t listed = std::min(first_skips_.size(), DecodeReport::kMaxMessages);
+    for (size_t i = 0; i < listed; ++i) warn_(Cat(first_skips_[i], ". Skipped."));
+    if (plan_.skipped > static_cast<int64_t>(listed))
+      warn_(Cat(path(), ": ", plan_.skipped, " skipped in all."));
+    for (const PlannedStream& stream : plan_.streams) {
+      if ((stream.device.kinds & KindsOf<PoseSample>()).any() && &stream != witness_) continue;
+      for (const PlannedTrack& track : stream.tracks) {
+        WarnIfImplausible(track.survey.motion, stream.settings, stream.device.role.value_or(Role{}),
+                          track.part.path, warn_);
+      }
+    }
+  }
+
+  const Value& rig_;
+  const Value& options_;
+  const Warn& warn_;
+  FilePlan plan_;
+  std::vector<std::string> first_skips_;
+  std::string why_empty_;
+  int64_t untimed_ = 0;
+  int64_t void_fixes_ = 0;
+  const PlannedStream* witness_ = nullptr;
+};
+
+}  // namespace
+
+absl::StatusOr<FilePlan> PlanFile(const FileArgument& argument, const Value& rig,
+                                  const Value& options, Duration max_gap, const Warn& warn) {
+  return FilePlanner(argument, rig, options, warn).Plan(max_gap);
+}
+
+}  // namespace afield

@@ -1,0 +1,168 @@
+#include "io/import/file_settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_split.h"
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/formats/decoder.h"
+#include "io/formats/words.h"
+
+namespace afield {
+namespace {
+
+constexpr Range kOffsetRangeS{-4e9, 4e9};
+constexpr Range kRateRangeHz{1e-3, 1e5};
+
+// A setting that is one of a few words.
+struct WordSetting {
+  std::string_view option;
+  std::string_view key;
+  bool is_for_importer;  // It goes under "import".
+  std::vector<std::string> choices;
+  std::string ImportOptions::*typed;
+  std::string FileSettings::*read;
+};
+
+std::vector<WordSetting> WordSettings() {
+  using O = ImportOptions;
+  using S = FileSettings;
+  return {
+      {"--units", "units", false, {"m", "cm", "mm", "in"}, &O::units, &S::units},
+      {"--axes", "axes", false, {"enu", "ned", "opengl", "unity"}, &O::axes, &S::axes},
+      {"--body-axes", "body_axes", false, {"flu", "frd", "camera"}, &O::body_axes, &S::body_axes},
+      {"--format", "format", true, ImportFormatNames(), &O::format, &S::format},
+      {"--timescale", "timescale", true, {"utc", "gps"}, &O::timescale, &S::timescale},
+      {"--time-unit", "time_unit", true, {"s", "ms", "us", "ns"}, &O::time_unit, &S::time_unit},
+      {"--quat-order", "quat_order", true, {"xyzw", "wxyz"}, &O::quat_order, &S::quat_order},
+  };
+}
+
+std::vector<std::string> SplitAtCommas(std::string_view text) {
+  std::vector<std::string> pieces = absl::StrSplit(ForAbseil(text), ',');
+  for (std::string& piece : pieces) piece = std::string(Trimmed(piece));
+  return pieces;
+}
+
+// From [ROLE=]TOPIC.
+absl::StatusOr<RoleChoice> ParseTopic(const std::string& text) {
+  const size_t equals = text.find('=');
+  RoleChoice choice{text.substr(equals + 1)};
+  if (equals != std::string::npos) {
+    AFIELD_ASSIGN_OR_RETURN(choice.role, Role::Parse(text.substr(0, equals)));
+  }
+  return choice;
+}
+
+absl::StatusOr<RoleChoice> ParseMapping(const std::string& device, const std::string& role) {
+  if (role == "none") return RoleChoice{.name = device, .left_out = true};
+  AFIELD_ASSIGN_OR_RETURN(const Role parsed, Role::Parse(role));
+  return RoleChoice{device, parsed};
+}
+
+absl::Status AddListOptions(const ImportOptions& options, Value& entry) {
+  for (const std::string& topic : options.topics) {
+    if (const absl::Status status = ParseTopic(topic).status(); !status.ok()) {
+      return BadInput("--topic: ", status.message());
+    }
+    entry["import"]["topic"].Append(topic);
+  }
+  for (const std::string& list : options.map) {
+    for (const std::string& pair : SplitAtCommas(list)) {
+      const size_t equals = pair.rfind('=');
+      if (equals == std::string::npos) {
+        return BadInput("--map: ", Excerpt(pair), " is not DEVICE=ROLE, as in --map left=gun.");
+      }
+      const absl::Status status = ParseMapping("", pair.substr(equals + 1)).status();
+      if (!status.ok()) return BadInput("--map: ", status.message());
+      entry["import"]["map"][pair.substr(0, equals)] = pair.substr(equals + 1);
+    }
+  }
+  if (options.columns.empty()) return absl::OkStatus();
+  for (const std::string& name : SplitAtCommas(options.columns))
+    entry["import"]["columns"].Append(name);
+  return absl::OkStatus();
+}
+
+// From a list of texts, or one text with commas.
+std::vector<std::string> ReadTexts(const ValueReader& reader) {
+  if (reader.Peek().text() != nullptr) return SplitAtCommas(reader.Text());
+  std::vector<std::string> texts;
+  for (const ValueReader& item : reader.Items()) texts.push_back(item.Text());
+  return texts;
+}
+
+template <typename T>
+T OrFail(absl::StatusOr<T> result, const ValueReader& reader) {
+  if (result.ok()) return *std::move(result);
+  reader.Fail(std::string(result.status().message()));
+  return {};
+}
+
+}  // namespace
+
+absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options) {
+  Value entry = Value::Object{};
+  for (const WordSetting& setting : WordSettings()) {
+    const std::string word = Lowered(options.*setting.typed);
+    if (word.empty()) continue;
+    if (std::count(setting.choices.begin(), setting.choices.end(), word) == 0) {
+      return BadInput(setting.option, ": ", Excerpt(word), " is not known. ",
+                      SuggestName(word, setting.choices));
+    }
+    // Whether a file takes the option's timescale depends on what the file says.
+    if (setting.key == "timescale") continue;
+    (setting.is_for_importer ? entry["import"] : entry)[setting.key] = word;
+  }
+  if (!(options.max_gap_s > 0)) return BadInput("--max-gap: give a number of seconds above 0.");
+  if (!(std::abs(options.time_offset_s.value_or(0)) <= kOffsetRangeS.max)) {
+    return BadInput("--time-offset: give a number of seconds, up to ", kOffsetRangeS.max, ".");
+  }
+  if (const std::optional<double> hz = options.rate_hz) {
+    if (!(*hz >= kRateRangeHz.min && *hz <= kRateRangeHz.max)) {
+      return BadInput("--rate: give samples a second, from ", kRateRangeHz.min, " to ",
+                      kRateRangeHz.max, ".");
+    }
+    entry["import"]["rate_hz"] = *hz;
+  }
+  AFIELD_RETURN_IF_ERROR(AddListOptions(options, entry));
+  return entry;
+}
+
+const Value& RigEntry(const Value& rig, std::string_view name) {
+  static const Value kNone;
+  const Value* streams = rig.Find("streams");
+  const Value* entry = streams != nullptr ? streams->Find(name) : nullptr;
+  return entry != nullptr ? *entry : kNone;
+}
+
+absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name) {
+  Value ours = Value::Object{};
+  for (const char* key : {"role", "units", "axes", "body_axes", "import"}) {
+    if (const Value* value = entry.Find(key)) ours[key] = *value;
+  }
+  const ValueReader stream(ours, Cat("the rig's entry for ", name));
+  const ValueReader import = stream["import"];
+  FileSettings settings;
+  for (const WordSetting& setting : WordSettings()) {
+    const ValueReader word = (setting.is_for_importer ? import : stream)[setting.key];
+    if (word.present()) settings.*setting.read = setting.choices[word.Choice(setting.choices)];
+  }
+  if (const ValueReader role = stream["role"]; role.present()) {
+    settings.role = OrFail(Role::Parse(role.Text()), role);
+  }
+  settings.time_offset = Seconds(import["time_offset_s"].NumberOr(0, kOffsetRangeS));
+  if (import["rate_hz"].present()) settings.rate_hz = import["rate_hz"].Number(kRateRangeHz);
+  settings.columns = ReadTexts(import["columns"]);
+  for (const std::string& topic : ReadTexts(import["topic"])) {
+    settings.topics.push_back(OrFail(ParseTopic(topic), import["topic"]));
+  }
+  for (const auto& [device, role] : import["map"].Members()) {
+    settings.map.push_back(OrFail(ParseMapping(device, role.Text()), role));
+  }
+  AFIELD_RETURN_IF_ERROR(stream.Finish());
+  return settings;
+}
+
+}  // namespace afield
