@@ -1,0 +1,35 @@
+target_sources(afield_core PRIVATE
+  body.cc
+  capsules.cc
+  content.cc
+  crates.cc
+  cues.cc
+  damage.cc
+  guns.cc
+  invariants.cc
+  items.cc
+  layout.cc
+  mechanisms.cc
+  monster_senses.cc
+  monster_walking.cc
+  monsters.cc
+  outcome.cc
+  pathfinder.cc
+  players.cc
+  present_player.cc
+  present_world.cc
+  projectiles.cc
+  roaming.cc
+  rounds.cc
+  route.cc
+  settings.cc
+  shooter.cc
+  shots.cc
+  stance.cc
+  state.cc
+  steering.cc
+  targets.cc
+  terrain.cc
+  vocabulary.cc
+)
+afield_embed(afield_core ShooterFiles "*.json")

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/games/shooter/match.h"
+
+namespace afield::shooter {
+
+// Sweeps every projectile on to now. Its centre meets walls, and its ball meets creatures as they
+// move. It queues blows, and harms nobody yet.
+void FlyProjectiles(Match& match);
+
+}  // namespace afield::shooter

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "afield/game.h"
+
+namespace afield {
+
+// A first-person shooter played with the body, outdoors or in a tracked room. See docs/shooter.md.
+GameDefinition ShooterGame();
+
+}  // namespace afield
