@@ -39,8 +39,10 @@ const MessageWalker::Message* MessageWalker::Next() {
 
 bool MessageWalker::OpenNextBlock() {
   // Chunks end between ticks.
-  if (last_sample_) whole_until_ = std::max(whole_until_, rate_.EndOf(rate_.TickAt(*last_sample_)));
-  last_sample_.reset();
+  if (progress_.last_sample)
+    progress_.whole_until =
+        std::max(progress_.whole_until, rate_.EndOf(rate_.TickAt(*progress_.last_sample)));
+  progress_.last_sample.reset();
   const std::vector<McapBlock>& blocks = file_.mcap().layout().blocks;
   if (next_block_ == blocks.size()) return false;
   block_ = &blocks[next_block_++];
@@ -65,8 +67,8 @@ bool MessageWalker::Admit(const McapMessage& message) {
     Lose(TraceLoss::Kind::kBadRecord, "a record is repeated or out of order");
     return false;
   }
-  const Time known = is_first_ ? start_ : message_.time;
-  if (closed_ || time < message_.time || time > Time{} + kMaxTraceDuration ||
+  const Time known = is_first_ ? start_ : progress_.time;
+  if (closed_ || time < progress_.time || time > Time{} + kMaxTraceDuration ||
       time - known > kMaxTraceSilence) {
     if (jump == 0) ++next_number_;
     Lose(TraceLoss::Kind::kBadRecord, "a record's time is out of order or out of range");
@@ -83,11 +85,13 @@ bool MessageWalker::Admit(const McapMessage& message) {
   }
   damage_.reset();
   good_byte_ = block_->end_byte;
-  whole_until_ = std::max(whole_until_, time);
-  if (kind == MessageKind::kSample) last_sample_ = time;
+  progress_before_ = progress_;
+  progress_.time = time;
+  progress_.whole_until = std::max(progress_.whole_until, time);
+  if (kind == MessageKind::kSample) progress_.last_sample = time;
   if (kind != MessageKind::kRoster) return true;
   const std::optional<Roster> roster = decoder_.DecodeRoster(message.data);
-  if (!roster) Lose(TraceLoss::Kind::kBadRecord, "a roster is malformed");
+  if (!roster) Reject("a roster is malformed");
   closed_ = roster && roster->closes_run;
   return false;
 }
@@ -115,7 +119,12 @@ void MessageWalker::LoseUpTo(Time time) {
 
 void MessageWalker::Lose(TraceLoss::Kind kind, std::string_view cause) {
   Report({kind, block_->begin_byte, block_->end_byte, std::nullopt, std::string(cause)},
-         message_.time);
+         progress_.time);
+}
+
+void MessageWalker::Reject(std::string_view cause) {
+  progress_ = progress_before_;
+  Lose(TraceLoss::Kind::kBadRecord, cause);
 }
 
 void MessageWalker::Finish() {
@@ -136,9 +145,9 @@ void MessageWalker::Finish() {
 
 void MessageWalker::Report(TraceLoss loss, std::optional<Time> to) {
   ++loss_count_;
-  if (!sound_until_) sound_until_ = whole_until_;
-  if (to) to = std::max(*to, whole_until_);
-  loss.span = {whole_until_, to};
+  if (!sound_until_) sound_until_ = progress_.whole_until;
+  if (to) to = std::max(*to, progress_.whole_until);
+  loss.span = {progress_.whole_until, to};
   const bool repeats = !losses_.empty() && losses_.back().kind == loss.kind &&
                        losses_.back().begin_byte == loss.begin_byte;
   if (!repeats && losses_.size() < kMaxListedLosses) {

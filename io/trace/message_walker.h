@@ -35,16 +35,25 @@ class MessageWalker {
   const Message* Next();
   // Reports a loss in, or just before, the last message.
   void Lose(TraceLoss::Kind kind, std::string_view cause);
+  // Reports that the last message is bad, and stops believing its time.
+  void Reject(std::string_view cause);
 
   bool stopped() const { return on_loss_ == OnLoss::kStop && !losses_.empty(); }
   // Counts every loss, even those that have been merged in the list.
   uint64_t loss_count() const { return loss_count_; }
   const std::vector<TraceLoss>& losses() const { return losses_; }
   const std::vector<TraceLoss>& harmless_damage() const { return harmless_damage_; }
-  Tick sound_ticks() const { return rate_.TickAt(sound_until_.value_or(whole_until_)); }
-  Tick ticks() const { return rate_.TickAt(whole_until_); }
+  Tick sound_ticks() const { return rate_.TickAt(sound_until_.value_or(progress_.whole_until)); }
+  Tick ticks() const { return rate_.TickAt(progress_.whole_until); }
 
  private:
+  // How far the messages have come.
+  struct Progress {
+    Time time{};
+    Time whole_until{};                 // Ticks that end by this time have had all their samples.
+    std::optional<Time> last_sample{};  // In this chunk.
+  };
+
   bool OpenNextBlock();
   bool Admit(const McapMessage& message);
   void LoseUpTo(Time time);
@@ -68,9 +77,9 @@ class MessageWalker {
   bool closed_ = false;
   bool finished_ = false;
 
-  Time whole_until_;                 // Ticks that end by this time have had all their samples.
-  std::optional<Time> last_sample_;  // In this chunk.
-  std::optional<Time> sound_until_;  // What whole_until_ was at the first loss.
+  Progress progress_;
+  Progress progress_before_;         // The last message.
+  std::optional<Time> sound_until_;  // What whole_until was at the first loss.
   std::optional<TraceLoss> damage_;  // Since the last good message.
   uint64_t loss_count_ = 0;
   std::vector<TraceLoss> losses_;

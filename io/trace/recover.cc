@@ -14,7 +14,8 @@ namespace {
 // Writes what is kept of a trace, numbering the samples afresh.
 class Salvage {
  public:
-  Salvage(TraceWriter& writer, RecoveryReport& report) : writer_(writer), report_(report) {}
+  Salvage(TraceWriter& writer, TickRate rate, Tick last_tick, RecoveryReport& report)
+      : writer_(writer), rate_(rate), last_tick_(last_tick), report_(report) {}
 
   absl::Status KeepSample(const Sample& original) {
     sample_ = original;
@@ -24,35 +25,41 @@ class Salvage {
   }
 
   absl::Status KeepOutput(const TraceRecord& record) {
+    Tick tick = 0;
     if (const auto* batch = std::get_if<HashBatch>(&record)) {
       report_.hashed_ticks += std::ssize(batch->hashes);
+      tick = report_.hashed_ticks - 1;
     } else if (const auto* event = std::get_if<RecordedEvent>(&record)) {
       ++report_.events;
-      outputs_until_ = event->tick + 1;
+      tick = event->tick;
     } else {
       ++report_.checkpoints;
-      outputs_until_ = std::get<Checkpoint>(record).tick + 1;
+      tick = std::get<Checkpoint>(record).tick;
     }
+    // The end is an input, and so precedes its tick's outputs. No hash depends on it.
+    if (tick == last_tick_) AFIELD_RETURN_IF_ERROR(EndTheRun());
     return writer_.Write(record);
   }
 
-  // The end is a sample, and so changes its tick's hash. It must come after every output.
-  absl::Status End(TickRate rate, Tick ticks) {
-    if (!std::holds_alternative<EndOfRun>(sample_.payload)) {
-      const Tick tick = std::max({ticks - 1, report_.hashed_ticks, outputs_until_});
-      AFIELD_RETURN_IF_ERROR(KeepSample(
-          {.arrival = std::max(sample_.arrival, rate.StartOf(tick)), .payload = EndOfRun{}}));
-    }
-    report_.ticks = rate.TickAt(sample_.arrival) + 1;
+  absl::Status Close() {
+    AFIELD_RETURN_IF_ERROR(EndTheRun());
+    report_.ticks = rate_.TickAt(sample_.arrival) + 1;
     return writer_.Close();
   }
 
  private:
+  absl::Status EndTheRun() {
+    if (std::holds_alternative<EndOfRun>(sample_.payload)) return absl::OkStatus();
+    return KeepSample(
+        {.arrival = std::max(sample_.arrival, rate_.StartOf(last_tick_)), .payload = EndOfRun{}});
+  }
+
   TraceWriter& writer_;
+  const TickRate rate_;
+  const Tick last_tick_;
   RecoveryReport& report_;
   Sample sample_;  // The last.
   uint64_t next_sequence_ = 0;
-  Tick outputs_until_ = 0;
 };
 
 }  // namespace
@@ -73,7 +80,7 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
   AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
 
   RecoveryReport report{.losses = survey.losses};
-  Salvage salvage(writer, report);
+  Salvage salvage(writer, header.rate, survey.ticks - 1, report);
   TraceCursor cursor = reader.Read({.samples = true,
                                     .events = true,
                                     .hashes = true,
@@ -86,7 +93,7 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
       AFIELD_RETURN_IF_ERROR(salvage.KeepOutput(*record));
     }
   }
-  AFIELD_RETURN_IF_ERROR(salvage.End(header.rate, survey.ticks));
+  AFIELD_RETURN_IF_ERROR(salvage.Close());
   return report;
 }
 

@@ -97,7 +97,7 @@ class TraceCursor::Impl {
   }
 
   std::nullptr_t Reject(std::string_view cause) {
-    walker_.Lose(TraceLoss::Kind::kBadRecord, cause);
+    walker_.Reject(cause);
     return nullptr;
   }
 

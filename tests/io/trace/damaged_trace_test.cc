@@ -22,6 +22,14 @@ McapFile LocateBlocks(const std::string& path) {
   return McapFile::From(InputFile::Open(path).value()).value();
 }
 
+TraceRecords WithoutEnd(TraceRecords records) {
+  std::erase_if(records, [](const TraceRecord& record) {
+    const auto* sample = std::get_if<Sample>(&record);
+    return sample != nullptr && std::holds_alternative<EndOfRun>(sample->payload);
+  });
+  return records;
+}
+
 // Four seconds in six chunks: the header, one for each second, and the spare copies.
 class DamagedTrace : public testing::Test {
  protected:
@@ -59,8 +67,8 @@ class DamagedTrace : public testing::Test {
                        survey.checkpoints));
     const TraceRecords records = ReadRecords(reader, kAllRecords);
     // Every tick that has a hash has just the samples that made that hash.
-    TraceRecords hashed = InTicks(records, 0, hashed_ticks);
-    EXPECT_EQ(Bits(hashed), Bits(InTicks(run, 0, hashed_ticks)));
+    EXPECT_EQ(Bits(WithoutEnd(InTicks(records, 0, hashed_ticks))),
+              Bits(WithoutEnd(InTicks(run, 0, hashed_ticks))));
     EXPECT_TRUE(std::holds_alternative<EndOfRun>(Only<Sample>(records).back().payload));
     return records;
   }
@@ -112,7 +120,8 @@ TEST_F(DamagedTrace, ACutAtAnyByteKeepsEveryWholeChunkAndIsNeverGood) {
     EXPECT_EQ(cursor.sound_ticks(), ticks);
     if (size % 61 != 0) continue;
     EXPECT_EQ(Bits(records), Bits(InTicks(run, 0, ticks)));
-    if (ticks > 0) Recover(ticks);
+    if (ticks == 0) continue;
+    EXPECT_EQ(kExampleRate.TickAt(Only<Sample>(Recover(ticks)).back().arrival), ticks - 1);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <bit>
 #include <limits>
 
 #include "io/trace/codec/message_encoder.h"
@@ -128,6 +129,17 @@ TEST_F(MalformedTrace, ACopyByAnotherToolWithOtherChunksAndChannelsIsStillGood) 
   EXPECT_EQ(Bits(ReadRecords(reader, kAllRecords)), Bits(ExampleRun(40)));
 }
 
+TEST_F(MalformedTrace, OneSampleWithAWildLogTimeCostsNoOther) {
+  ASSERT_THAT(WriteTrace(path, ExampleRun(40)), IsOk());
+  std::vector<RawMessage> messages = RawMessagesOf(path);
+  messages[5].time_ns += Seconds(3600).ns;
+  WriteRaw(path, messages);
+  const TraceSurvey survey = TraceReader::Open(path).value().Survey();
+  EXPECT_EQ(survey.losses.size(), 1);
+  EXPECT_EQ(survey.samples, 40 + 3 - 1);
+  EXPECT_EQ(survey.ticks, 40);
+}
+
 // The writer takes only sane records, so it is the judge of what the reader hands out.
 RC_GTEST_PROP(MalformedTraceProperty, WhateverTheMessagesHoldRecoveryMakesAGoodTrace, ()) {
   const ScratchFolder folder;
@@ -142,7 +154,10 @@ RC_GTEST_PROP(MalformedTraceProperty, WhateverTheMessagesHoldRecoveryMakesAGoodT
     RawMessage& message = messages[index];
     const size_t way = below(12);
     if (way == 0) message.number += static_cast<uint32_t>(below(5)) - 2;
-    if (way == 1) message.time_ns ^= static_cast<int64_t>(uint64_t{1} << below(64));
+    // By minutes at most, or by days at least: a run cannot be recovered across a silent day.
+    if (way == 1)
+      message.time_ns ^=
+          static_cast<int64_t>(std::rotl(uint64_t{1}, 47 + static_cast<int>(below(57))));
     if (way == 2) std::swap(message.data, messages[3 + below(messages.size() - 3)].data);
     if (way > 3) message.data[below(message.data.size())] = static_cast<char>(below(256));
     if (way == 3) messages.erase(messages.begin() + static_cast<std::ptrdiff_t>(index));
