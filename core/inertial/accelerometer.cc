@@ -10,7 +10,7 @@ namespace {
 // One sigma each. Noises are per root second.
 constexpr double kFirstTiltRad = Radians(10);
 constexpr double kFirstVelocityMps = 1;
-constexpr double kVelocityWalkMps = 0.01;
+constexpr double kVelocityWalkMps = 0.05;
 constexpr double kStillNoiseMps = 0.05;
 
 // Real velocity is the noise of this measurement. It is as large as the speed has lately been, and
@@ -24,9 +24,10 @@ constexpr double kFastestMps = 3;
 // A sprinter's start tips the mean force by about half as much.
 constexpr double kLostTangent = 0.5;
 constexpr double kMeanForceS = 2;
-// Setting off at a jog tips the twice-smoothed force by this much. More than that suggests a turn
-// that the gyroscope missed, as when it is knocked or saturates.
+// Setting off at a sprint tips the twice-smoothed force by this much for less time. So a lasting
+// tip is a turn that the gyroscope got wrong, as when it is knocked or saturates.
 constexpr double kDoubtfulTiltRad = Radians(2);
+constexpr double kDoubtfulS = 8;
 constexpr Vec3 kForceAtRestMps2{0, 0, 9.81};
 
 }  // namespace
@@ -77,7 +78,8 @@ void Accelerometer::Doubt(InertialErrors& errors) {
   slow_force_mps2_ = Lerp(slow_force_mps2_, mean_force_mps2_, share);
   const double excess_rad =
       Length(Horizontal(slow_force_mps2_)) / kForceAtRestMps2.z - kDoubtfulTiltRad;
-  if (excess_rad <= 0) return;
+  tipped_s_ = excess_rad > 0 ? tipped_s_ + span_s_ : 0;
+  if (tipped_s_ < kDoubtfulS) return;
   const double variance = excess_rad * excess_rad * share;
   errors.AddVariance(InertialErrors::kTiltEast, 2, variance);
   errors.AddVariance(InertialErrors::kHeading, 1, variance);
@@ -103,6 +105,7 @@ void Accelerometer::Visit(StateVisitor& state) {
   state.Field("speed_squared", speed_squared_);
   state.Field("mean_force_mps2", mean_force_mps2_);
   state.Field("slow_force_mps2", slow_force_mps2_);
+  state.Field("tipped_s", tipped_s_);
 }
 
 }  // namespace afield

@@ -36,6 +36,7 @@ class Accelerometer {
   double speed_squared_ = 0;  // Of late.
   Vec3 mean_force_mps2_;
   Vec3 slow_force_mps2_;  // The mean, smoothed again.
+  double tipped_s_ = 0;
 };
 
 }  // namespace afield

@@ -42,7 +42,10 @@ std::optional<Arc> FitArc(std::span<const HeightAt> heights) {
   }
   motion = Solve(normal - OuterSquare(basis(*worst)), moments - basis(*worst) * worst->height_m);
 
-  Arc arc{.first_speed_mps = motion.y, .acceleration_mps2 = motion.z, .top_m = motion.x};
+  Arc arc{.first_speed_mps = motion.y,
+          .last_speed_mps = motion.y + motion.z * basis(heights.front()).y,
+          .acceleration_mps2 = motion.z,
+          .top_m = motion.x};
   double squares = 0;
   for (const HeightAt& at : heights) {
     arc.top_m = std::max(arc.top_m, Dot(basis(at), motion));

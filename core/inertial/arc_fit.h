@@ -21,6 +21,7 @@ struct HeightAt {
 // Vertical motion at constant acceleration.
 struct Arc {
   double first_speed_mps = 0;  // Upward.
+  double last_speed_mps = 0;
   double acceleration_mps2 = 0;
   double top_m = 0;     // The highest that it has been so far.
   double misfit_m = 0;  // Root mean square.

@@ -16,12 +16,14 @@ constexpr double kLargestMisfitM = 0.02;
 // A runner flies too, but rises only 6 to 13 cm from the bottom of a stride.
 constexpr Duration kPushAndFlight = Milliseconds(600);
 constexpr double kSmallestRiseM = 0.17;
-// A head that bobs during a duck can fall freely, but stays low. None is launched this fast.
+// A head that bobs during a duck can fall freely but stays low, and one that springs upright does
+// not come down again. So a jump must go high and start down, unless it is launched faster than
+// either could be.
 constexpr double kBelowStanceM = 0.02;
 constexpr double kSureLaunchMps = 2.2;
 constexpr double kStanceRiseS = 1;
 constexpr double kStanceFallS = 5;
-constexpr double kDoneRisingMps = 0.3;
+constexpr double kStillMps = 0.3;
 
 // Poses that come faster add cost and little else.
 constexpr Duration kShortestStep = Milliseconds(15);
@@ -85,7 +87,7 @@ std::optional<double> JumpDetector::Update(Time measured, const Pose& head) {
   const std::optional<Arc> arc = CoverFlight(flight) ? FitArc(flight) : std::nullopt;
   if (!arc) return std::nullopt;
   if (airborne_) {
-    airborne_ = arc->first_speed_mps > kDoneRisingMps;
+    airborne_ = arc->first_speed_mps > kStillMps;
     return std::nullopt;
   }
   airborne_ = IsJump(*arc);
@@ -130,8 +132,9 @@ bool JumpDetector::IsJump(const Arc& arc) const {
                      -arc.acceleration_mps2 < kStrongestFallMps2;
   const bool launched = arc.first_speed_mps > kSlowestLaunchMps &&
                         arc.top_m - LowestM(Latest(kPushAndFlight)) > kSmallestRiseM;
-  const bool upright = arc.top_m > stance_m_ - kBelowStanceM;
-  return flies && launched && (upright || arc.first_speed_mps > kSureLaunchMps);
+  const bool over_the_top =
+      arc.top_m > stance_m_ - kBelowStanceM && arc.last_speed_mps < -kStillMps;
+  return flies && launched && (over_the_top || arc.first_speed_mps > kSureLaunchMps);
 }
 
 void JumpDetector::Visit(StateVisitor& state) {

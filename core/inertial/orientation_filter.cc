@@ -73,7 +73,7 @@ void OrientationFilter::Update(Time measured, const ImuSample& sample) {
   const Quat then =
       Extrapolate((measured - gyro_time_.value_or(measured)).seconds() - gyroscope_.period_s() / 2);
   if (!has_gyro() && !alignment_) alignment_ = Alignment{};
-  if (alignment_) {
+  if (alignment_ && force_s + field_s > 0) {
     Align(then * force_mps2 * force_s, then * magnetometer_.WithoutHardIron(field_ut) * field_s,
           force_s);
   } else {

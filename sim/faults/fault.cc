@@ -153,6 +153,8 @@ absl::Status ReadAmounts(const FaultForm& form, std::optional<std::string_view> 
 absl::StatusOr<Fault> ReadFault(std::string_view text) {
   Fault fault{.text = std::string(text)};
   if (const std::optional<std::string_view> rest = CutAt(":", text)) {
+    if (FindForm(text).ok())
+      return BadInput("a colon follows a role. Write ", text, "=", *rest, ".");
     AFIELD_ASSIGN_OR_RETURN(fault.role, Role::Parse(text));
     text = *rest;
   }

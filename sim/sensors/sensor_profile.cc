@@ -6,8 +6,7 @@
 #include "core/base/embedded_file.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
-#include "io/base/input_file.h"
-#include "io/levels/json.h"
+#include "io/levels/documents.h"
 
 namespace afield {
 
@@ -54,16 +53,9 @@ std::vector<std::string> BuiltInSensorProfiles() {
 }
 
 absl::StatusOr<SensorProfile> LoadSensorProfile(const std::string& name_or_path) {
-  const EmbeddedFile* built_in = FindEmbedded(EmbeddedSensorProfiles(), name_or_path);
-  const bool is_bare_name = name_or_path.find_first_of("./") == std::string::npos;
-  if (built_in == nullptr && is_bare_name && !InputFile::Open(name_or_path).ok()) {
-    return BadInput("\"", name_or_path, "\" is neither a built-in sensor profile nor a file. ",
-                    SuggestName(name_or_path, BuiltInSensorProfiles()));
-  }
-  AFIELD_ASSIGN_OR_RETURN(const Value tree, built_in != nullptr
-                                                ? ParseJson(built_in->text, name_or_path)
-                                                : ReadJsonFile(name_or_path));
-  return ReadSensorProfile(tree, name_or_path);
+  AFIELD_ASSIGN_OR_RETURN(const Document document,
+                          LoadDocument(name_or_path, "sensor profile", EmbeddedSensorProfiles()));
+  return ReadSensorProfile(document.value, document.origin);
 }
 
 absl::StatusOr<SensorProfile> ReadSensorProfile(const Value& tree, const std::string& origin) {

@@ -1,0 +1,1 @@
+afield_bench(inertial SOURCES inertial_bench.cc LIBRARIES afield_inertial_recordings)
