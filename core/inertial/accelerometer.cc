@@ -54,7 +54,7 @@ void Accelerometer::DescribeGrowth(
 void Accelerometer::EndSpan(InertialErrors& errors) {
   if (span_s_ == 0) return;
   velocity_mps_ += Horizontal(span_mps_);
-  Doubt(errors);
+  WatchMeanForce();
   const double squared = std::min(Dot(velocity_mps_, velocity_mps_), kFastestMps * kFastestMps);
   const double memory_s = squared > speed_squared_ ? kSpeedRiseS : kSpeedFallS;
   speed_squared_ += (squared - speed_squared_) * span_s_ / (memory_s + span_s_);
@@ -72,27 +72,20 @@ void Accelerometer::EndSpan(InertialErrors& errors) {
   span_mps_ = {};
 }
 
-void Accelerometer::Doubt(InertialErrors& errors) {
+void Accelerometer::WatchMeanForce() {
   const double share = span_s_ / (kMeanForceS + span_s_);
   mean_force_mps2_ = Lerp(mean_force_mps2_, span_mps_ / span_s_, share);
   slow_force_mps2_ = Lerp(slow_force_mps2_, mean_force_mps2_, share);
-  const double excess_rad =
-      Length(Horizontal(slow_force_mps2_)) / kForceAtRestMps2.z - kDoubtfulTiltRad;
-  tipped_s_ = excess_rad > 0 ? tipped_s_ + span_s_ : 0;
-  if (tipped_s_ < kDoubtfulS) return;
-  const double variance = excess_rad * excess_rad * share;
-  errors.AddVariance(InertialErrors::kTiltEast, 2, variance);
-  errors.AddVariance(InertialErrors::kHeading, 1, variance);
+  const bool tipped = Length(Horizontal(slow_force_mps2_)) > kDoubtfulTiltRad * kForceAtRestMps2.z;
+  tipped_s_ = tipped ? tipped_s_ + span_s_ : 0;
 }
 
 void Accelerometer::Correct(const InertialErrors::Row& correction) {
-  const Vec3 tilt_rad{correction[InertialErrors::kTiltEast], correction[InertialErrors::kTiltNorth],
-                      0};
-  mean_force_mps2_ += Cross(tilt_rad, kForceAtRestMps2);
-  slow_force_mps2_ += Cross(tilt_rad, kForceAtRestMps2);
   velocity_mps_.x += correction[InertialErrors::kVelocityEast];
   velocity_mps_.y += correction[InertialErrors::kVelocityNorth];
 }
+
+bool Accelerometer::doubtful() const { return tipped_s_ > kDoubtfulS; }
 
 bool Accelerometer::lost() const {
   return Length(Horizontal(mean_force_mps2_)) > kLostTangent * mean_force_mps2_.z;

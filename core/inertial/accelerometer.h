@@ -12,7 +12,7 @@ namespace afield {
 // acceleration is integrated, and the velocity that builds up measures the tilt.
 class Accelerometer {
  public:
-  // For a tilt that has just been found afresh.
+  // For a tilt that is known only roughly.
   void Restart(InertialErrors& errors);
 
   // `force_mps2` is in the world as it is estimated.
@@ -22,13 +22,15 @@ class Accelerometer {
   // Measures the tilt, and begins another span.
   void EndSpan(InertialErrors& errors);
   void Correct(const InertialErrors::Row& correction);
+  // The tilt has been out for longer than motion explains.
+  bool doubtful() const;
   // The tilt is so far out that small corrections will not mend it.
   bool lost() const;
 
   void Visit(StateVisitor& state);
 
  private:
-  void Doubt(InertialErrors& errors);
+  void WatchMeanForce();
 
   double span_s_ = 0;
   Vec3 span_mps_;  // The integral of the force.

@@ -1,6 +1,7 @@
 #include "core/inertial/magnetometer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace afield {
 namespace {
@@ -24,12 +25,15 @@ constexpr double kLongestLagS = 0.2;
 // The edge of a disturbance passes for a sound field, so belief returns only after a while.
 constexpr double kQuarantineS = 1;
 constexpr double kCalmS = 5;
+// A field of the right strength and dip that points the wrong way for this long is right after all.
+constexpr double kWrongHeadingS = 20;
 // A survey is believed once it is this long and the sensor has turned this much. To replace the
-// Earth's field it must also outlast it, up to a limit. Without turning it takes longer still.
+// Earth's field it must also outlast it, up to a limit. Without turning it takes that limit.
 constexpr double kShortestSurveyS = 3;
 constexpr double kSurveySpreadRad = Radians(20);
-constexpr double kNewFieldS = 20;
-constexpr double kNewFieldWithoutTurningS = 60;
+constexpr double kNewFieldS = 60;
+// Lying in one spot says little for a field, however long it goes on.
+constexpr double kMostBelievedAtRestS = 20;
 
 double Squared(double x) { return x * x; }
 
@@ -69,13 +73,14 @@ void Magnetometer::EndSpan(bool resting, InertialErrors& errors) {
   const Comparison comparison = Compare(field_ut, reading.axes, reading.sweep_utps);
   agreed_s_ = Agrees(comparison, errors) ? agreed_s_ + span_s : 0;
   if (agreed_s_ > kQuarantineS) {
-    believed_s_ += span_s;
+    if (!resting || believed_s_ < kMostBelievedAtRestS) believed_s_ += span_s;
     errors.AddVariance(InertialErrors::kFieldNorth, 2,
                        Squared(kFieldWalk * strength_ut()) * span_s);
     errors.AddVariance(InertialErrors::kHardIron, 3,
                        Squared(kHardIronWalk * strength_ut()) * span_s);
     Observe(comparison, errors);
   }
+  if (!resting) ReviewHeading(comparison, errors);
   // At rest the heading does not drift, and a magnet that lies nearby looks just like the Earth.
   if (agreed_s_ > kCalmS) {
     survey_ = {};
@@ -131,6 +136,16 @@ void Magnetometer::Observe(const Comparison& comparison, InertialErrors& errors)
   }
 }
 
+void Magnetometer::ReviewHeading(Comparison comparison, InertialErrors& errors) {
+  const double off_ut = std::exchange(comparison.residual_ut[0], 0);
+  const bool only_turned = agreed_s_ == 0 && Agrees(comparison, errors);
+  turned_s_ = std::max(turned_s_ + (only_turned ? span_s_ : -span_s_), 0.0);
+  if (turned_s_ < kWrongHeadingS) return;
+  turned_s_ = 0;
+  const double north_ut = std::max(earth_ut_.value_or(Vec3{}).y, kFieldNoise * strength_ut());
+  errors.AddVariance(InertialErrors::kHeading, 1, Squared(off_ut / north_ut));
+}
+
 void Magnetometer::ReviewSurvey(const FieldReading& reading, InertialErrors& errors) {
   const FieldSurvey::Fit fit = survey_.Solve(hard_iron_ut_);
   const double fitted_ut = Length(fit.field_ut);
@@ -144,7 +159,7 @@ void Magnetometer::ReviewSurvey(const FieldReading& reading, InertialErrors& err
     const bool always_there =
         Distance(first_.Without(fit.hard_iron_ut), fit.field_ut) < kDisturbedShare * fitted_ut;
     const double outlasted_s = always_there ? 0 : std::min(believed_s_, kNewFieldS);
-    if (survey_.seconds() < (turned ? outlasted_s : kNewFieldWithoutTurningS)) return;
+    if (survey_.seconds() < (turned ? outlasted_s : kNewFieldS)) return;
     AdoptField(fit.field_ut, reading, errors);
   }
   if (turned) {
@@ -185,6 +200,7 @@ void Magnetometer::Visit(StateVisitor& state) {
   state.Field("first", first_);
   state.Field("believed_s", believed_s_);
   state.Field("agreed_s", agreed_s_);
+  state.Field("turned_s", turned_s_);
   state.Field("survey", survey_);
 }
 

@@ -39,6 +39,7 @@ class Magnetometer {
   Comparison Compare(Vec3 field_ut, const Matrix3& axes, Vec3 sweep_utps) const;
   bool Agrees(const Comparison& comparison, const InertialErrors& errors) const;
   void Observe(const Comparison& comparison, InertialErrors& errors) const;
+  void ReviewHeading(Comparison comparison, InertialErrors& errors);
   void ReviewSurvey(const FieldReading& reading, InertialErrors& errors);
   void AdoptField(Vec3 field_ut, const FieldReading& reading, InertialErrors& errors);
   double strength_ut() const;
@@ -51,6 +52,7 @@ class Magnetometer {
   FieldReading first_;     // The reading at which the Earth's field was adopted.
   double believed_s_ = 0;  // In all, of this field.
   double agreed_s_ = 0;    // Without a break.
+  double turned_s_ = 0;    // Of disagreeing in heading alone.
   FieldSurvey survey_;
 };
 

@@ -140,12 +140,21 @@ void OrientationFilter::EndSpan() {
   world_from_sensor_ = Quat::FromAxisAngle(kUp, correction[InertialErrors::kHeading]) *
                        Quat::FromRotationVector(tilt_rad) * world_from_sensor_;
 
-  if (alignment_ && alignment_->seconds >= kAlignmentS) {
+  ReviewAlignment();
+}
+
+void OrientationFilter::ReviewAlignment() {
+  if (alignment_) {
+    if (alignment_->seconds < kAlignmentS) return;
     alignment_.reset();
     accelerometer_.Restart(errors_);
     magnetometer_.Restart(errors_);
-  } else if (!alignment_ && accelerometer_.lost()) {
-    alignment_ = Alignment{};
+  } else if (accelerometer_.lost() || accelerometer_.doubtful()) {
+    // The corrections so far have blamed the calibration for what the gyroscope missed.
+    Gyroscope::SetPriors(errors_);
+    errors_.Reset(InertialErrors::kHeading, 1, kLostRad);
+    if (accelerometer_.lost()) alignment_ = Alignment{};
+    accelerometer_.Restart(errors_);
   }
 }
 

@@ -49,6 +49,7 @@ class OrientationFilter {
   void Turn(Vec3 reading_radps, double step_s);
   void Align(Vec3 force, Vec3 field, double step_s);
   void EndSpan();
+  void ReviewAlignment();
   bool has_gyro() const;
   // At `after_s` past the gyroscope's newest reading.
   Quat Extrapolate(double after_s) const;

@@ -184,6 +184,21 @@ TEST(OrientationFilter, IgnoresAMagnetThatItPasses) {
       0.8);
 }
 
+TEST(OrientationFilter, TakesALastingFieldForTheEarthsInTheEnd) {
+  const auto rows =
+      SyntheticImu{
+          .rate_hz = 50, .duration_s = 160, .stray_field_ut = FieldBetween(70, 160, {20, 0, 10})}
+          .Read(WavedAbout);
+  const auto heading_error_deg = [&](int second) {
+    const std::vector<ImuRow> first(rows.begin(), rows.begin() + int64_t{50} * second);
+    return Degrees(
+        Yaw(After(first).world_from_sensor() * Inverse(first.back().truth.value_or(Quat{}))));
+  };
+  EXPECT_NEAR(heading_error_deg(120), 0, 2);
+  // The new field points north-east.
+  EXPECT_NEAR(heading_error_deg(160), 45, 2);
+}
+
 TEST(OrientationFilter, IgnoresAMagnetThatLiesBesideItForMinutes) {
   const SyntheticImu imu{
       .rate_hz = 50, .duration_s = 200, .stray_field_ut = FieldBetween(20, 200, {15, 5, 10})};

@@ -72,7 +72,7 @@ TEST(SensorProfile, MistakesAreNamed) {
   EXPECT_THAT(read(R"({"afield_sensors": 1, "timing": {"rate": 9}})"), FailsWith("timing.rate"));
   EXPECT_THAT(read(R"({"afield_sensors": 1, "tilt_deg": {"noise": -1}})"),
               FailsWith("tilt_deg.noise"));
-  EXPECT_THAT(read(R"({"afield_sensors": 1, "gnss": {"fix": "rtk"}})"), FailsWith("rtk_fixed"));
+  EXPECT_THAT(read(R"({"afield_sensors": 1, "gnss": {"fix": "rtk"}})"), FailsWith("gnss.fix"));
   EXPECT_THAT(read(R"({"afield_sensors": 1, "timing": 90})"), FailsWith("timing"));
 }
 
