@@ -28,11 +28,13 @@ Vec3 AtMost(Vec3 v, double length) { return Length(v) > length ? Normalized(v) *
 
 }  // namespace
 
-void Gyroscope::SetPriors(InertialErrors& errors) {
+void Gyroscope::DoubtCalibration(InertialErrors& errors) const {
+  const double learnt =
+      std::max({Length(gain_error_.x), Length(gain_error_.y), Length(gain_error_.z)});
   errors.Reset(InertialErrors::kGyroBias, 3, kBiasRadps);
-  errors.Reset(InertialErrors::kGyroGain, 9, kMisalignment);
+  errors.Reset(InertialErrors::kGyroGain, 9, kMisalignment + learnt);
   for (size_t axis = 0; axis < 3; ++axis) {
-    errors.Reset(InertialErrors::kGyroGain + 4 * axis, 1, kScaleError);
+    errors.Reset(InertialErrors::kGyroGain + 4 * axis, 1, kScaleError + learnt);
   }
 }
 

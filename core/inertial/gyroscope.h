@@ -12,7 +12,8 @@ namespace afield {
 // The orientation filter's gyroscope: its calibration, and how the errors in that add up.
 class Gyroscope {
  public:
-  static void SetPriors(InertialErrors& errors);
+  // Keeps its calibration as the best guess, but allows that all that it has learnt may be wrong.
+  void DoubtCalibration(InertialErrors& errors) const;
 
   // Turns `world_from_sensor` through the `step_s` that ends with this reading. Returns the sigma
   // of what the readings cannot have shown of that turn, which is large after a gap.

@@ -56,7 +56,7 @@ double WeightOf(const std::optional<Vec3>& reading, double limit, Time time,
 }  // namespace
 
 OrientationFilter::OrientationFilter() : alignment_(Alignment{}) {
-  Gyroscope::SetPriors(errors_);
+  gyroscope_.DoubtCalibration(errors_);
   Magnetometer::SetPriors(errors_);
 }
 
@@ -151,7 +151,7 @@ void OrientationFilter::ReviewAlignment() {
     magnetometer_.Restart(errors_);
   } else if (accelerometer_.lost() || accelerometer_.doubtful()) {
     // The corrections so far have blamed the calibration for what the gyroscope missed.
-    Gyroscope::SetPriors(errors_);
+    gyroscope_.DoubtCalibration(errors_);
     errors_.Reset(InertialErrors::kHeading, 1, kLostRad);
     if (accelerometer_.lost()) alignment_ = Alignment{};
     accelerometer_.Restart(errors_);

@@ -156,6 +156,11 @@ TEST(OrientationFilter, LearnsTheGyroscopesScaleAndTheMagnetometersLag) {
   EXPECT_LT(TotalDeg(imu.Read(WavedAbout)), 0.8);
 }
 
+TEST(OrientationFilter, LearnsAGyroscopeThatIsFarOutOfScale) {
+  const SyntheticImu imu{.duration_s = 120, .scored_from_s = 90, .gyro_scale = 1.05};
+  EXPECT_LT(TotalDeg(imu.Read(WavedAbout)), 1.5);
+}
+
 TEST(OrientationFilter, SettingOffAtAWalkOrASprintHardlyTipsIt) {
   for (const double speed_mps : {1.4, 6.0}) {
     const auto rows = SyntheticImu{}.Read([=](double t_s) {
