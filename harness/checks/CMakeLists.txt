@@ -1,5 +1,6 @@
 target_sources(afield_harness PRIVATE
   differences.cc
+  draft.cc
   event_check.cc
   event_pattern.cc
   expectation_check.cc
@@ -9,4 +10,5 @@ target_sources(afield_harness PRIVATE
   live_checks.cc
   recorded_outputs.cc
   replay.cc
+  trace_diff.cc
 )

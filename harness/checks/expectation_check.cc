@@ -148,7 +148,11 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
 }
 
 absl::Status ExpectationCheck::Finish(const Simulation& simulation) {
-  if (whole_run_) AFIELD_RETURN_IF_ERROR(CheckNames(simulation.vocabulary()));
+  if (absl::Status names = CheckNames(simulation.vocabulary()); whole_run_ && !names.ok()) {
+    // A run that has gone wrong, or has been shrunk, may well lack an entity that is rightly named.
+    if (findings_.failures.empty()) return names;
+    findings_.notes.emplace_back(names.message());
+  }
   for (Progress& progress : progress_) {
     if (!progress.settled) JudgeEnd(simulation.world(), progress);
   }

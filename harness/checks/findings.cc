@@ -36,6 +36,13 @@ Failure FailureOf(const Death& death) {
           Cat("crashed ", when, ": ", death.cause, ". To debug it, replay with --jobs 0.")};
 }
 
+Value ResultOf(const Failure& failure) {
+  return Value::Object{{"kind", failure.KindName()},
+                       {"name", failure.name},
+                       {"tick", failure.tick ? Value(*failure.tick) : Value()},
+                       {"message", failure.message}};
+}
+
 std::string DescribeTick(Tick tick, TickRate rate) {
   return Cat("tick ", tick, " (", DescribeTime(rate.EndOf(tick)), ")");
 }

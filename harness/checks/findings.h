@@ -45,6 +45,8 @@ struct Findings {
 };
 
 Failure FailureOf(const Death& death);
+// As --json gives it.
+Value ResultOf(const Failure& failure);
 
 // "tick 1234 (10.292 s)", with the time of its end.
 std::string DescribeTick(Tick tick, TickRate rate);

@@ -1,8 +1,7 @@
 #include "harness/checks/hash_check.h"
 
-#include <algorithm>
-
 #include "core/base/text.h"
+#include "core/world/digest.h"
 #include "harness/checks/differences.h"
 #include "harness/run/shadow.h"
 
@@ -10,13 +9,6 @@ namespace afield {
 namespace {
 
 constexpr Sides kRecordedAndNow{"recorded", "now"};
-
-// A field that is NaN equals nothing, not even itself; an invariant reports that.
-bool SameEvents(std::span<const Event> recorded, std::span<const Event> now) {
-  return std::equal(
-      recorded.begin(), recorded.end(), now.begin(), now.end(),
-      [](const Event& a, const Event& b) { return a == b || (b != Event(b) && a.name == b.name); });
-}
 
 }  // namespace
 
@@ -28,7 +20,7 @@ absl::Status HashCheck::OnTick(const Simulation& simulation) {
     if (recorded_.hash() != simulation.hash()) {
       Diverge(simulation, Cat("its hash was ", DescribeHash(recorded_.hash()), " and is now ",
                               DescribeHash(simulation.hash())));
-    } else if (!SameEvents(recorded_.events(), simulation.events())) {
+    } else if (!SameBits(recorded_.events(), simulation.events())) {
       Diverge(simulation, "its hash agrees, but the trace holds other events");
     } else if (checkpoint != nullptr && *checkpoint != simulation.Save()) {
       Diverge(simulation, "its hash agrees, but the trace holds another checkpoint");

@@ -4,16 +4,22 @@ target_sources(afield_harness PRIVATE
   built_in_games.cc
   command_line.cc
   console.cc
+  cut_command.cc
+  diff_command.cc
+  expect_command.cc
+  explore_command.cc
   export_command.cc
   flags.cc
   import_command.cc
   info_command.cc
   junit.cc
+  level_command.cc
   program.cc
   recording.cc
   recover_command.cc
   replay_command.cc
   shard.cc
+  shrink_command.cc
   simulate_command.cc
   subcommands.cc
 )

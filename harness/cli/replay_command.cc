@@ -49,15 +49,10 @@ absl::StatusOr<std::vector<std::string>> FindTraces(const std::vector<std::strin
   return paths;
 }
 
-Value ResultOf(const JudgedTrace& trace) {
+Value ResultOfTrace(const JudgedTrace& trace) {
   const ReplayReport& report = trace.report;
   Value::Array failures;
-  for (const Failure& failure : report.findings.failures) {
-    failures.emplace_back(Value::Object{{"kind", failure.KindName()},
-                                        {"name", failure.name},
-                                        {"tick", failure.tick ? Value(*failure.tick) : Value()},
-                                        {"message", failure.message}});
-  }
+  for (const Failure& failure : report.findings.failures) failures.push_back(ResultOf(failure));
   const std::optional<Tick>& divergent = report.first_divergent_tick;
   return Value::Object{
       {"path", trace.path},
@@ -207,7 +202,7 @@ class ReplayCommand final : public Subcommand {
     Value::Array results;
     size_t passed = 0;
     for (const JudgedTrace& trace : traces_) {
-      results.push_back(ResultOf(trace));
+      results.push_back(ResultOfTrace(trace));
       passed += trace.report.ok() ? 1U : 0U;
       if (!trace.report.ok()) {
         verdict =

@@ -12,11 +12,17 @@ std::span<const SubcommandEntry> Subcommands() {
                       "patrol --seed 7 --sensors gps -o patrol.mcap", MakeSimulateCommand},
       SubcommandEntry{"replay", "Simulate traces again from their inputs, and check the results.",
                       "traces --jobs 2 --junit results.xml", MakeReplayCommand},
+      SubcommandEntry{"expect", "Draft a file of expectations from a trace's events.", "walk.mcap -o walk.expect.json", MakeExpectCommand},
+      SubcommandEntry{"diff", "Say where two traces first differ, and in what.", "before.mcap after.mcap", MakeDiffCommand},
+      SubcommandEntry{"cut", "Make a new run of a window of a trace, elsewhere on Earth if need be.", "walk.mcap --from 600 --to 660 --move-to 0,0 -o minute.mcap", MakeCutCommand},
+      SubcommandEntry{"explore", "Play a scenario under many seeds and faults, and save each failure.", "patrol --seeds 1..100 --jobs 2", MakeExploreCommand},
+      SubcommandEntry{"shrink", "Make a failing trace as small as it can be and still fail.", "walk.mcap --expect bug.json -o small.mcap", MakeShrinkCommand},
       SubcommandEntry{"info", "Say what a trace holds.", "walk.mcap", MakeInfoCommand},
       SubcommandEntry{"export", "Write a trace's samples, poses, events or bodies as text.",
                       "walk.mcap poses --role head --format tum", MakeExportCommand, false},
       SubcommandEntry{"recover", "Make a good trace of what is left of a damaged one.",
                       "crashed.mcap -o recovered.mcap", MakeRecoverCommand},
+      SubcommandEntry{"level", "Make a level from a Quake map, buildings' outlines or a mesh.", "campus.osm -o campus.json", MakeLevelCommand},
   };
   return kTable;
 }

@@ -13,7 +13,7 @@
 
 namespace afield {
 
-// Tells the parent which tick a job is stepping. Add it to each of the job's runs, last.
+// Tells the parent which tick a job is stepping. Add it to each of the job's runs.
 class Pulse final : public Sink {
  public:
   explicit Pulse(std::atomic<Tick>& shared) : shared_(shared) {}

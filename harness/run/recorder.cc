@@ -25,24 +25,16 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& pa
 }
 
 absl::Status Recorder::OnInputs(Tick /*tick*/, std::span<const Sample> samples) {
-  for (const Sample& sample : samples) AFIELD_RETURN_IF_ERROR(writer_->WriteSample(sample));
-  const bool last = !samples.empty() && std::holds_alternative<EndOfRun>(samples.back().payload);
-  return last && close_before_last_step_ ? Close() : absl::OkStatus();
+  for (const Sample& sample : samples) AFIELD_RETURN_IF_ERROR(writer_.WriteSample(sample));
+  return absl::OkStatus();
 }
 
 absl::Status Recorder::OnTick(const Simulation& simulation) {
-  if (!writer_) return absl::OkStatus();
   const Tick tick = simulation.ticks() - 1;
-  AFIELD_RETURN_IF_ERROR(writer_->WriteEvents(tick, simulation.events()));
-  AFIELD_RETURN_IF_ERROR(writer_->WriteHash(tick, simulation.hash()));
-  return simulation.at_checkpoint() ? writer_->WriteCheckpoint(simulation.Save())
+  AFIELD_RETURN_IF_ERROR(writer_.WriteEvents(tick, simulation.events()));
+  AFIELD_RETURN_IF_ERROR(writer_.WriteHash(tick, simulation.hash()));
+  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(simulation.Save())
                                     : absl::OkStatus();
-}
-
-absl::Status Recorder::Close() {
-  absl::Status status = writer_ ? writer_->Close() : absl::OkStatus();
-  writer_.reset();
-  return status;
 }
 
 }  // namespace afield

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,19 +26,14 @@ class Recorder final : public Sink {
                                                           std::span<const std::string> inputs,
                                                           const Run& run, Provenance provenance);
 
-  // For a run whose last tick never returns: the trace is closed as soon as it has that tick's
-  // inputs, and so repeats the crash.
-  void CloseBeforeLastStep() { close_before_last_step_ = true; }
-
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
-  absl::Status Close();
+  absl::Status Close() { return writer_.Close(); }
 
  private:
   explicit Recorder(TraceWriter writer) : writer_(std::move(writer)) {}
 
-  std::optional<TraceWriter> writer_;  // Missing once closed.
-  bool close_before_last_step_ = false;
+  TraceWriter writer_;
 };
 
 }  // namespace afield

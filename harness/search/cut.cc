@@ -1,0 +1,97 @@
+#include "harness/search/cut.h"
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/checks/replay.h"
+#include "harness/search/relocation.h"
+#include "harness/search/window.h"
+
+namespace afield {
+namespace {
+
+class CutSource final : public Source {
+ public:
+  CutSource(const TraceReader& trace, Time from, Time to, std::optional<Relocation> relocation)
+      : cursor_(trace.Read({.samples = true, .on_loss = OnLoss::kSkip})),
+        next_(cursor_.Next()),
+        from_(from),
+        to_(to),
+        window_(from),
+        relocation_(std::move(relocation)) {}
+
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+    const size_t first = samples.size();
+    const Time limit = std::min(from_ + (until - Time{}), to_);
+    for (; next_ != nullptr && std::get<Sample>(*next_).arrival < limit; next_ = cursor_.Next()) {
+      window_.Take(std::get<Sample>(*next_), samples);
+    }
+    window_.Flush(samples);
+    for (size_t i = first; relocation_ && i < samples.size(); ++i) relocation_->Apply(samples[i]);
+    return absl::OkStatus();
+  }
+  bool has_more() const override { return next_ != nullptr; }
+
+ private:
+  TraceCursor cursor_;
+  const TraceRecord* next_;
+  Time from_;
+  Time to_;
+  Window window_;
+  std::optional<Relocation> relocation_;
+};
+
+// The first sound fix from then on or, failing that, where the level lies.
+std::optional<Geodetic> PlaceOf(const TraceReader& trace, Tick from) {
+  TraceCursor cursor = trace.Read({.samples = true, .from_tick = from, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto* fix = std::get_if<GnssFix>(&std::get<Sample>(*record).payload);
+    if (fix != nullptr && fix->kind != FixKind::kNone && std::abs(fix->lat_deg) <= 90 &&
+        std::abs(fix->lon_deg) <= 180 && std::abs(fix->height_m.value_or(0)) < 1e4) {
+      return Geodetic{fix->lat_deg, fix->lon_deg, fix->height_m.value_or(0)};
+    }
+  }
+  const ValueReader anchor = ValueReader(trace.header().setup.level, "")["anchor"];
+  if (!anchor["lat_deg"].present()) return std::nullopt;
+  return Geodetic{anchor["lat_deg"].Number(), anchor["lon_deg"].Number(), anchor["height_m"].NumberOr(0)};
+}
+
+}  // namespace
+
+absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceReader& trace,
+                                       const CutOptions& options, const Warn& warn) {
+  const TraceHeader& header = trace.header();
+  AFIELD_ASSIGN_OR_RETURN(const GameDefinition* game, games.Find(header.setup.game, trace.path()));
+  const TraceSurvey survey = trace.Survey();
+  if (!survey.losses.empty()) warn(Cat(trace.path(), ": ", DescribeLosses(trace.path(), survey.losses)));
+  const Time end = header.rate.StartOf(survey.ticks);
+  const Time from = Time{} + Seconds(options.from_s);
+  const Time to = options.to_s ? std::min(end, Time{} + Seconds(*options.to_s)) : end;
+  if (to <= from) {
+    return BadInput(trace.path(), ": nothing lies between --from and --to. The run lasts ",
+                    end.seconds(), " s.");
+  }
+
+  RunSetup setup = header.setup;
+  setup.level_origin = Cat(trace.path(), ": level");
+  setup.rig_origin = Cat(trace.path(), ": rig");
+  std::optional<Relocation> relocation;
+  if (options.move_to) {
+    const std::optional<Geodetic> place = PlaceOf(trace, header.rate.TickAt(from));
+    if (!place) warn(Cat(trace.path(), ": has no fix or anchor from then on, so there is little to move."));
+    relocation.emplace(place.value_or(*options.move_to), *options.move_to, trace.Streams());
+    relocation->Apply(setup);
+  }
+  AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
+  if (run.simulation().revision() != header.revision) {
+    warn(Cat(trace.path(), ": was ", DescribeRevisions(trace, run), "."));
+  }
+  if (relocation && !run.simulation().world().level().geometry.empty()) {
+    warn(Cat(trace.path(), ": its level's geometry is kept, and the shapes of real buildings can "
+                           "still show where it was."));
+  }
+  run.Add(std::make_unique<CutSource>(trace, from, to, std::move(relocation)));
+  run.SetLength(TicksIn(to - from, header.rate));
+  return PreparedRun{std::move(run), game, {trace.path()}};
+}
+
+}  // namespace afield

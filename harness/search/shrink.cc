@@ -1,0 +1,249 @@
+#include "harness/search/shrink.h"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/run/trace_run.h"
+#include "harness/search/window.h"
+
+namespace afield {
+namespace {
+
+const Value::Array& ListIn(const Value& level, std::string_view key) {
+  static const Value::Array kNone;
+  const Value* list = level.Find(key);
+  return list != nullptr && list->array() != nullptr ? *list->array() : kNone;
+}
+
+// A reading is one of a steady flow, of which the next says much the same.
+bool IsReading(const Sample& sample) {
+  const Payload& payload = sample.payload;
+  return std::holds_alternative<PoseSample>(payload) || std::holds_alternative<GnssFix>(payload) ||
+         std::holds_alternative<OrientationSample>(payload) || std::holds_alternative<ImuSample>(payload) ||
+         std::holds_alternative<MarkerSighting>(payload);
+}
+
+class Shrinker {
+ public:
+  Shrinker(const GameDefinition& game, TickRate rate, const ShrinkOptions& options)
+      : game_(game), rate_(rate), options_(options) {}
+
+  absl::StatusOr<Shrunk> Shrink(Case original) {
+    const TrialResult first = Judge(original);
+    if (!first.refusal.empty()) return BadInput(first.refusal);
+    best_.smallest = std::move(original);
+    if (!first.failure) return std::move(best_);
+    best_.failure = first.failure;
+    Truncate();
+    // The cheap, sweeping cuts come first, since each makes every later trial quicker.
+    for (int64_t before = -1; before != cuts_ && !best_.out_of_time;) {
+      before = cuts_;
+      CutStart();
+      CutEnd();
+      CutStreams();
+      CutFromLevel("entities");
+      ThinReadings();
+      CutSamples();
+      CutFromLevel("geometry");
+    }
+    return std::move(best_);
+  }
+
+ private:
+  const Case& now() const { return best_.smallest; }
+
+  TrialResult Judge(const Case& candidate) {
+    ++best_.trials;
+    JobLimits limits = options_.limits;
+    limits.quiet = true;
+    const Failure* wanted = best_.failure ? &*best_.failure : nullptr;
+    TrialResult result;
+    const absl::Status started = RunJobs<TrialResult>(
+        1, limits,
+        [&](size_t /*index*/, Pulse& pulse) {
+          return Try(candidate.Maker(game_), options_.standards, wanted, pulse);
+        },
+        [&result](size_t /*index*/, TrialResult found, const Death* death) {
+          result = death != nullptr ? TrialResult{FailureOf(*death)} : std::move(found);
+        });
+    if (!started.ok()) result.refusal = std::string(started.message());
+    return result;
+  }
+
+  bool OutOfTime() {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    return best_.out_of_time = spent.count() > options_.budget_s;
+  }
+
+  // Keeps the candidate if it fails in the same way.
+  bool Adopt(Case candidate) {
+    if (OutOfTime()) return false;
+    const TrialResult result = Judge(candidate);
+    if (!result.failure || !result.failure->SameWayAs(*best_.failure)) return false;
+    best_.smallest = std::move(candidate);
+    best_.failure = result.failure;
+    Truncate();
+    ++cuts_;
+    if (options_.on_progress) options_.on_progress(now());
+    return true;
+  }
+
+  void Truncate() { EndAt(std::min(now().ticks, best_.failure->tick.value_or(0) + 1), best_.smallest); }
+
+  void EndAt(Tick ticks, Case& candidate) const {
+    candidate.ticks = ticks;
+    std::erase_if(candidate.samples,
+                  [end = rate_.StartOf(ticks)](const Sample& sample) { return sample.arrival >= end; });
+  }
+
+  // `drop` is asked about each sample in order.
+  bool AdoptWithout(const std::function<bool(const Sample&)>& drop) {
+    Case candidate{now().setup, {}, now().ticks};
+    for (const Sample& sample : now().samples) {
+      if (!drop(sample)) candidate.samples.push_back(sample);
+    }
+    return candidate.samples.size() < now().samples.size() && Adopt(std::move(candidate));
+  }
+
+  // The shortest ends are tried first, because they are the quickest to play.
+  void CutStart() {
+    for (Tick kept = 1; kept < now().ticks; kept += (kept + 1) / 2) {
+      Case candidate{now().setup, {}, kept};
+      Window window(rate_.StartOf(now().ticks - kept));
+      for (const Sample& sample : now().samples) window.Take(sample, candidate.samples);
+      window.Flush(candidate.samples);
+      if (Adopt(std::move(candidate))) return;
+    }
+  }
+
+  // Only something that fails to happen can still fail with less time to happen in.
+  void CutEnd() {
+    if (best_.failure->kind != Failure::Kind::kExpectation) return;
+    for (bool shorter = true; shorter && now().ticks > 1;) {
+      Case candidate = now();
+      EndAt(now().ticks / 2, candidate);
+      shorter = Adopt(std::move(candidate));
+    }
+  }
+
+  void CutStreams() {
+    std::set<StreamId> streams;
+    for (const Sample& sample : now().samples) streams.insert(sample.stream);
+    for (const StreamId stream : streams) {
+      AdoptWithout([stream](const Sample& sample) { return sample.stream == stream; }) ||
+          AdoptWithout([stream](const Sample& s) { return s.stream == stream && s.is_data(); });
+    }
+  }
+
+  // Keeps a walk's shape, and the aim at each press, with far fewer readings.
+  void ThinReadings() {
+    std::set<StreamId> streams;
+    for (const Sample& sample : now().samples) {
+      if (IsReading(sample)) streams.insert(sample.stream);
+    }
+    for (const StreamId stream : streams) {
+      for (int64_t stride = 256; stride > 1; stride /= 2) {
+        const std::set<const Sample*> vital = LastReadingsBeforePresses(stream);
+        int64_t count = 0;
+        const auto drop = [&](const Sample& sample) {
+          return sample.stream == stream && IsReading(sample) && count++ % stride != 0 &&
+                 !vital.contains(&sample);
+        };
+        if (AdoptWithout(drop)) break;
+      }
+    }
+  }
+
+  std::set<const Sample*> LastReadingsBeforePresses(StreamId stream) const {
+    std::set<const Sample*> readings;
+    const Sample* last = nullptr;
+    for (const Sample& sample : now().samples) {
+      if (sample.stream == stream && IsReading(sample)) last = &sample;
+      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
+      if (edge != nullptr && edge->pressed) readings.insert(last);
+    }
+    readings.insert(last);
+    return readings;
+  }
+
+  // Tries to remove runs of things, ever shorter. Returns early once that has halved them, so that
+  // the other cuts get their turn on the smaller case.
+  void CutRuns(const std::function<int64_t()>& count,
+               const std::function<bool(int64_t first, int64_t end)>& adopt_without) {
+    const int64_t at_first = count();
+    for (int64_t length = at_first; length > 0 && count() * 2 > at_first;
+         length = length == 1 ? 0 : (length + 1) / 2) {
+      for (int64_t first = 0; first < count() && !OutOfTime();) {
+        if (!adopt_without(first, std::min(first + length, count()))) first += length;
+      }
+    }
+  }
+
+  void CutSamples() {
+    CutRuns([this] { return now().data_samples(); },
+            [this](int64_t first, int64_t end) {
+              int64_t index = -1;
+              return AdoptWithout([&](const Sample& sample) {
+                return sample.is_data() && ++index >= first && index < end;
+              });
+            });
+  }
+
+  void CutFromLevel(std::string_view key) {
+    CutRuns([&] { return std::ssize(ListIn(now().setup.level, key)); },
+            [&](int64_t first, int64_t end) {
+              Value::Array list = ListIn(now().setup.level, key);
+              list.erase(list.begin() + first, list.begin() + end);
+              Case candidate = now();
+              candidate.setup.level[key] = std::move(list);
+              return Adopt(std::move(candidate));
+            });
+  }
+
+  const GameDefinition& game_;
+  TickRate rate_;
+  const ShrinkOptions& options_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Shrunk best_;
+  int64_t cuts_ = 0;
+};
+
+}  // namespace
+
+Case Case::Of(const TraceReader& trace) {
+  Case result{trace.header().setup};
+  result.setup.level_origin = Cat(trace.path(), ": level");
+  result.setup.rig_origin = Cat(trace.path(), ": rig");
+  TraceCursor cursor = trace.Read({.samples = true});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto& sample = std::get<Sample>(*record);
+    if (!std::holds_alternative<EndOfRun>(sample.payload)) result.samples.push_back(sample);
+  }
+  result.ticks = cursor.sound_ticks();
+  return result;
+}
+
+RunMaker Case::Maker(const GameDefinition& game) const {
+  return [this, &game]() -> absl::StatusOr<PreparedRun> {
+    AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(game, setup));
+    run.Add(SourceOf(samples));
+    run.SetLength(ticks);
+    return PreparedRun{std::move(run), &game};
+  };
+}
+
+int64_t Case::data_samples() const {
+  return std::count_if(samples.begin(), samples.end(), [](const Sample& s) { return s.is_data(); });
+}
+
+int64_t Case::entities() const { return std::ssize(ListIn(setup.level, "entities")); }
+
+absl::StatusOr<Shrunk> Shrink(const GameDefinition& game, TickRate rate, Case original,
+                              const ShrinkOptions& options) {
+  return Shrinker(game, rate, options).Shrink(std::move(original));
+}
+
+}  // namespace afield

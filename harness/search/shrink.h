@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/search/trial.h"
+#include "io/trace/trace_reader.h"
+
+namespace afield {
+
+// All the inputs of a run, in memory.
+struct Case {
+  RunSetup setup{};
+  std::vector<Sample> samples{};  // Without the end of the run.
+  Tick ticks = 0;
+
+  // Of a trace's sound part.
+  static Case Of(const TraceReader& trace);
+  // This and the game must outlive the result.
+  RunMaker Maker(const GameDefinition& game) const;
+  int64_t data_samples() const;
+  int64_t entities() const;
+};
+
+struct ShrinkOptions {
+  Standards standards{};
+  JobLimits limits{};
+  double budget_s = 50;
+  std::function<void(const Case& smaller)> on_progress{};
+};
+
+struct Shrunk {
+  Case smallest{};
+  std::optional<Failure> failure{};  // Missing if the case does not fail.
+  int64_t trials = 0;
+  bool out_of_time = false;
+};
+
+// Cuts time, streams, samples and the level's entities and geometry, for as long as the case's
+// first failure remains.
+absl::StatusOr<Shrunk> Shrink(const GameDefinition& game, TickRate rate, Case original,
+                              const ShrinkOptions& options);
+
+}  // namespace afield

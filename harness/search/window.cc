@@ -1,0 +1,66 @@
+#include "harness/search/window.h"
+
+#include "core/base/text.h"
+
+namespace afield {
+
+void Window::Take(const Sample& sample, std::vector<Sample>& out) {
+  const auto* declaration = std::get_if<StreamDeclaration>(&sample.payload);
+  if (declaration != nullptr && declaration->clock == DeviceClock::kSynchronised) {
+    synchronised_.insert(sample.stream);
+  }
+  if (sample.arrival < from_) return Remember(sample);
+  Flush(out);
+  out.push_back(Shifted(sample));
+}
+
+void Window::Flush(std::vector<Sample>& out) {
+  for (const Sample& sample : standing_) out.push_back(Shifted(sample));
+  for (auto& [what, sample] : latest_) {
+    sample.device_time.reset();
+    out.push_back(Shifted(sample));
+  }
+  standing_.clear();
+  latest_.clear();
+}
+
+void Window::Remember(const Sample& sample) {
+  const Payload& payload = sample.payload;
+  if (std::holds_alternative<StreamDeclaration>(payload)) {
+    standing_.push_back(sample);
+  } else if (const auto* command = std::get_if<Command>(&payload)) {
+    // Recentring goes by where the player was, so it needs those poses again.
+    if (command->name == "recentre") {
+      for (const auto& [stream, pose] : last_poses_) standing_.push_back(pose);
+    }
+    if (command->name == "recentre" || command->name == "recalibrate") standing_.push_back(sample);
+  } else if (const auto* edge = std::get_if<ButtonEdge>(&payload)) {
+    const std::pair what(sample.stream, Cat("button ", edge->button));
+    latest_.erase(what);
+    if (edge->pressed) latest_[what] = {sample.stream, sample.arrival, {}, ButtonEdge{edge->button, true}};
+  } else if (const auto* patch = std::get_if<ScanPatch>(&payload)) {
+    latest_[{sample.stream, Cat("patch ", patch->patch)}] = sample;
+  } else if (std::holds_alternative<AxesSample>(payload)) {
+    latest_[{sample.stream, "axes"}] = sample;
+  } else if (std::holds_alternative<LinkStatus>(payload)) {
+    latest_[{sample.stream, "link"}] = sample;
+  } else if (std::holds_alternative<PoseSample>(payload) ||
+             std::holds_alternative<OrientationSample>(payload)) {
+    Sample& pose = last_poses_[sample.stream] = sample;
+    pose.device_time.reset();
+  }
+}
+
+Sample Window::Shifted(Sample sample) const {
+  const Duration shift = from_ - Time{};
+  sample.arrival = std::max(Time{}, sample.arrival - shift);
+  if (sample.device_time && synchronised_.contains(sample.stream)) {
+    sample.device_time = *sample.device_time - shift;
+  }
+  if (auto* edge = std::get_if<ButtonEdge>(&sample.payload); edge != nullptr && edge->seen) {
+    edge->seen = *edge->seen - shift;
+  }
+  return sample;
+}
+
+}  // namespace afield

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "afield/sample.h"
+
+namespace afield {
+
+// Makes the samples of a new run from those of an old one after some time. Of the earlier ones it
+// keeps what still holds then: declarations, calibration, scan patches, held buttons and axes.
+class Window {
+ public:
+  explicit Window(Time from) : from_(from) {}
+
+  // Takes all of the old run's samples, in order.
+  void Take(const Sample& sample, std::vector<Sample>& out);
+  // After the last, in case none came late enough.
+  void Flush(std::vector<Sample>& out);
+
+ private:
+  void Remember(const Sample& sample);
+  Sample Shifted(Sample sample) const;
+
+  Time from_;
+  std::set<StreamId> synchronised_;
+  std::vector<Sample> standing_;
+  // The last of each thing that a later sample replaces, by stream and what it is.
+  std::map<std::pair<StreamId, std::string>, Sample> latest_;
+  std::map<StreamId, Sample> last_poses_;
+};
+
+}  // namespace afield
