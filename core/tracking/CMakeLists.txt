@@ -2,16 +2,17 @@ target_sources(afield_core PRIVATE
   controls.cc
   device_frame.cc
   feeds.cc
+  fix_noise.cc
   heading_correction.cc
   locator.cc
   motion_predictor.cc
   player_space.cc
   rig.cc
+  role_track.cc
   site.cc
   stored_value.cc
   stream.cc
   stream_clock.cc
-  track.cc
   tracker.cc
   walk_estimator.cc
   walk_filter.cc

@@ -30,11 +30,11 @@ void TimedOrientation::Visit(StateVisitor& state) {
   state.Field("orientation", orientation);
 }
 
-void PositionFeed::Add(const Provenance& from, Vec3 position_m, double sigma_m) {
+void PositionFeed::Add(const Receipt& from, Vec3 position_m, double sigma_m) {
   stream_ = from.stream;
   in_world_frame_ = from.in_world_frame;
   if (history_.IsNews(from.measured)) {
-    cadence_.Hear(from.arrival, Cadence::kTracker, from.timeout);
+    reports_.Hear(from.arrival, ReportRate::kTracker, from.timeout);
     sigma_m_ = sigma_m;
   }
   const double stride_s = (from.measured - stride_start_.time).seconds();
@@ -62,17 +62,18 @@ void PositionFeed::Visit(StateVisitor& state) {
   state.Field("stream", stream_);
   state.Field("in_world_frame", in_world_frame_);
   state.Field("sigma_m", sigma_m_);
-  state.Field("cadence", cadence_);
+  state.Field("reports", reports_);
   state.Field("history", history_);
   state.Field("stride_start", stride_start_);
   state.Field("predictor", predictor_);
 }
 
-void OrientationFeed::Add(const Provenance& from, const OrientationReading& reading) {
+void OrientationFeed::Add(const Receipt& from, const OrientationReading& reading) {
   stream_ = from.stream;
   source_ = reading.source;
   in_world_frame_ = from.in_world_frame;
-  if (history_.IsNews(from.measured)) cadence_.Hear(from.arrival, Cadence::kTracker, from.timeout);
+  if (history_.IsNews(from.measured))
+    reports_.Hear(from.arrival, ReportRate::kTracker, from.timeout);
   const TimedOrientation entry{from.measured, reading.orientation};
   const double stride_s = (from.measured - stride_start_.time).seconds();
   if (empty() || stride_s == 0 || reading.spin_radps) {
@@ -107,7 +108,7 @@ void OrientationFeed::Visit(StateVisitor& state) {
   state.Field("source", source_);
   state.Field("in_world_frame", in_world_frame_);
   state.Field("knows_north", knows_north_);
-  state.Field("cadence", cadence_);
+  state.Field("reports", reports_);
   state.Field("history", history_);
   state.Field("spin_radps", spin_radps_);
   state.Field("stride_start", stride_start_);

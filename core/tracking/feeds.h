@@ -6,15 +6,15 @@
 
 #include "afield/sample.h"
 #include "afield/tracking.h"
-#include "core/tracking/cadence.h"
 #include "core/tracking/heading_correction.h"
-#include "core/tracking/history.h"
 #include "core/tracking/motion_predictor.h"
+#include "core/tracking/report_rate.h"
+#include "core/tracking/time_series.h"
 
 namespace afield {
 
 // Where a measurement came from, and when.
-struct Provenance {
+struct Receipt {
   StreamId stream = 0;
   Time arrival;
   Time measured;
@@ -60,14 +60,14 @@ struct TimedOrientation {
 
 class PositionFeed {
  public:
-  void Add(const Provenance& from, Vec3 position_m, double sigma_m);
+  void Add(const Receipt& from, Vec3 position_m, double sigma_m);
   // Without `predict`, it stays at the newest measurement.
   PositionEstimate At(Time when, Duration tick, bool predict) const;
 
   StreamId stream() const { return stream_; }
   bool in_world_frame() const { return in_world_frame_; }
   bool empty() const { return history_.empty(); }
-  bool IsLive(Time now) const { return !empty() && cadence_.IsLive(now); }
+  bool IsLive(Time now) const { return !empty() && reports_.IsLive(now); }
 
   void Visit(StateVisitor& state);
 
@@ -75,8 +75,8 @@ class PositionFeed {
   StreamId stream_ = 0;
   bool in_world_frame_ = false;
   double sigma_m_ = 0;
-  Cadence cadence_;
-  History<TimedPosition> history_;
+  ReportRate reports_;
+  TimeSeries<TimedPosition> history_;
   TimedPosition stride_start_;
   MotionPredictor predictor_;
 };
@@ -93,7 +93,7 @@ struct OrientationReading {
 
 class OrientationFeed {
  public:
-  void Add(const Provenance& from, const OrientationReading& reading);
+  void Add(const Receipt& from, const OrientationReading& reading);
   // Before the heading's correction.
   OrientationEstimate At(Time when, Duration tick, bool predict) const;
 
@@ -102,7 +102,7 @@ class OrientationFeed {
   bool in_world_frame() const { return in_world_frame_; }
   bool knows_north() const { return knows_north_; }
   bool empty() const { return history_.empty(); }
-  bool IsLive(Time now) const { return !empty() && cadence_.IsLive(now); }
+  bool IsLive(Time now) const { return !empty() && reports_.IsLive(now); }
   HeadingCorrection& heading() { return heading_; }
   const HeadingCorrection& heading() const { return heading_; }
 
@@ -113,8 +113,8 @@ class OrientationFeed {
   OrientationSource source_ = OrientationSource::kPose;
   bool in_world_frame_ = false;
   bool knows_north_ = true;
-  Cadence cadence_;
-  History<TimedOrientation> history_;
+  ReportRate reports_;
+  TimeSeries<TimedOrientation> history_;
   std::optional<Vec3> spin_radps_;
   TimedOrientation stride_start_;
   MotionPredictor predictor_;

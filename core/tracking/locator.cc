@@ -6,24 +6,29 @@ namespace afield {
 namespace {
 
 constexpr double kHaltS = 1.5;
-// A correction adds at most about this to the player's speed, unless it would then take too long.
-constexpr double kGlideMps = 2;
-constexpr double kLongestGlideS = 6;
+
 constexpr double kFurthestGlideM = 200;
 // How long the error that markers showed a receiver to have stays the same.
 constexpr double kReceiverErrorLastsS = 60;
 constexpr double kHeightEaseS = 0.2;
 constexpr double kFastestClimbMps = 3;
 
+// A small correction to a precise path is made quickly, before it is out of date. A large one adds
+// about 2 m/s to the player's speed, and a poor receiver's, which are mostly noise, take a second.
+double GlideSeconds(double distance_m, double sigma_m) {
+  return std::clamp(std::max(0.4 * distance_m, 0.75 * (distance_m - 0.5)),
+                    std::min(0.25 + 0.25 * sigma_m, 1.0), 6.0);
+}
+
 }  // namespace
 
-void Locator::AddFix(const Provenance& from, PlaceFix fix) {
+void Locator::AddFix(const Receipt& from, PlaceFix fix) {
   if (newest_fix_ >= fix.time) return;
   const double elapsed_s = newest_fix_ ? (fix.time - *newest_fix_).seconds() : 0;
   newest_fix_ = fix.time;
   // Nobody has been shown a path since tracking was lost, so there is none to keep smooth.
   if (!IsLive(from.arrival)) leaps_ = true;
-  fixes_.Hear(from.arrival, Cadence::kReceiver, from.timeout);
+  fixes_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   if (sightings_.IsLive(from.arrival)) {
     const WalkFilter& filter = estimator_.filter();
     const double after_s = std::clamp((fix.time - estimator_.time()).seconds(), -1.0, 1.0);
@@ -34,33 +39,26 @@ void Locator::AddFix(const Provenance& from, PlaceFix fix) {
   }
   receiver_error_m_ = receiver_error_m_ * Exp(-elapsed_s / kReceiverErrorLastsS);
   fix.position_m -= receiver_error_m_;
-  Believe(fix, false);
+  estimate_changed_ |= estimator_.Add(fix);
 }
 
-void Locator::AddSighting(const Provenance& from, Vec3 position_m, double sigma_m) {
+void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) {
   // Several markers seen in one picture, and a picture older than the last fix, still count.
   if (newest_sighting_ > from.measured) return;
   newest_sighting_ = from.measured;
   const Time time =
       empty() ? from.measured : std::max(from.measured, estimator_.time() + Milliseconds(0.001));
-  sightings_.Hear(from.arrival, Cadence::kReceiver, from.timeout);
+  sightings_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   sighted_height_m_ = position_m.z;
-  Believe({time, Horizontal(position_m), sigma_m}, true);
-}
-
-void Locator::Believe(const PlaceFix& fix, bool sighted) {
-  if (sighted != by_markers_) estimator_.ChangeSource();
-  if (!estimator_.Add(fix)) return;
-  by_markers_ = sighted;
-  estimate_changed_ = true;
+  estimate_changed_ |= estimator_.Add({time, Horizontal(position_m), sigma_m, std::nullopt, true});
 }
 
 TimedPosition Locator::Course::At(Time when) const {
   const double elapsed_s = (when - start).seconds();
-  if (elapsed_s <= steady_s) return {when, position_m + velocity_mps * elapsed_s, velocity_mps};
-  const double halted = std::min((elapsed_s - steady_s) / kHaltS, 1.0);
-  return {when, position_m + velocity_mps * (steady_s + kHaltS * halted * (1 - halted / 2)),
-          velocity_mps * (1 - halted)};
+  const double halted = std::clamp((elapsed_s - steady_s) / kHaltS, 0.0, 1.0);
+  const Curve curve = AlongCurve(
+      velocity_mps, turn_radps, std::min(elapsed_s, steady_s) + kHaltS * halted * (1 - halted / 2));
+  return {when, position_m + curve.chord_m, curve.end_mps * (1 - halted)};
 }
 
 void Locator::SetCourse(Time since) {
@@ -72,9 +70,9 @@ void Locator::SetCourse(Time since) {
 
   const bool held = holding_ && !leaps_;
   holding_ = filter.chance_still() > (held ? 0.2 : 0.8);
-  const double gap_s = (by_markers_ ? sightings_ : fixes_).gap_s();
+  const double gap_s = (estimator_.by_markers() ? sightings_ : fixes_).gap_s();
   Course course{estimator_.time(), filter.position_m(), holding_ ? Vec3{} : filter.velocity_mps(),
-                std::clamp(2 * gap_s, 1.0, 10.0)};
+                holding_ ? 0 : estimator_.turn_radps(), std::clamp(2 * gap_s, 1.0, 10.0)};
   if (held && holding_) {
     // The held point is on a leash: an estimate that wanders within its own error leaves it be.
     const Vec3 strayed_m = course.position_m - course_.position_m;
@@ -85,12 +83,10 @@ void Locator::SetCourse(Time since) {
 
   const TimedPosition fresh = course_.At(since);
   const double apart_m = Distance(shown_m, fresh.position_m);
-  // A poor receiver's corrections are mostly noise, and are spread until the next fix.
-  const double least_s = std::min(0.25 + 0.25 * sigma_m_, 1.0);
   leaps_ = leaps_ || apart_m > kFurthestGlideM;
   glide_ = leaps_ ? Glide()
-                  : Glide(since, std::clamp(1.5 * apart_m / kGlideMps, least_s, kLongestGlideS),
-                          shown_m - fresh.position_m, shown_mps - fresh.velocity_mps);
+                  : Glide(since, GlideSeconds(apart_m, sigma_m_), shown_m - fresh.position_m,
+                          shown_mps - fresh.velocity_mps);
 }
 
 Vec3 Locator::Advance(Time now, Duration tick) {
@@ -132,6 +128,7 @@ void Locator::Course::Visit(StateVisitor& state) {
   state.Field("start", start);
   state.Field("position_m", position_m);
   state.Field("velocity_mps", velocity_mps);
+  state.Field("turn_radps", turn_radps);
   state.Field("steady_s", steady_s);
 }
 
@@ -148,7 +145,6 @@ void Locator::Visit(StateVisitor& state) {
   state.Field("sightings", sightings_);
   state.Field("newest_fix", newest_fix_);
   state.Field("newest_sighting", newest_sighting_);
-  state.Field("by_markers", by_markers_);
   state.Field("receiver_error_m", receiver_error_m_);
   state.Field("sighted_height_m", sighted_height_m_);
   state.Field("estimate_changed", estimate_changed_);

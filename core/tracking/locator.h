@@ -12,9 +12,9 @@ namespace afield {
 // the real frame, and uses nothing that has not yet arrived.
 class Locator {
  public:
-  void AddFix(const Provenance& from, PlaceFix fix);
+  void AddFix(const Receipt& from, PlaceFix fix);
   // While markers are in sight they overrule the receiver, and show what its error is.
-  void AddSighting(const Provenance& from, Vec3 position_m, double sigma_m);
+  void AddSighting(const Receipt& from, Vec3 position_m, double sigma_m);
 
   // Moves on to the end of a tick, and gives the horizontal position there.
   Vec3 Advance(Time now, Duration tick);
@@ -32,11 +32,12 @@ class Locator {
   void Visit(StateVisitor& state);
 
  private:
-  // The estimate, carried on in a straight line until the next fix is overdue, and then to a halt.
+  // The estimate, carried on until the next fix is overdue, and then to a halt.
   struct Course {
     Time start;
     Vec3 position_m;
     Vec3 velocity_mps;
+    double turn_radps = 0;
     double steady_s = 0;
 
     TimedPosition At(Time when) const;
@@ -52,15 +53,13 @@ class Locator {
     void Visit(StateVisitor& state);
   };
 
-  void Believe(const PlaceFix& fix, bool sighted);
   void SetCourse(Time since);
 
   WalkEstimator estimator_;
-  Cadence fixes_;
-  Cadence sightings_;
+  ReportRate fixes_;
+  ReportRate sightings_;
   std::optional<Time> newest_fix_;
   std::optional<Time> newest_sighting_;
-  bool by_markers_ = false;
   Vec3 receiver_error_m_;
   double sighted_height_m_ = 0;
   bool estimate_changed_ = false;
@@ -69,7 +68,7 @@ class Locator {
   double sigma_m_ = 0;
   Course course_;
   Glide glide_;
-  History<PathPoint> path_;
+  TimeSeries<PathPoint> path_;
 };
 
 }  // namespace afield

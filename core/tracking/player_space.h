@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "afield/tracking.h"
-#include "core/tracking/history.h"
+#include "core/tracking/time_series.h"
 
 namespace afield {
 
@@ -55,7 +55,7 @@ class PlayerSpace {
   Pose survey_target_;
   std::optional<Time> surveyed_;
   int surveys_ = 0;  // In the present run of them.
-  History<Placement> history_;
+  TimeSeries<Placement> history_;
 };
 
 void Visit(StateVisitor& state, PlaySpace& space);

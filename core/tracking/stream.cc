@@ -69,7 +69,7 @@ void Stream::PatchOwnRig(const Value& patch, const Vocabulary& vocabulary) {
   PatchRig(declaration_.rig, patch, vocabulary);
 }
 
-Provenance Stream::Stamp(const Sample& sample, Time now) {
+Receipt Stream::Stamp(const Sample& sample, Time now) {
   return {.stream = sample.stream,
           .arrival = std::min(sample.arrival, now),
           .measured = clock_.Place(sample, now) - settings_.latency,
@@ -82,8 +82,8 @@ Quat Stream::BodyOrientation(const Quat& tracker_from_sensor) const {
          Inverse(settings_.body_from_sensor.orientation);
 }
 
-std::optional<double> Stream::Feed(const Provenance& from, const PoseSample& sample,
-                                   Track& track) const {
+std::optional<double> Stream::Feed(const Receipt& from, const PoseSample& sample,
+                                   RoleTrack& track) const {
   // A tracker that has lost its target spoils one half, and the other is not to be trusted either.
   const Vec3 sensor_m = frame_.Position(sample.position_m);
   if (!(Length(sensor_m) < kFurthestPoseM)) return std::nullopt;
@@ -104,14 +104,14 @@ std::optional<double> Stream::Feed(const Provenance& from, const PoseSample& sam
                            has_sigma ? frame_.Length(*sample.position_sigma_m) : 0);
 }
 
-void Stream::Feed(const Provenance& from, const OrientationSample& sample, Track& track) const {
+void Stream::Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track) const {
   if (settings_.use == PoseUse::kPosition || !IsRotation(sample.orientation)) return;
   const Quat orientation = BodyOrientation(frame_.Orientation(sample.orientation));
   track.AddOrientation(from, {sample.true_north ? orientation : true_from_magnetic_ * orientation,
                               OrientationSource::kCompass});
 }
 
-void Stream::Feed(const Provenance& from, const ImuSample& sample, Track& track) {
+void Stream::Feed(const Receipt& from, const ImuSample& sample, RoleTrack& track) {
   if (settings_.use == PoseUse::kPosition) return;
   ImuSample converted;
   if (sample.gyro_radps && Length(*sample.gyro_radps) < 1e3) {
@@ -136,7 +136,7 @@ void Stream::Feed(const Provenance& from, const ImuSample& sample, Track& track)
   const Quat world_from_sensor =
       (knows_north ? true_from_magnetic_ : Quat{}) * imu_->world_from_sensor();
   // The filter's answer is for its newest sample, which a late one is not.
-  Provenance newest = from;
+  Receipt newest = from;
   newest.measured = newest_imu_;
   track.AddOrientation(newest, {BodyOrientation(frame_.OfBody(world_from_sensor)),
                                 OrientationSource::kImu, knows_north,
@@ -144,7 +144,7 @@ void Stream::Feed(const Provenance& from, const ImuSample& sample, Track& track)
                                     imu_->angular_velocity_radps()});
 }
 
-void Stream::Feed(const Provenance& from, const GnssFix& fix, Site& site, Track& track) const {
+void Stream::Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track) const {
   if (fix.kind == FixKind::kNone || settings_.use == PoseUse::kOrientation) return;
   if (!IsWithin(fix.lat_deg, -90, 90) || !IsWithin(fix.lon_deg, -360, 360)) return;
   const Geodetic place{fix.lat_deg, fix.lon_deg,

@@ -6,9 +6,9 @@
 #include "core/inertial/orientation_filter.h"
 #include "core/tracking/controls.h"
 #include "core/tracking/rig.h"
+#include "core/tracking/role_track.h"
 #include "core/tracking/site.h"
 #include "core/tracking/stream_clock.h"
-#include "core/tracking/track.h"
 
 namespace afield {
 
@@ -23,12 +23,12 @@ class Stream {
   // For a joiner's stream. A patch that spoils the rig is ignored.
   void PatchOwnRig(const Value& patch, const Vocabulary& vocabulary);
 
-  Provenance Stamp(const Sample& sample, Time now);
+  Receipt Stamp(const Sample& sample, Time now);
   // Returns the upward speed of a jump that the pose shows to have begun.
-  std::optional<double> Feed(const Provenance& from, const PoseSample& sample, Track& track) const;
-  void Feed(const Provenance& from, const OrientationSample& sample, Track& track) const;
-  void Feed(const Provenance& from, const ImuSample& sample, Track& track);
-  void Feed(const Provenance& from, const GnssFix& fix, Site& site, Track& track) const;
+  std::optional<double> Feed(const Receipt& from, const PoseSample& sample, RoleTrack& track) const;
+  void Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track) const;
+  void Feed(const Receipt& from, const ImuSample& sample, RoleTrack& track);
+  void Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track) const;
   // Missing if the sighting is nonsense.
   std::optional<Pose> BodyFromMarker(const MarkerSighting& sighting) const;
   double SigmaOf(const MarkerSighting& sighting) const;

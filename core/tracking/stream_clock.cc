@@ -37,8 +37,10 @@ bool StreamClock::IsStuck(Time arrival, Time device) {
 
 Time StreamClock::PlaceSynchronised(Time arrival, Time device, Time now) {
   const bool early = (device - now).seconds() > kDoubtfulS;
-  if (!early && arrival - device < kLongestTrueDelay) {
+  const bool overtaken = (newest_trusted_ - device).seconds() > kDoubtfulS;
+  if (!early && !overtaken && arrival - device < kLongestTrueDelay) {
     doubt_ = {};
+    newest_trusted_ = std::max(newest_trusted_, device);
   } else if (Doubts(arrival, device, early)) {
     synchronised_ = false;
     Restart(doubt_.promptest_arrival, doubt_.promptest_device);
@@ -137,6 +139,7 @@ void StreamClock::Doubt::Visit(StateVisitor& state) {
 
 void StreamClock::Visit(StateVisitor& state) {
   state.Field("synchronised", synchronised_);
+  state.Field("newest_trusted", newest_trusted_);
   state.Field("base_arrival", base_arrival_);
   state.Field("base_device", base_device_);
   state.Field("promptest", promptest_);

@@ -54,6 +54,7 @@ class StreamClock {
   double DelayAt(double device_s) const;
 
   bool synchronised_;
+  Time newest_trusted_ = Time{} - Seconds(10);  // Of the stamps taken as synchronised.
   Time base_arrival_;
   Time base_device_;
   std::vector<Passage> promptest_;  // Of each recent stretch of device time, oldest first.

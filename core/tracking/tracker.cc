@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kMostRolesForMarkers = 256;
 
 struct TrackedRole {
-  Track track;
+  RoleTrack track;
   TrackedPose present;
   std::optional<bool> was_tracked;  // Missing until it first is.
 
@@ -72,16 +72,16 @@ struct Tracker::Parts {
   PlaySpace StartingSpace(const Rig& of) const;
   Player& PlayerAt(int number);
   const TrackedRole* Find(const Role& role) const;
-  Track& TrackOf(const Role& role);
+  RoleTrack& TrackOf(const Role& role);
   void Configure();
   void Take(const Sample& sample);
   void TakeMeasurement(const Sample& sample, Stream& stream);
-  void TakeSighting(const Provenance& from, const MarkerSighting& sighting, const Stream& stream);
+  void TakeSighting(const Receipt& from, const MarkerSighting& sighting, const Stream& stream);
   void TakeCommand(const Command& command, const Stream& stream);
   void Recentre(int number, const Value& arguments);
   void Advance();
   void FindPresentPoses();
-  TrackedPose Evaluate(const Track& track, Time when) const;
+  TrackedPose Evaluate(const RoleTrack& track, Time when) const;
   TrackedPose PoseAt(const Role& role, Time when) const;
 
   const Level& level;
@@ -126,12 +126,12 @@ const TrackedRole* Tracker::Parts::Find(const Role& role) const {
   return found == roles.end() ? nullptr : &tracks[static_cast<size_t>(found - roles.begin())];
 }
 
-Track& Tracker::Parts::TrackOf(const Role& role) {
+RoleTrack& Tracker::Parts::TrackOf(const Role& role) {
   const auto index =
       static_cast<size_t>(std::find(roles.begin(), roles.end(), role) - roles.begin());
   if (index == roles.size()) {
     roles.push_back(role);
-    tracks.push_back({Track(role), {}, {}});
+    tracks.push_back({RoleTrack(role), {}, {}});
     PlayerAt(role.player);
   }
   return tracks[index].track;
@@ -172,7 +172,7 @@ void Tracker::Parts::Take(const Sample& sample) {
 }
 
 void Tracker::Parts::TakeMeasurement(const Sample& sample, Stream& stream) {
-  const Provenance from = stream.Stamp(sample, now);
+  const Receipt from = stream.Stamp(sample, now);
   const Role& role = stream.role();
   if (const auto* pose = std::get_if<PoseSample>(&sample.payload)) {
     if (const auto speed_mps = stream.Feed(from, *pose, TrackOf(role))) {
@@ -198,7 +198,7 @@ void Tracker::Parts::TakeMeasurement(const Sample& sample, Stream& stream) {
 }
 
 // A surveyed marker shows where the camera is, and the camera shows where any other marker is.
-void Tracker::Parts::TakeSighting(const Provenance& from, const MarkerSighting& sighting,
+void Tracker::Parts::TakeSighting(const Receipt& from, const MarkerSighting& sighting,
                                   const Stream& stream) {
   const std::optional<Pose> body_from_marker = stream.BodyFromMarker(sighting);
   if (!body_from_marker) return;
@@ -221,9 +221,9 @@ void Tracker::Parts::TakeSighting(const Provenance& from, const MarkerSighting& 
   const Pose seen =
       camera * Pose{body_from_marker->position_m * scale, body_from_marker->orientation};
   if (!(Length(seen.position_m) < 1e8)) return;
-  Provenance in_world = from;
+  Receipt in_world = from;
   in_world.in_world_frame = true;
-  Track& track = TrackOf(*marker);
+  RoleTrack& track = TrackOf(*marker);
   track.AddOrientation(in_world, {Normalized(seen.orientation), OrientationSource::kMarker});
   track.AddPosition(in_world, seen.position_m, sigma_m * scale);
 }
@@ -274,7 +274,7 @@ void Tracker::Parts::Advance() {
     player.space.Place(since, site.start_from_real());
   }
   for (TrackedRole& each : tracks) {
-    Track& track = each.track;
+    RoleTrack& track = each.track;
     const Player& player = PlayerAt(track.role().player);
     track.Advance({now, tick, *player.rig, player.space.At(now)}, floor_below);
     if (!site.awaits_heading() || !track.is_head()) continue;
@@ -296,13 +296,13 @@ void Tracker::Parts::FindPresentPoses() {
   for (TrackedRole& each : tracks) each.present = Evaluate(each.track, now);
 }
 
-TrackedPose Tracker::Parts::Evaluate(const Track& track, Time when) const {
+TrackedPose Tracker::Parts::Evaluate(const RoleTrack& track, Time when) const {
   const int number = track.role().player;
   TrackedPose head;
   if (track.NeedsHead()) {
     const Role head_role{number, "head"};
     const TrackedRole* found = Find(head_role);
-    head = found != nullptr ? Evaluate(found->track, when) : Evaluate(Track(head_role), when);
+    head = found != nullptr ? Evaluate(found->track, when) : Evaluate(RoleTrack(head_role), when);
   }
   const auto player = players.find(number);
   if (player == players.end()) {
@@ -315,7 +315,7 @@ TrackedPose Tracker::Parts::PoseAt(const Role& role, Time when) const {
   const TrackedRole* found = Find(role);
   if (found != nullptr && when == now) return found->present;
   when = std::max(when, now - World::kHistory);
-  return found != nullptr ? Evaluate(found->track, when) : Evaluate(Track(role), when);
+  return found != nullptr ? Evaluate(found->track, when) : Evaluate(RoleTrack(role), when);
 }
 
 Tracker::Tracker(const ValueReader& rig, const Level& level, const Vocabulary& vocabulary,

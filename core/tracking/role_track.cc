@@ -1,4 +1,4 @@
-#include "core/tracking/track.h"
+#include "core/tracking/role_track.h"
 
 #include <algorithm>
 #include <utility>
@@ -29,22 +29,22 @@ Freshness UnlessLost(Freshness freshness, bool live) {
 
 }  // namespace
 
-Track::Track(Role role) : role_(std::move(role)) { Classify(); }
+RoleTrack::RoleTrack(Role role) : role_(std::move(role)) { Classify(); }
 
-void Track::Classify() {
+void RoleTrack::Classify() {
   is_head_ = role_.part == "head";
   is_carried_ = !is_head_ && !role_.part.starts_with("marker/");
 }
 
-const PositionFeed* Track::position_feed() const {
+const PositionFeed* RoleTrack::position_feed() const {
   return Chosen(position_feeds_, position_choice_);
 }
 
-const OrientationFeed* Track::orientation_feed() const {
+const OrientationFeed* RoleTrack::orientation_feed() const {
   return Chosen(orientation_feeds_, orientation_choice_);
 }
 
-std::optional<double> Track::AddPosition(const Provenance& from, Vec3 position_m, double sigma_m) {
+std::optional<double> RoleTrack::AddPosition(const Receipt& from, Vec3 position_m, double sigma_m) {
   PositionFeed& feed = FindOrAddFeed(
       position_feeds_, [&](const PositionFeed& other) { return other.stream() == from.stream; });
   feed.Add(from, position_m, sigma_m);
@@ -53,15 +53,15 @@ std::optional<double> Track::AddPosition(const Provenance& from, Vec3 position_m
   return jumps_.Update(from.measured, {position_m, RealOrientationAt(from.measured)});
 }
 
-void Track::AddOrientation(const Provenance& from, const OrientationReading& reading) {
+void RoleTrack::AddOrientation(const Receipt& from, const OrientationReading& reading) {
   FindOrAddFeed(orientation_feeds_, [&](const OrientationFeed& other) {
     return other.stream() == from.stream && other.source() == reading.source;
   }).Add(from, reading);
   ChooseFeeds(from.arrival);
 }
 
-void Track::AddSighting(const Provenance& from, const Pose& real_from_marker,
-                        const Pose& body_from_marker, double sigma_m, PlayerSpace& space) {
+void RoleTrack::AddSighting(const Receipt& from, const Pose& real_from_marker,
+                            const Pose& body_from_marker, double sigma_m, PlayerSpace& space) {
   ChooseFeeds(from.arrival);
   Quat orientation = real_from_marker.orientation * Inverse(body_from_marker.orientation);
   const OrientationFeed* turning = orientation_feed();
@@ -89,14 +89,14 @@ void Track::AddSighting(const Provenance& from, const Pose& real_from_marker,
   locator_.AddSighting(from, position_m, sigma_m);
 }
 
-void Track::TurnCompasses(double yaw_rad) {
+void RoleTrack::TurnCompasses(double yaw_rad) {
   for (OrientationFeed& feed : orientation_feeds_) {
     if (!feed.in_world_frame()) feed.heading().TurnBy(yaw_rad);
   }
 }
 
 // With nothing live, the last choice stands, and gives the last known pose.
-void Track::ChooseFeeds(Time now) {
+void RoleTrack::ChooseFeeds(Time now) {
   const auto live = std::find_if(position_feeds_.begin(), position_feeds_.end(),
                                  [now](const PositionFeed& feed) { return feed.IsLive(now); });
   if (live != position_feeds_.end()) {
@@ -113,7 +113,7 @@ void Track::ChooseFeeds(Time now) {
     orientation_choice_ = static_cast<uint32_t>(best - orientation_feeds_.data());
 }
 
-void Track::Advance(const Surroundings& around, const Tracker::FloorQuery& floor_below) {
+void RoleTrack::Advance(const Surroundings& around, const Tracker::FloorQuery& floor_below) {
   ChooseFeeds(around.now);
   if (!locator_.empty()) {
     Vec3 feet_m = around.placement.ToWorld(locator_.Advance(around.now, around.tick));
@@ -127,7 +127,7 @@ void Track::Advance(const Surroundings& around, const Tracker::FloorQuery& floor
   }
 }
 
-void Track::FollowCourse(const Surroundings& around) {
+void RoleTrack::FollowCourse(const Surroundings& around) {
   const OrientationFeed* turning = orientation_feed();
   const bool sensed = turning != nullptr && turning->IsLive(around.now);
   if (sensed) course_rad_.reset();
@@ -155,14 +155,14 @@ void Track::FollowCourse(const Surroundings& around) {
   facing_.Add({around.now, Quat::FromYawPitchRoll(*course_rad_)});
 }
 
-Quat Track::RealOrientationAt(Time when) const {
+Quat RoleTrack::RealOrientationAt(Time when) const {
   if (course_rad_ && !facing_.empty()) return facing_.Around(when).before.orientation;
   const OrientationFeed* feed = orientation_feed();
   if (feed == nullptr) return {};
   return feed->heading().rotation() * feed->At(when, {}, false).orientation;
 }
 
-std::optional<double> Track::KnownHeading(Time now) const {
+std::optional<double> RoleTrack::KnownHeading(Time now) const {
   const OrientationFeed* feed = orientation_feed();
   if (feed != nullptr && feed->in_world_frame()) return std::nullopt;
   if (feed == nullptr && position_feed() != nullptr) return std::nullopt;
@@ -172,12 +172,12 @@ std::optional<double> Track::KnownHeading(Time now) const {
   return Yaw(feed->heading().target() * feed->At(now, {}, false).orientation);
 }
 
-std::optional<Vec3> Track::Located(Time now) const {
+std::optional<Vec3> RoleTrack::Located(Time now) const {
   if (position_feed() != nullptr || !locator_.has_path()) return std::nullopt;
   return locator_.At(now, {}, false).position_m;
 }
 
-std::optional<PositionEstimate> Track::PositionAt(Time when, const Surroundings& around) const {
+std::optional<PositionEstimate> RoleTrack::PositionAt(Time when, const Surroundings& around) const {
   if (!has_position()) return std::nullopt;
   const PositionFeed* feed = position_feed();
   const bool live = feed != nullptr ? feed->IsLive(around.now) : locator_.IsLive(around.now);
@@ -193,8 +193,8 @@ std::optional<PositionEstimate> Track::PositionAt(Time when, const Surroundings&
   return estimate;
 }
 
-std::optional<OrientationEstimate> Track::OrientationAt(Time when,
-                                                        const Surroundings& around) const {
+std::optional<OrientationEstimate> RoleTrack::OrientationAt(Time when,
+                                                            const Surroundings& around) const {
   const OrientationFeed* feed = orientation_feed();
   if (feed == nullptr) return std::nullopt;
   const bool live = feed->IsLive(around.now);
@@ -206,7 +206,8 @@ std::optional<OrientationEstimate> Track::OrientationAt(Time when,
   return estimate;
 }
 
-TrackedPose Track::PoseAt(Time when, const Surroundings& around, const TrackedPose& head) const {
+TrackedPose RoleTrack::PoseAt(Time when, const Surroundings& around,
+                              const TrackedPose& head) const {
   const std::optional<PositionEstimate> position = PositionAt(when, around);
   const std::optional<OrientationEstimate> orientation = OrientationAt(when, around);
   const PlaySpace& space = around.placement.space;
@@ -260,7 +261,7 @@ TrackedPose Track::PoseAt(Time when, const Surroundings& around, const TrackedPo
   return pose;
 }
 
-void Track::Visit(StateVisitor& state) {
+void RoleTrack::Visit(StateVisitor& state) {
   state.Field("role", role_);
   state.Field("position_feeds", position_feeds_);
   state.Field("orientation_feeds", orientation_feeds_);

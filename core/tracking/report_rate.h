@@ -9,7 +9,7 @@
 namespace afield {
 
 // Learns how often a sensor reports, and so how long a silence means that it is lost.
-class Cadence {
+class ReportRate {
  public:
   struct Limits {
     double least_s;

@@ -12,7 +12,7 @@ namespace afield {
 // Entries in order of their member `time`, covering at least World::kHistory before the newest.
 // Memory is bounded at any rate of adding, and once it has grown nothing more is allocated.
 template <typename Entry>
-class History {
+class TimeSeries {
  public:
   // The entries on either side of a time. Beyond either end, both are the entry at that end.
   struct Span {

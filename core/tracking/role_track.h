@@ -21,19 +21,19 @@ struct Surroundings {
 };
 
 // Everything that has been measured of one role, from which it takes the best that is live.
-// Measurements are of the body, in the real frame unless their provenance says otherwise.
-class Track {
+// Measurements are of the body, in the real frame unless their receipt says otherwise.
+class RoleTrack {
  public:
-  Track() = default;
-  explicit Track(Role role);
+  RoleTrack() = default;
+  explicit RoleTrack(Role role);
 
   // Returns the upward speed, if this is a head and it has just begun a jump.
-  std::optional<double> AddPosition(const Provenance& from, Vec3 position_m, double sigma_m);
-  void AddOrientation(const Provenance& from, const OrientationReading& reading);
-  void AddFix(const Provenance& from, const PlaceFix& fix) { locator_.AddFix(from, fix); }
+  std::optional<double> AddPosition(const Receipt& from, Vec3 position_m, double sigma_m);
+  void AddOrientation(const Receipt& from, const OrientationReading& reading);
+  void AddFix(const Receipt& from, const PlaceFix& fix) { locator_.AddFix(from, fix); }
   // Corrects whatever else tracks this role, or stands in for it.
-  void AddSighting(const Provenance& from, const Pose& real_from_marker,
-                   const Pose& body_from_marker, double sigma_m, PlayerSpace& space);
+  void AddSighting(const Receipt& from, const Pose& real_from_marker, const Pose& body_from_marker,
+                   double sigma_m, PlayerSpace& space);
   // Turns the heading of a compass or an IMU, for good.
   void TurnCompasses(double yaw_rad);
 
@@ -79,7 +79,7 @@ class Track {
   FloorFollower floor_;
   // The way that a head has been going, in the frame of its position.
   std::optional<double> course_rad_;
-  History<TimedOrientation> facing_;
+  TimeSeries<TimedOrientation> facing_;
   JumpDetector jumps_;
 };
 
