@@ -66,7 +66,8 @@ constexpr auto kCounterparts = std::to_array<Counterpart>({
     {"misc_explobox2", "crate", false},
 });
 
-constexpr Stature kOgreStature{0.6, 2.3};
+// Maps give any huge number for this.
+constexpr double kDeadlyDamage = 10'000;
 constexpr Stature kItemStature{0.2, 0.5};
 constexpr Stature kCrateStature{0.5, 1};
 
@@ -97,7 +98,6 @@ void ReadMonster(QuakeKeys& keys, StandingEntity& monster, Tally& changed) {
     changed.Add("crucified monster_zombie waits in ambush below its place", keys.place());
   }
   if (keys.Flag(1) || (is_zombie && keys.Flag(2))) monster.draft.properties["ambush"] = true;
-  monster.stature = monster.draft.entity_class == "ogre" ? kOgreStature : kPersonStature;
   CopyTarget(keys, monster.draft.properties);
 }
 
@@ -155,7 +155,7 @@ std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
   EntityDraft trigger = Filling("trigger", box_m);
   Value& properties = trigger.properties;
   if (name == "trigger_hurt") {
-    properties["damage"] = std::abs(keys.Number("dmg", 5));
+    properties["damage"] = std::clamp(std::round(keys.Number("dmg", 5)), 1.0, kDeadlyDamage);
     properties["wait_s"] = 1;
     return trigger;
   }
