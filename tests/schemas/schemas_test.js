@@ -1,0 +1,117 @@
+// Checks schemas/ against the project's own levels and rigs, and against the code that reads them.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { Ajv } from "ajv";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The text of each file in a folder, by path. @param {string} folder @param {RegExp} pattern */
+function filesIn(folder, pattern) {
+  const names = existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [];
+  return names
+    .filter((name) => pattern.test(name))
+    .map((name) => ({ path: join(folder, name), text: read(join(folder, name)) }));
+}
+
+/** @param {string} path */
+function read(path) {
+  return readFileSync(join(root, path), "utf8");
+}
+
+// Strict, but for types and required keys that an `if` or its `then` leaves to the schema around it.
+const ajv = new Ajv({ strict: true, strictTypes: false, strictRequired: false });
+const schemaTexts = ["level", "rig"].map((kind) => read(`schemas/${kind}.schema.json`));
+const [validateLevel, validateRig] = schemaTexts.map((text) => ajv.compile(JSON.parse(text)));
+
+/** Why a level or rig is invalid, or "". @param {any} document */
+function faultsOf(document) {
+  const validate = "afield_rig" in document ? validateRig : validateLevel;
+  return validate(document) ? "" : JSON.stringify(validate.errors);
+}
+
+/** Every object in a tree, with its path. @param {any} value @returns {[string, any][]} */
+function objectsIn(value, path = "") {
+  if (typeof value !== "object" || value === null) return [];
+  const below = Object.entries(value).flatMap(([key, part]) => objectsIn(part, `${path}/${key}`));
+  return Array.isArray(value) ? below : [[path, value], ...below];
+}
+
+/** The built-in levels and rigs, those in scenarios and docs, and each game's content as a patch. */
+function documents() {
+  const json = ["io/levels/builtin", "io/levels/rigs", "sim/scenarios/builtin"].flatMap((folder) =>
+    filesIn(folder, /\.json$/),
+  );
+  for (const { path, text } of filesIn("docs", /\.md$/)) {
+    for (const [, example] of text.matchAll(/```json\n([^`]*"afield_(level|rig)"[^`]*)```/g)) {
+      json.push({ path, text: example });
+    }
+  }
+  for (const game of readdirSync(join(root, "core/games")).filter((name) => !name.includes("."))) {
+    for (const { path, text } of filesIn(`core/games/${game}`, /^content\.json$/)) {
+      json.push({ path, text: `{"afield_level": 1, "game": "${game}", "content": ${text}}` });
+    }
+  }
+  return json.flatMap(({ path, text }) =>
+    objectsIn(JSON.parse(text))
+      .filter(([, object]) => "afield_level" in object || "afield_rig" in object)
+      .map(([, document]) => ({ path, document })),
+  );
+}
+
+test("every level and rig of the project's is valid", () => {
+  const all = documents();
+  assert.ok(all.some(({ path }) => path === "io/levels/builtin/roam.json"));
+  assert.ok(all.some(({ document }) => "afield_rig" in document));
+  for (const { path, document } of all) assert.equal(faultsOf(document), "", path);
+});
+
+test("a misspelt key is invalid, wherever it is", () => {
+  // The keys of these are names that the file chooses.
+  const named = /\/(streams|markers|map|classes|content\/(ammo|weapons|attacks|monsters|items))$/;
+  for (const { path, document } of documents()) {
+    for (const [place, object] of objectsIn(document)) {
+      const [key] = Object.keys(object);
+      if (key === undefined || named.test(place)) continue;
+      object[`${key}x`] = object[key];
+      assert.notEqual(faultsOf(document), "", `${path}: ${place}/${key}x`);
+      delete object[`${key}x`];
+    }
+  }
+});
+
+test("a wrong value is invalid", () => {
+  const level = { afield_level: 1, game: "shooter" };
+  for (const document of [
+    { afield_level: 1 },
+    { ...level, rate_hz: 5 },
+    { ...level, anchor: { lat_deg: 48 } },
+    { ...level, geometry: [{ box_m: [1, 1] }] },
+    { ...level, settings: { mode: "duel" } },
+    { ...level, entities: [{ class: "grunt", properties: { key: "gold" } }] },
+    { afield_rig: 1, streams: { "*": { units: "ft" } } },
+    { afield_rig: 1, streams: { "*": { button_bindings: { trigger: "fire" } } } },
+  ]) {
+    assert.notEqual(faultsOf(document), "", JSON.stringify(document));
+  }
+});
+
+test("another game's settings are its own business", () => {
+  assert.equal(faultsOf({ afield_level: 1, game: "tag", settings: { lives: 3 } }), "");
+});
+
+test("every key that the core asks for is in a schema", () => {
+  const folders = ["world", "events", "tracking", "games/shooter", "games/stage", "games/spheres"];
+  const sources = folders.flatMap((folder) => filesIn(`core/${folder}`, /\.cc$/));
+  const missing = sources.flatMap(({ path, text }) =>
+    [...text.matchAll(/\[("[a-z_0-9]+")\]/g)]
+      .filter(([, key]) => !schemaTexts.some((schema) => schema.includes(`${key}:`)))
+      .map(([, key]) => `${path}: ${key}`),
+  );
+  assert.ok(sources.length > 0);
+  assert.deepEqual(missing, []);
+});
