@@ -18,6 +18,8 @@ add_subdirectory(io)
 add_subdirectory(sim)
 add_subdirectory(harness)
 
+include(AfieldInstall)
+
 if(AFIELD_TESTS)
   enable_testing()
   add_subdirectory(tests)
