@@ -22,6 +22,7 @@ constexpr double kGravityMps2 = 9.81;
 std::vector<HeadRow> Sampled(double rate_hz, double duration_s,
                              const std::function<double(double)>& height_m) {
   std::vector<HeadRow> rows;
+  rows.reserve(static_cast<size_t>(duration_s * rate_hz) + 1);
   for (int i = 0; i < duration_s * rate_hz; ++i) {
     rows.push_back({Time{} + Seconds(i / rate_hz), height_m(i / rate_hz)});
   }
