@@ -1,0 +1,1 @@
+afield_test(base SOURCES numbers_test.cc state_test.cc value_test.cc)

@@ -1,0 +1,1 @@
+afield_test(files SOURCES files_test.cc LIBRARIES afield::io)

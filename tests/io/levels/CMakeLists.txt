@@ -1,0 +1,1 @@
+afield_test(documents SOURCES json_test.cc LIBRARIES afield::io)

@@ -1,0 +1,1 @@
+afield_test(sequencer SOURCES sequencer_test.cc LIBRARIES afield::io)

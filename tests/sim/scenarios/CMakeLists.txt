@@ -1,0 +1,1 @@
+afield_test(scenarios SOURCES scenario_test.cc LIBRARIES afield::sim)
