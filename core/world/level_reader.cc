@@ -9,7 +9,7 @@
 namespace afield {
 namespace {
 
-// Physics is in single precision, which beyond this cannot tell millimetres apart.
+// A hundred kilometres: a flat frame is no map of the Earth beyond that.
 constexpr Range kCoordinateM{-1e5, 1e5};
 
 Anchor ReadAnchor(const ValueReader& in) {

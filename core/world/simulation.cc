@@ -58,6 +58,8 @@ absl::Status Simulation::Parts::Build(const GameDefinition& definition, const Ru
                     "\", not \"", definition.name, "\". Choose a level of that game.");
   }
   vocabulary = definition.vocabulary;
+  const std::vector<EventType> engine_events = GameWorld::EventTypes();
+  vocabulary.events.insert(vocabulary.events.begin(), engine_events.begin(), engine_events.end());
   const GameSetup game_setup{
       level, setup.seed, content, root["settings"], ReadLevelEntities(root), vocabulary};
   const ValueReader event_thresholds = root["events"];
@@ -71,8 +73,6 @@ absl::Status Simulation::Parts::Build(const GameDefinition& definition, const Ru
 
   game = definition.create(game_setup);
   CheckEntityClasses(root, vocabulary);
-  const std::vector<EventType> engine_events = GameWorld::EventTypes();
-  vocabulary.events.insert(vocabulary.events.begin(), engine_events.begin(), engine_events.end());
   std::set<std::string, std::less<>> names;
   for (const LevelEntity& entity : game_setup.entities) names.insert(entity.name);
   world.emplace(level, vocabulary, rig, event_thresholds, std::move(names));

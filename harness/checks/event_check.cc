@@ -17,7 +17,11 @@ absl::Status EventCheck::OnTick(const Simulation& simulation) {
     const Time time = recorded_rate_.EndOf(next_recorded_tick_++);
     for (const Event& event : recorded_.events()) Take({time, event}, /*recorded=*/true);
   }
-  if (recording_over_) return absl::OkStatus();
+  if (recording_over_) {
+    uncompared_events_ += std::ssize(simulation.events());
+    return absl::OkStatus();
+  }
+  ++compared_ticks_;
   for (const Event& event : simulation.events()) Take({now, event}, /*recorded=*/false);
   // What is still unmatched at the very end might have been matched just after it, and is forgiven.
   Expire(now - tolerance_);

@@ -26,6 +26,10 @@ class EventCheck final : public Check {
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Finish(const Simulation& simulation) override;
 
+  // A trace says nothing about the ticks that it has no hash for.
+  Tick compared_ticks() const { return compared_ticks_; }
+  int64_t uncompared_events() const { return uncompared_events_; }
+
  private:
   struct Timed {
     Time time;
@@ -48,6 +52,8 @@ class EventCheck final : public Check {
   Findings& findings_;
   bool recording_over_ = false;
   Tick tick_ = 0;
+  Tick compared_ticks_ = 0;
+  int64_t uncompared_events_ = 0;
   std::map<std::string, Unmatched> unmatched_;
   // After its first difference, all that a subject does may differ, so it is followed no further.
   std::set<std::string> differing_;

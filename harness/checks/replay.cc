@@ -7,7 +7,7 @@
 #include "harness/checks/hash_check.h"
 #include "harness/checks/live_checks.h"
 #include "harness/run/recorder.h"
-#include "harness/run/tally.h"
+#include "harness/run/run_counts.h"
 #include "io/base/shell_words.h"
 
 namespace afield {
@@ -86,12 +86,12 @@ class Replay {
     Add<InvariantCheck>(findings_);
     if (options_.update) {
       // With no tolerance, so that every event that moved is listed.
-      Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
+      events_ = Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
       AFIELD_ASSIGN_OR_RETURN(
           recorder_, Recorder::Create(trace_.path(), {}, run,
                                       {header.command, header.synthetic, header.recovered_from}));
     } else if (report_.check == "events") {
-      Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
+      events_ = Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
     } else if (report_.check != "invariants") {
       hashes_ = Add<HashCheck>(recorded_, *replayed_.game, run.setup(), findings_);
     }
@@ -114,27 +114,25 @@ class Replay {
   absl::Status Play(Sink* listener) {
     Run& run = replayed_.run;
     const Time start = run.simulation().world().now();
-    Tally tally;
-    std::vector<Sink*> sinks = {&tally};
+    RunCounts totals;
+    std::vector<Sink*> sinks = {&totals};
     for (const auto& check : checks_) sinks.push_back(check.get());
     if (recorder_ != nullptr) sinks.push_back(recorder_.get());
     if (listener != nullptr) sinks.push_back(listener);
     AFIELD_RETURN_IF_ERROR(options_.to_s
                                ? run.PlayTo(TicksIn(Seconds(*options_.to_s), run.rate()), sinks)
                                : run.Play(sinks));
-    report_.ticks = tally.ticks;
-    report_.samples = tally.samples;
-    report_.events = tally.events;
+    report_.ticks = totals.ticks;
+    report_.samples = totals.samples;
+    report_.events = totals.events;
     report_.duration = run.simulation().world().now() - start;
     report_.final_hash = run.simulation().hash();
     for (const auto& check : checks_) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
-    if (hashes_ == nullptr) return absl::OkStatus();
-    report_.verified_ticks = hashes_->verified_ticks();
-    report_.first_divergent_tick = hashes_->first_divergent_tick();
-    if (!report_.first_divergent_tick && report_.verified_ticks < report_.ticks) {
-      findings_.notes.push_back(Cat(report_.ticks - report_.verified_ticks, " of its ",
-                                    report_.ticks,
-                                    " ticks have no recorded hash, and were only simulated."));
+    if (hashes_ != nullptr) {
+      report_.verified_ticks = hashes_->verified_ticks();
+      report_.first_divergent_tick = hashes_->first_divergent_tick();
+    } else if (events_ != nullptr && !options_.update) {
+      report_.verified_ticks = events_->compared_ticks();
     }
     return absl::OkStatus();
   }
@@ -153,8 +151,12 @@ class Replay {
     }
     AFIELD_RETURN_IF_ERROR(recorder_->Close());
     report_.updated = true;
-    findings_.notes.push_back(changes_.failures.empty() ? "no event was added, lost or moved."
-                                                        : changes_.failures[0].message);
+    if (!changes_.failures.empty()) findings_.notes.push_back(changes_.failures[0].message);
+    if (events_->uncompared_events() > 0) {
+      findings_.notes.push_back(Cat(events_->uncompared_events(), " events were added, in ticks that had no recorded results."));
+    } else if (changes_.failures.empty()) {
+      findings_.notes.emplace_back("no event was added, lost or moved.");
+    }
     return absl::OkStatus();
   }
 
@@ -169,6 +171,7 @@ class Replay {
   std::vector<TraceLoss> losses_;
   std::vector<std::unique_ptr<Check>> checks_;
   const HashCheck* hashes_ = nullptr;
+  const EventCheck* events_ = nullptr;
   std::unique_ptr<Recorder> recorder_;
 };
 
@@ -215,8 +218,9 @@ std::string DescribeLosses(const std::string& path, std::span<const TraceLoss> l
   if (losses.size() > kMostLossesShown) {
     text += Cat("\n  and ", losses.size() - kMostLossesShown, " more places");
   }
-  return Cat(text, "\nTo keep what can be trusted, run: afield recover ", ShellWord(path),
-             " -o recovered.mcap");
+  const std::optional<TraceLoss::Span>& first = losses.front().span;
+  if (first && first->from == Time{} && !first->to) return text + "\nNo tick of it is left to recover.";
+  return Cat(text, "\nTo keep what can be trusted, run: afield recover ", ShellWord(path), " -o recovered.mcap");
 }
 
 }  // namespace afield

@@ -95,10 +95,12 @@ class InfoCommand final : public Subcommand {
     row("game", Cat(header.setup.game, ", revision ", header.revision.ToString()));
     row("level", Cat(level.empty() ? "unnamed" : level, ", seed ", header.setup.seed));
     if (!header.command.empty()) row("made by", ShellCommand(header.command));
-    for (const std::string& loss : header.recovered_from) row("recovered", loss);
+    for (const std::string& loss : header.recovered_from) row("recovered", Cat("from a trace with this loss: ", loss));
     row("length", Cat(HumanDuration(duration_s), ": ", Counted(survey.ticks, "tick"), " at ",
                       header.rate.hz, " Hz, ", Counted(survey.checkpoints, "checkpoint")));
-    if (survey.last_hash) row("last hash", DescribeHash(*survey.last_hash));
+    const bool fully_hashed = survey.last_hash && survey.hashed_ticks == survey.ticks;
+    row("hashes", fully_hashed ? Cat("for every tick, ending in ", DescribeHash(*survey.last_hash))
+                               : Cat("for only ", survey.hashed_ticks, " ticks"));
     Value streams = TellStreams(trace, contents, console);
     row("events", Cat(survey.events, contents.events.empty() ? "" : ": ",
                       absl::StrJoin(contents.events, ", ", absl::PairFormatter(" "))));
@@ -125,7 +127,8 @@ class InfoCommand final : public Subcommand {
         {"samples", survey.samples},
         {"events", survey.events},
         {"checkpoints", survey.checkpoints},
-        {"final_hash", survey.last_hash ? Value(DescribeHash(*survey.last_hash)) : Value()},
+        {"hashed_ticks", survey.hashed_ticks},
+{"final_hash", fully_hashed ? Value(DescribeHash(*survey.last_hash)) : Value()},
         {"streams", std::move(streams)},
         {"event_counts", std::move(counts)},
         {"losses", LossesOf(survey.losses)},

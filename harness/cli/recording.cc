@@ -4,7 +4,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "harness/checks/live_checks.h"
-#include "harness/run/tally.h"
+#include "harness/run/run_counts.h"
 #include "sim/sensors/sensor_profile.h"
 
 namespace afield {
@@ -35,9 +35,9 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
                           Recorder::Create(path, prepared.input_paths, run, std::move(provenance)));
   Findings findings;
   InvariantCheck invariants(findings);
-  Tally tally;
+  RunCounts totals;
   ProgressLine progress(console);
-  AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &tally, &progress}));
+  AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &totals, &progress}));
   AFIELD_RETURN_IF_ERROR(recorder->Close());
   WarnOfIdleFaults(prepared, console.warner());
   for (const Failure& failure : findings.failures) console.Error(Cat(path, ": ", failure.message));
@@ -45,16 +45,16 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
   const double duration_s = run.simulation().world().now().seconds();
   const std::string hash = DescribeHash(run.simulation().hash());
   console.Say(Cat("Wrote ", path, ": ", HumanDuration(duration_s), ", ",
-                  Counted(tally.ticks, "tick"), ", ", Counted(tally.samples, "sample"), ", ",
-                  Counted(tally.events, "event"), ", final hash ", hash));
-  console.Say(Cat("  ", absl::StrJoin(tally.events_by_name, ", ", absl::PairFormatter(" "))));
+                  Counted(totals.ticks, "tick"), ", ", Counted(totals.samples, "sample"), ", ",
+                  Counted(totals.events, "event"), ", final hash ", hash));
+  console.Say(Cat("  ", absl::StrJoin(totals.events_by_name, ", ", absl::PairFormatter(" "))));
   Value::Object counts;
-  for (const auto& [name, count] : tally.events_by_name) counts.push_back({name, count});
+  for (const auto& [name, count] : totals.events_by_name) counts.push_back({name, count});
   result.Merge(Value::Object{{"ok", findings.failures.empty()},
                              {"path", path},
-                             {"ticks", tally.ticks},
-                             {"samples", tally.samples},
-                             {"events", tally.events},
+                             {"ticks", totals.ticks},
+                             {"samples", totals.samples},
+                             {"events", totals.events},
                              {"duration_s", duration_s},
                              {"final_hash", hash},
                              {"event_counts", std::move(counts)}});

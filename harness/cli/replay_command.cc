@@ -83,6 +83,9 @@ void Tell(const JudgedTrace& trace, Console& console) {
                 Counted(report.ticks, "tick"), ", ", Counted(report.events, "event"),
                 ", final hash ", DescribeHash(*report.final_hash));
   }
+  if (report.verified_ticks < report.ticks && report.check != "invariants" && !report.updated && !report.first_divergent_tick) {
+    line += Cat("; only ", report.verified_ticks, " ticks had recorded results to compare with");
+  }
   console.Say(line);
   for (const Failure& failure : report.findings.failures) {
     const std::string text = Cat(trace.path, ": ", failure.message);

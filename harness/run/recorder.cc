@@ -18,9 +18,7 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& pa
                            .command = std::move(provenance.command),
                            .synthetic = provenance.synthetic,
                            .recovered_from = std::move(provenance.recovered_from)};
-  // These runs can be made again, so chunks are sized for compression and not for crashes.
-  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer,
-                          TraceWriter::Create(std::move(file), header, {.duration = Seconds(5)}));
+  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
   return std::unique_ptr<Recorder>(new Recorder(std::move(writer)));
 }
 

@@ -7,3 +7,8 @@ add_library(afield_test_support STATIC main.cc)
 afield_configure(afield_test_support)
 target_link_libraries(afield_test_support PUBLIC
   afield::core afield_test_files GTest::gmock rapidcheck absl::strings absl::str_format)
+
+add_library(afield_test_program STATIC program.cc)
+afield_configure(afield_test_program)
+target_link_libraries(afield_test_program PUBLIC afield::io afield_test_files absl::strings)
+add_dependencies(afield_test_program afield)

@@ -1,4 +1,5 @@
 // Time, roles and random streams.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <array>

@@ -1,5 +1,6 @@
 #include "io/levels/json.h"
 
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <bit>

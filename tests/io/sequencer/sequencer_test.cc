@@ -1,5 +1,6 @@
 #include "io/sequencer/sequencer.h"
 
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "tests/support/matchers.h"

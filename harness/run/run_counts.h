@@ -10,7 +10,7 @@
 namespace afield {
 
 // Counts what passes.
-struct Tally final : Sink {
+struct RunCounts final : Sink {
   absl::Status OnInputs(Tick /*tick*/, std::span<const Sample> inputs) override {
     for (const Sample& sample : inputs) samples += sample.is_data() ? 1 : 0;
     return absl::OkStatus();
