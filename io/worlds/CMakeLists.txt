@@ -27,8 +27,8 @@ target_sources(afield_io PRIVATE
   quake_level.cc
   quake_map.cc
   region.cc
+  remarks.cc
   standing_room.cc
-  tally.cc
   world_import.cc
 )
 target_include_directories(afield_io SYSTEM PRIVATE "${AFIELD_OSMIUM_INCLUDE}")

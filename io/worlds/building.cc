@@ -45,7 +45,7 @@ std::optional<double> NumberInTag(std::string_view text) {
 // Reads the first of some tags that has a usable value.
 class HeightTags {
  public:
-  HeightTags(const MapFeature& feature, Tally& changed) : feature_(feature), changed_(changed) {}
+  HeightTags(const MapFeature& feature, Remarks& changed) : feature_(feature), changed_(changed) {}
 
   std::optional<double> Metres(std::initializer_list<std::string_view> keys) {
     return First(keys, LengthInTag, 1);
@@ -68,7 +68,7 @@ class HeightTags {
   }
 
   const MapFeature& feature_;
-  Tally& changed_;
+  Remarks& changed_;
 };
 
 double UsualHeightM(std::string_view use) {
@@ -106,7 +106,7 @@ std::optional<double> LengthInTag(std::string_view tag) {
   return total_m;
 }
 
-Building MakeBuilding(const MapFeature& feature, Region footprint, Tally& changed) {
+Building MakeBuilding(const MapFeature& feature, Region footprint, Remarks& changed) {
   const std::string_view name = TagOf(feature.tags, "name");
   const std::string_view use = TagOf(feature.tags, "building");
   Building building{name.empty() ? feature.place : std::string(name), feature.place,
@@ -135,7 +135,7 @@ Building MakeBuilding(const MapFeature& feature, Region footprint, Tally& change
   return building;
 }
 
-GeometryChunk Extrude(const Building& building, Tally& unsupported) {
+GeometryChunk Extrude(const Building& building, Remarks& unsupported) {
   ChunkBuilder chunk({building.name, GeometryKind::kReal, {0.74, 0.72, 0.68}});
   const Vec3 base = kUp * building.base_m;
   const Vec3 top = kUp * building.top_m;

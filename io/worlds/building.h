@@ -7,7 +7,7 @@
 #include "afield/level.h"
 #include "io/worlds/map_feature.h"
 #include "io/worlds/region.h"
-#include "io/worlds/tally.h"
+#include "io/worlds/remarks.h"
 
 namespace afield {
 
@@ -24,9 +24,9 @@ struct Building {
 std::optional<double> LengthInTag(std::string_view tag);
 
 // Takes its heights from the feature's tags, and notes what it has to assume.
-Building MakeBuilding(const MapFeature& feature, Region footprint, Tally& changed);
+Building MakeBuilding(const MapFeature& feature, Region footprint, Remarks& changed);
 
 // Walls, a flat roof and, if it is off the ground, an underside.
-GeometryChunk Extrude(const Building& building, Tally& unsupported);
+GeometryChunk Extrude(const Building& building, Remarks& unsupported);
 
 }  // namespace afield

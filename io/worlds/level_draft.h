@@ -8,7 +8,7 @@
 
 #include "afield/level.h"
 #include "afield/value.h"
-#include "io/worlds/tally.h"
+#include "io/worlds/remarks.h"
 
 namespace afield {
 
@@ -34,8 +34,8 @@ struct LevelDraft {
   std::vector<GeometryChunk> geometry{};
   std::vector<EntityDraft> entities{};
   int64_t buildings = 0;
-  Tally unsupported{};
-  Tally changed{};
+  Remarks unsupported{};
+  Remarks changed{};
 };
 
 // A shooter level, as docs/levels.md describes. Chunks with no triangle are left out.

@@ -157,7 +157,7 @@ void AddGeometry(const std::vector<Building>& buildings, LevelDraft& level) {
 }
 
 absl::Status NoBuildingError(const WorldOptions& options, const std::optional<Geodetic>& middle,
-                             const Tally& unsupported) {
+                             const Remarks& unsupported) {
   if (middle && options.anchor &&
       Length(LocalFrame(*options.anchor).ToLocal(*middle)) > kFlatEarthReachM) {
     return BadInput(options.path, ": no building is within ", kFlatEarthReachM / 1000,

@@ -66,8 +66,11 @@ constexpr auto kCounterparts = std::to_array<Counterpart>({
     {"misc_explobox2", "crate", false},
 });
 
-// Maps give any huge number for this.
-constexpr double kDeadlyDamage = 10'000;
+// Mappers write any huge number to mean for ever, deadly or at once.
+constexpr double kForEverS = 100'000;
+constexpr double kLongestSlideM = 1000;
+constexpr double kFastestMps = 1000;
+constexpr double kMostPoints = 10'000;
 constexpr Stature kItemStature{0.2, 0.5};
 constexpr Stature kCrateStature{0.5, 1};
 
@@ -89,10 +92,10 @@ void CopyTarget(QuakeKeys& keys, Value& properties) {
 
 double WaitS(QuakeKeys& keys, double fallback_s) {
   const double wait_s = keys.Number("wait", fallback_s);
-  return wait_s < 0 ? -1 : wait_s;
+  return wait_s < 0 || wait_s >= kForEverS ? -1 : wait_s;
 }
 
-void ReadMonster(QuakeKeys& keys, StandingEntity& monster, Tally& changed) {
+void ReadMonster(QuakeKeys& keys, StandingEntity& monster, Remarks& changed) {
   const bool is_zombie = keys.classname() == "monster_zombie";
   if (is_zombie && keys.Flag(1)) {
     changed.Add("crucified monster_zombie waits in ambush below its place", keys.place());
@@ -123,8 +126,10 @@ EntityDraft ToDoor(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit)
   Value& properties = door.properties;
   const Vec3 way = keys.Direction();
   const double width_m = Dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, box_m.size());
-  properties["slide_m"] = Tidied(way * (width_m - keys.Number("lip", 8) * metres_per_unit));
-  properties["speed_mps"] = Tidied(std::abs(keys.Number("speed", 100)) * metres_per_unit);
+  const double travel_m = width_m - keys.Number("lip", 8) * metres_per_unit;
+  properties["slide_m"] = Tidied(way * std::clamp(travel_m, -kLongestSlideM, kLongestSlideM));
+  properties["speed_mps"] =
+      Tidied(std::clamp(std::abs(keys.Number("speed", 100)) * metres_per_unit, 0.001, kFastestMps));
   properties["wait_s"] = WaitS(keys, 3);
   CopyText(keys, "targetname", "id", properties);
   CopyTarget(keys, properties);
@@ -155,7 +160,7 @@ std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
   EntityDraft trigger = Filling("trigger", box_m);
   Value& properties = trigger.properties;
   if (name == "trigger_hurt") {
-    properties["damage"] = std::clamp(std::round(keys.Number("dmg", 5)), 1.0, kDeadlyDamage);
+    properties["damage"] = std::clamp(std::round(keys.Number("dmg", 5)), 1.0, kMostPoints);
     properties["wait_s"] = 1;
     return trigger;
   }
@@ -170,11 +175,11 @@ std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
   } else if (name == "trigger_counter") {
     properties["touch"] = false;
     properties["once"] = true;
-    properties["count"] = std::max(std::round(keys.Number("count", 2)), 1.0);
+    properties["count"] = std::clamp(std::round(keys.Number("count", 2)), 1.0, kMostPoints);
   } else {
     return std::nullopt;
   }
-  if (keys.Number("delay") > 0) properties["delay_s"] = keys.Number("delay");
+  if (keys.Number("delay") > 0) properties["delay_s"] = std::min(keys.Number("delay"), kForEverS);
   CopyText(keys, "message", "message", properties);
   CopyText(keys, "targetname", "id", properties);
   CopyTarget(keys, properties);
@@ -184,7 +189,7 @@ std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
 }  // namespace
 
 std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_per_unit,
-                                               Tally& changed) {
+                                               Remarks& changed) {
   const Counterpart* kind = CounterpartOf(keys.classname());
   if (kind == nullptr) return std::nullopt;
   if (!kind->is_same) changed.Add(Cat(keys.classname(), " became ", kind->ours), keys.place());
@@ -206,7 +211,7 @@ std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_pe
 }
 
 std::optional<EntityDraft> ToBoxEntity(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit,
-                                       Tally& changed) {
+                                       Remarks& changed) {
   const std::string& name = keys.classname();
   if (name == "func_door_secret") changed.Add("func_door_secret became a plain door", keys.place());
   if (name == "func_door" || name == "func_door_secret") {

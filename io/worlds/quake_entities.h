@@ -18,11 +18,11 @@ struct StandingEntity {
 
 // A start, monster, item or crate; null for any other class.
 std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_per_unit,
-                                               Tally& changed);
+                                               Remarks& changed);
 
 // A door, button, trigger or goal that fills `box_m`; null for any other class.
 std::optional<EntityDraft> ToBoxEntity(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit,
-                                       Tally& changed);
+                                       Remarks& changed);
 
 // A wall that another entity removes becomes a door that sinks out of the way.
 EntityDraft ToSinkingWall(QuakeKeys& keys, const Bounds& box_m);

@@ -7,14 +7,14 @@
 #include "io/worlds/brush.h"
 #include "io/worlds/chunk_builder.h"
 #include "io/worlds/quake_map.h"
-#include "io/worlds/tally.h"
+#include "io/worlds/remarks.h"
 
 namespace afield {
 
 // Gathers a map's fixed brushes into one chunk for each texture.
 class QuakeGeometry {
  public:
-  QuakeGeometry(double metres_per_unit, Tally& unsupported)
+  QuakeGeometry(double metres_per_unit, Remarks& unsupported)
       : metres_per_unit_(metres_per_unit), unsupported_(unsupported) {}
 
   // An entity's brushes. Those that enclose nothing are listed as unsupported.
@@ -32,7 +32,7 @@ class QuakeGeometry {
   ChunkBuilder& ChunkFor(const std::string& texture);
 
   double metres_per_unit_;
-  Tally& unsupported_;
+  Remarks& unsupported_;
   std::vector<Brush> solids_;
   std::map<std::string, ChunkBuilder> chunks_;
 };

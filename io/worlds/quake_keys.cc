@@ -1,5 +1,7 @@
 #include "io/worlds/quake_keys.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_split.h"
 #include "afield/time.h"
 #include "core/base/text.h"
@@ -22,7 +24,7 @@ std::vector<double> QuakeKeys::Numbers(std::string_view key, size_t count) {
   std::vector<double> numbers;
   for (const std::string& word : words) {
     const std::optional<double> number = NumberIn(word);
-    if (number && std::abs(*number) <= 1e9) numbers.push_back(*number);
+    if (number) numbers.push_back(std::clamp(*number, -1e9, 1e9));
   }
   if (!words.empty() && (words.size() != count || numbers.size() != count)) {
     status_.Update(BadInput(
@@ -62,7 +64,7 @@ Vec3 QuakeKeys::Direction() {
   return Quat::FromYawPitchRoll(Radians(angle), -Radians(Vector("angles").x)) * kForward;
 }
 
-void QuakeKeys::ListUnread(Tally& unsupported) {
+void QuakeKeys::ListUnread(Remarks& unsupported) {
   for (uint32_t bit = 1; bit != 0; bit <<= 1) {
     if ((read_flags_ & bit) == 0 && Flag(bit)) {
       unsupported.Add(Cat("spawn flag ", bit, " of ", classname()), place());

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "afield/math.h"
 #include "io/worlds/quake_map.h"
-#include "io/worlds/tally.h"
+#include "io/worlds/remarks.h"
 
 namespace afield {
 
@@ -32,7 +32,7 @@ class QuakeKeys {
   // The same as a unit vector, where angles of -1 and -2 mean up and down.
   Vec3 Direction();
 
-  void ListUnread(Tally& unsupported);
+  void ListUnread(Remarks& unsupported);
   // The first value that was not the number or vector asked for.
   const absl::Status& status() const { return status_; }
 

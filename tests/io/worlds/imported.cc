@@ -2,8 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/status_macros.h"
+#include "core/games/shooter/shooter.h"
+#include "io/levels/documents.h"
 #include "io/worlds/bounds.h"
 #include "tests/support/files.h"
+#include "tests/support/matchers.h"
 
 namespace afield {
 namespace {
@@ -11,6 +15,12 @@ namespace {
 // Twice the area of the triangle's shadow, which is negative if it is clockwise.
 double Shadow(Vec3 a, Vec3 b, Vec3 c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+absl::Status ShooterAccepts(const Value& level) {
+  const GameDefinition game = ShooterGame();
+  AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, {level, "the level"}, {}, 1));
+  return Simulation::Create(game, setup).status();
 }
 
 }  // namespace
@@ -34,7 +44,8 @@ Vec3 VectorIn(const Value& object, std::string_view key) {
 
 Imported::Imported(const absl::StatusOr<ImportedWorld>& result)
     : ImportedWorld(result.value_or(ImportedWorld{Value::Object{{"anchor", {}}}})) {
-  EXPECT_TRUE(result.ok()) << result.status();
+  EXPECT_THAT(result, IsOk());
+  EXPECT_THAT(ShooterAccepts(level), IsOk());
   for (const ValueReader& chunk : ValueReader(level, "")["geometry"].Items()) {
     const std::vector<double> xyz = chunk["vertices_m"].Numbers();
     const std::vector<double> indices = chunk["triangles"].Numbers();

@@ -19,7 +19,7 @@ Vec3 VectorIn(const Value& object, std::string_view key);
 
 class Imported : public ImportedWorld {
  public:
-  // Fails the test if the import failed.
+  // Fails the test if the import failed, or the shooter refuses its level.
   explicit Imported(const absl::StatusOr<ImportedWorld>& result);
 
   const Value& anchor() const { return *level.Find("anchor"); }

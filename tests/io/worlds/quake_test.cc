@@ -187,6 +187,18 @@ TEST(QuakeImport, DoorsButtonsTriggersAndGoalKeepTheirWiring) {
   EXPECT_THAT(world.unsupported, IsEmpty());
 }
 
+TEST(QuakeImport, HugeNumbersStayWithinWhatTheGameTakes) {
+  const std::string keys =
+      "'wait' '1e12'\n'delay' '1e12'\n'speed' '1e12'\n'lip' '-1e12'\n'dmg' '1e12'\n'count' "
+      "'1e12'\n";
+  std::string entities;
+  for (const char* name : {"func_door", "trigger_multiple", "trigger_hurt", "trigger_counter"}) {
+    entities += MapEntity(name, keys + MapBox({}, {1, 1, 1}));
+  }
+  EXPECT_THAT(PropertiesOf(ImportMap(Yard("", entities)).Entity("door")),
+              testing::EndsWith("wait_s:-1}"));
+}
+
 TEST(QuakeImport, WhatIsLeftOutIsListed) {
   const Imported world = ImportMap(
       Yard("", MapEntity("light", "") + MapEntity("monster_ogre", "'spawnflags' '512'") +

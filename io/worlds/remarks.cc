@@ -1,12 +1,12 @@
-#include "io/worlds/tally.h"
+#include "io/worlds/remarks.h"
 
 #include "core/base/text.h"
 
 namespace afield {
 
-void Tally::Add(const std::string& remark, std::string_view place) {
+void Remarks::Add(const std::string& remark, std::string_view place) {
   constexpr int64_t kPlacesShown = 3;
-  Places& places = remarks_[remark];
+  Places& places = places_[remark];
   if (place.empty()) return;
   ++places.count;
   if (places.count > kPlacesShown + 1) return;
@@ -14,9 +14,9 @@ void Tally::Add(const std::string& remark, std::string_view place) {
       Cat(places.count > 1 ? ", " : "", places.count > kPlacesShown ? "..." : place);
 }
 
-std::vector<std::string> Tally::Lines() const {
+std::vector<std::string> Remarks::Lines() const {
   std::vector<std::string> lines;
-  for (const auto& [remark, places] : remarks_) {
+  for (const auto& [remark, places] : places_) {
     const std::string count = places.count > 1 ? Cat(places.count, ": ") : "";
     lines.push_back(places.count == 0 ? remark : Cat(remark, " (", count, places.first_few, ")"));
   }

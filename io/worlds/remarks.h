@@ -9,7 +9,7 @@
 namespace afield {
 
 // Gathers remarks about a file, so that a thousand alike take one line.
-class Tally {
+class Remarks {
  public:
   // `place` is where in the file, such as "line 12". A remark about the whole file has none.
   void Add(const std::string& remark, std::string_view place = "");
@@ -21,7 +21,7 @@ class Tally {
     int64_t count = 0;
     std::string first_few;
   };
-  std::map<std::string, Places> remarks_;
+  std::map<std::string, Places> places_;
 };
 
 }  // namespace afield
