@@ -43,6 +43,20 @@ expect_fail 'a public header' with_include io/include/afield/a.h '<nlohmann/json
 expect_fail 'a built-in game' with_include core/games/tag/a.cc '"core/base/private.h"'
 expect_fail 'use afield/random.h' with_include sim/bots/a.cc '<random>'
 
+# with_type LINES checks a tree that has afield::Tally, and another Tally after those lines.
+with_type() {
+  local tree
+  tree=$(mktemp -d -p "$scratch")
+  mkdir "$tree"/{core,io,sim,harness,tests}
+  printf 'namespace afield {\nclass Tally;\nclass Tally {\n' >"$tree/core/a.h"
+  printf 'namespace afield {\n%b\nstruct Tally {};\n' "$1" >"$tree/io/b.cc"
+  ci/layers names --tree "$tree"
+}
+
+expect_pass with_type 'namespace {'
+expect_pass with_type 'namespace tag {'
+expect_fail 'afield::Tally is also defined at core/a.h:3' with_type 'namespace {\n}  // namespace'
+
 # with_code HEADER CODE checks a library of that code, and of a function that it may call.
 with_code() {
   local folder
