@@ -5,6 +5,7 @@
 #include "sim/bots/bot_source.h"
 #include "sim/motion/keyframes.h"
 #include "sim/motion/walker.h"
+#include "sim/players/fighter_bot.h"
 
 namespace afield {
 namespace {
@@ -21,6 +22,10 @@ constexpr std::array kSourceKinds = {
                }},
     SourceKind{"keyframes",
                [](const ValueReader& in, const SourceContext&) { return MakeKeyframes(in); }},
+    SourceKind{"fighter",
+               [](const ValueReader& in, const SourceContext& context) {
+                 return AsSource(MakeFighterBot(ReadFighterOptions(in), context.seed));
+               }},
     SourceKind{"gun_bot",
                [](const ValueReader& in, const SourceContext& context) {
                  const auto player = static_cast<int>(in["player"].IntegerOr(1, {1, kMaxPlayers}));

@@ -6,7 +6,7 @@ namespace {
 constexpr Range kBoxSide{0.001, 10'000};
 
 std::optional<Duration> ReadWait(const ValueReader& in, double fallback_s) {
-  const double wait_s = in["wait_s"].NumberOr(fallback_s, {-1, kSeconds.max});
+  const double wait_s = in["wait_s"].NumberOr(fallback_s, {.min = -1});
   if (wait_s < 0) return std::nullopt;
   return Seconds(wait_s);
 }
@@ -34,11 +34,11 @@ void ReadButton(const ValueReader& in, MechanismDef& button) {
 void ReadTrigger(const ValueReader& in, MechanismDef& trigger) {
   trigger.id = in["id"].TextOr("");
   trigger.target = in["target"].TextOr("");
-  trigger.damage = static_cast<int>(in["damage"].IntegerOr(0, kPoints));
+  trigger.damage = static_cast<int>(in["damage"].IntegerOr(0, {0, 1e9}));
   trigger.wait = ReadWait(in, trigger.damage > 0 ? 1 : 0.2);
   if (in["once"].FlagOr(false)) trigger.wait.reset();
   trigger.count = static_cast<int>(in["count"].IntegerOr(1, {1, kPoints.max}));
-  trigger.delay = Seconds(in["delay_s"].NumberOr(0, kSeconds));
+  trigger.delay = Seconds(in["delay_s"].NumberOr(0, {.min = 0}));
   trigger.touch = in["touch"].FlagOr(true);
   trigger.message = in["message"].TextOr("");
 }

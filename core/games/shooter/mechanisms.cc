@@ -110,7 +110,7 @@ void Rearm(Match& match, EntityId id, const Mechanism& mechanism, const Mechanis
   if (def.kind == MechanismKind::kGoal) {
     // Whoever still stands in it from the last round must leave it first.
     for (const auto& row : match.state.stances) {
-      if (Touches(def, row.value, row.value.reach_m)) return;
+      if (match.state.round.ended_at || Touches(def, row.value, row.value.reach_m)) return;
     }
   } else if (!def.wait || match.now < mechanism.since + *def.wait) {
     return;

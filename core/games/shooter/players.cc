@@ -6,22 +6,6 @@
 #include "core/games/shooter/targets.h"
 
 namespace afield::shooter {
-namespace {
-
-bool IsAtAStart(View view, EntityId id) {
-  const Stance& stance = *view.state.stances.Find(id);
-  const Fighter& fighter = *view.state.fighters.Find(id);
-  bool has_start = false;
-  for (const StartDef& start : view.rules.layout.starts) {
-    if (!MayStartAt(view, fighter, start)) continue;
-    has_start = true;
-    const Vec3 offset_m = start.pose.position_m - stance.feet_m;
-    if (Length(Horizontal(offset_m)) <= stance.reach_m && std::abs(offset_m.z) < 1) return true;
-  }
-  return !has_start;
-}
-
-}  // namespace
 
 void JoinPlayer(Match& match, EntityId id) {
   int number = 0;
@@ -67,17 +51,34 @@ void RespawnPlayers(Match& match) {
     if (fighter.alive() || !match.state.stances.Find(id)->tracked) continue;
     // The last blow that it took was the one that killed it.
     if (match.now < fighter.hurt_at.value_or(Time{}) + settings.respawn_delay) continue;
-    const bool must_walk = settings.respawn_at_start && match.state.riders.Find(id) == nullptr;
-    if (must_walk && !IsAtAStart(match, id)) continue;
+    if (settings.respawn_at_start && !IsAtAStart(match, id)) continue;
     SpawnPlayer(match, id);
     match.state.fighters.Edit(id)->protected_until = match.now + settings.respawn_protection;
   }
+}
+
+bool IsAtAStart(View view, EntityId id) {
+  if (view.state.riders.Find(id) != nullptr) return true;
+  const Stance& stance = *view.state.stances.Find(id);
+  const Fighter& fighter = *view.state.fighters.Find(id);
+  bool has_start = false;
+  for (const StartDef& start : view.rules.layout.starts) {
+    if (!MayStartAt(view, fighter, start)) continue;
+    has_start = true;
+    const Vec3 offset_m = start.pose.position_m - stance.feet_m;
+    if (Length(Horizontal(offset_m)) <= stance.reach_m && std::abs(offset_m.z) < 1) return true;
+  }
+  return !has_start;
 }
 
 bool MayStartAt(View view, const Fighter& fighter, const StartDef& start) {
   const Settings& settings = view.rules.settings;
   return settings.mode != Mode::kTeams || !start.team ||
          *start.team == settings.TeamOf(fighter.number);
+}
+
+bool MustWalkToStart(View view, const Fighter& fighter) {
+  return view.state.round.walk_back || (!fighter.alive() && view.rules.settings.respawn_at_start);
 }
 
 const StartDef* SafestStart(View view, EntityId id) {

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/games/shooter/damage.h"
 #include "core/games/shooter/guns.h"
+#include "core/games/shooter/players.h"
 #include "core/games/shooter/present.h"
 #include "core/games/shooter/rounds.h"
 
@@ -48,9 +49,8 @@ void PresentStatus(View view, const Fighter& fighter, Scene& scene) {
 // Why the gun does nothing, if it does nothing.
 const char* WarningFor(View view, const Fighter& fighter, const Stance& stance) {
   if (!stance.tracked) return "Tracking lost";
-  if (!fighter.alive()) {
-    return view.rules.settings.respawn_at_start ? "You are dead. Walk to a start" : "You are dead";
-  }
+  if (MustWalkToStart(view, fighter)) return "Walk to a start";
+  if (!fighter.alive()) return "You are dead";
   return stance.in_wall ? "You are in a wall" : nullptr;
 }
 

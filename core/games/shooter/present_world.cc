@@ -79,7 +79,7 @@ void PresentItems(View view, const Fighter* viewer, Scene& scene) {
     const ItemKind& kind = view.rules.content.items[item.kind];
     scene.models.push_back(
         {.model = kind.name, .entity = id, .pose = {item.position_m}, .colour = kind.colour});
-    if (viewer == nullptr || (viewer->alive() && Wants(view, *viewer, item))) {
+    if (viewer == nullptr || (!MustWalkToStart(view, *viewer) && viewer->alive() && Wants(view, *viewer, item))) {
       scene.points.push_back({Point::kPickup, id, item.position_m + kUp * 0.2, {}, 0.2});
     }
   }
@@ -122,9 +122,9 @@ void PresentProjectiles(View view, EntityId viewer, Scene& scene) {
   }
 }
 
-// Where a dead player must walk to, in order to come back.
+
 void PresentStarts(View view, const Fighter& viewer, Scene& scene) {
-  if (viewer.alive() || !view.rules.settings.respawn_at_start) return;
+  if (!MustWalkToStart(view, viewer)) return;
   for (const StartDef& start : view.rules.layout.starts) {
     if (!MayStartAt(view, viewer, start)) continue;
     scene.models.push_back({.model = "start", .pose = start.pose});

@@ -61,6 +61,13 @@ Lead LeadOf(View view) {
   return lead.value_or(Lead{});
 }
 
+// Nobody who walks can be carried back from the goal.
+bool PlayersAreBack(View view) {
+  return !view.state.round.walk_back ||
+         std::any_of(view.state.fighters.begin(), view.state.fighters.end(),
+                     [view](const auto& row) { return IsAtAStart(view, row.id); });
+}
+
 void CheckLimits(Match& match) {
   const Settings& settings = match.rules.settings;
   const State& state = match.state;
@@ -99,12 +106,13 @@ void EndRound(Match& match, std::string_view reason, EntityId winner) {
   Round& round = match.state.round;
   if (round.ended_at) return;
   round.ended_at = match.now;
+round.walk_back = reason == "goal";
   const Lead lead = LeadOf(match);
   Event ended = Event("round_ended", winner)
                     .With("round", round.number)
                     .With("reason", reason)
                     .With("score", lead.score);
-  std::string news = reason == "defeat" ? "You died" : "Level complete";
+  std::string news = reason == "defeat" ? "You died" : "The round is over";
   if (match.rules.settings.competitive()) {
     const bool teams = match.rules.settings.mode == Mode::kTeams;
     const Fighter* first = match.state.fighters.Find(winner);
@@ -128,7 +136,8 @@ void JudgeRound(Match& match) {
     }
   }
   if (const std::optional<Time> ended_at = match.state.round.ended_at) {
-    if (match.now >= *ended_at + match.rules.settings.intermission) StartRound(match, {});
+    if (match.now >= *ended_at + match.rules.settings.intermission && PlayersAreBack(match)) {
+StartRound(match, {});}
   } else {
     CheckLimits(match);
   }

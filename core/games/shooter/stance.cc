@@ -32,7 +32,9 @@ Vec3 FeetUnder(View view, Vec3 head_m, double scale) {
 void Follow(Match& match, EntityId id, const Fighter& fighter) {
   const TrackedPose head = match.world.PoseAt({.player = fighter.number}, match.now);
   if (!head.tracked()) {
-    if (match.state.stances.Find(id)->tracked) match.state.stances.Edit(id)->tracked = false;
+    if (!match.state.stances.Find(id)->tracked) return;
+match.state.stances.Edit(id)->tracked = false;
+match.world.Move(id, match.world.PoseOf(id));
     match.world.SetHitShapes(id, {});
     return;
   }
@@ -54,7 +56,7 @@ void Follow(Match& match, EntityId id, const Fighter& fighter) {
   const Vec3 left = turned * kLeft;
   // By the ears, which say which way a body faces even while it looks straight up or down.
   const Quat facing = Quat::FromAxisAngle(kUp, Atan2(-left.x, left.y));
-  match.world.Move(id, {stance.feet_m, facing});
+  match.world.Move(id, {stance.feet_m, facing}, Horizontal(head.velocity_mps));
   if (!fighter.alive()) return match.world.SetHitShapes(id, {});
 
   Posture posture{.head_m = head_m.z - stance.feet_m.z, .lean = left.z, .scale = scale};
