@@ -1,0 +1,22 @@
+// Takes the frontend's place in a build that has none.
+#include "harness/viewing/game_window.h"
+
+namespace afield {
+namespace {
+
+absl::Status NoFrontend() {
+  return absl::UnavailableError(
+      "this afield was built without its frontend, so it cannot draw. Build it with "
+      "-DAFIELD_FRONTEND=ON.");
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const ViewOptions& /*options*/,
+                                                             const RunSetup& /*setup*/,
+                                                             bool /*has_camera*/,
+                                                             const Warn& /*warn*/, int /*player*/) {
+  return NoFrontend();
+}
+
+}  // namespace afield
