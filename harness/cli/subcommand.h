@@ -52,6 +52,8 @@ std::unique_ptr<Subcommand> MakeExploreCommand();
 std::unique_ptr<Subcommand> MakeShrinkCommand();
 std::unique_ptr<Subcommand> MakeLevelCommand();
 std::unique_ptr<Subcommand> MakeInfoCommand();
+std::unique_ptr<Subcommand> MakeReportCommand();
+std::unique_ptr<Subcommand> MakeRobustnessCommand();
 std::unique_ptr<Subcommand> MakeExportCommand();
 std::unique_ptr<Subcommand> MakeRecoverCommand();
 

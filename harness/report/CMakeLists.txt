@@ -1,0 +1,15 @@
+target_sources(afield_harness PRIVATE
+  ../cli/report_command.cc
+  event_digest.cc
+  floor_plan.cc
+  log_histogram.cc
+  miss_reason.cc
+  motion_digest.cc
+  page_values.cc
+  recorded_paths.cc
+  report.cc
+  report_page.cc
+  shot_digest.cc
+  stream_health.cc
+)
+afield_embed(afield_harness ReportPageFiles "page/*")

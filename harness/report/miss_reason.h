@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/robustness/player_shots.h"
+
+namespace afield {
+
+// How a shot ended, for a person.
+struct ShotStory {
+  // "hit", or the first of these that holds: "tracking lost", "blocked", "no target",
+  // "out of range", "stale aim", "slow projectile", "aim off".
+  std::string_view verdict;
+  std::string text;
+  // Where the aim passed the target's centre, in metres to the right (x) and up (y).
+  std::optional<Vec3> offset_m{};
+};
+
+// `end` is the shot's `shot_hit` or `shot_missed`.
+ShotStory ExplainShot(const PlayerShot& shot, const Event& end);
+
+}  // namespace afield

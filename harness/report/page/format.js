@@ -1,0 +1,171 @@
+// Text, colours and elements.
+
+const COLOURS = {
+  panel: "#151b23",
+  grid: "#1d2530",
+  edge: "#2a3441",
+  text: "#e6edf3",
+  quiet: "#93a1b1",
+  wall: "#8296ad",
+  hit: "#4ade9b",
+  miss: "#ffb454",
+  lost: "#ff6b6b",
+  bookmark: "#ffe066",
+  hostile: "#ff7a90",
+  pickup: "#c9a7ff",
+  prop: "#a88f6f",
+  other: "#93a1b1",
+};
+const PLAYER_COLOURS = ["#58b7ff", "#f08cf0", "#b6e35c", "#5ee6e6", "#ffd6a5", "#a5a5ff"];
+
+const EVENT_COLOURS = new Map([
+  ["bookmark", COLOURS.bookmark],
+  ["fired", COLOURS.quiet],
+  ["shot_hit", COLOURS.hit],
+  ["shot_missed", COLOURS.miss],
+  ["killed", COLOURS.hostile],
+  ["picked_up", COLOURS.pickup],
+  ["tracking_lost", COLOURS.lost],
+  ["link_down", COLOURS.lost],
+]);
+
+/** @param {number} player */
+function playerColour(player) {
+  return PLAYER_COLOURS[(player - 1) % PLAYER_COLOURS.length];
+}
+
+/**
+ * The same name has the same colour in every report.
+ * @param {string} name
+ */
+function eventColour(name) {
+  let hue = 0;
+  for (const letter of name) hue = (hue * 31 + letter.charCodeAt(0)) % 140;
+  return EVENT_COLOURS.get(name) ?? `hsl(${170 + hue} 55% 68%)`;
+}
+
+/** @param {string} verdict */
+function verdictColour(verdict) {
+  return verdict === "hit" ? COLOURS.hit : verdict === "tracking lost" ? COLOURS.lost : COLOURS.miss;
+}
+
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}
+
+/**
+ * How many of the first `length` indices pass a test that, once failed, stays failed.
+ * @param {number} length
+ * @param {(index: number) => boolean} passes
+ */
+function countWhile(length, passes) {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * The least of 1, 2, 5, 10, 20 and so on that is at least `value`.
+ * @param {number} value
+ */
+function roundStep(value) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 5].find((factor) => factor * power >= value) ?? 10);
+}
+
+/**
+ * "12:03.25", or "1:12:03.25".
+ * @param {number} seconds
+ */
+function clockText(seconds, decimals = 2) {
+  const rounded = Number(seconds.toFixed(decimals));
+  const tail = (rounded % 60).toFixed(decimals).padStart(decimals > 0 ? decimals + 3 : 2, "0");
+  const minutes = Math.floor(rounded / 60);
+  if (minutes < 60) return `${minutes}:${tail}`;
+  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${tail}`;
+}
+
+/** @param {number} value */
+function numberText(value) {
+  return (Math.abs(value) < 100 ? Number(value.toPrecision(3)) : Math.round(value)).toLocaleString(
+    "en",
+    { maximumFractionDigits: 6 },
+  );
+}
+
+/** @param {number} seconds */
+function durationText(seconds) {
+  if (Math.abs(seconds) < 1) return `${numberText(seconds * 1000)} ms`;
+  if (seconds < 120) return `${numberText(seconds)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 7200) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
+}
+
+/** @param {number} metres */
+function lengthText(metres) {
+  if (metres >= 1000) return `${numberText(metres / 1000)} km`;
+  if (metres >= 1 || metres === 0) return `${numberText(metres)} m`;
+  return metres >= 0.01 ? `${numberText(metres * 100)} cm` : `${numberText(metres * 1000)} mm`;
+}
+
+/** @param {number} share */
+function percentText(share) {
+  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
+}
+
+/**
+ * The only way in which text reaches the page: strings among the children become text nodes.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} colour */
+function swatch(colour) {
+  const made = element("span", "swatch");
+  made.style.background = colour;
+  return made;
+}
+
+/**
+ * @param {() => void} act
+ * @param {(Node | string)[]} children
+ */
+function button(act, ...children) {
+  const made = element("button", "", ...children);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/**
+ * @template {HTMLElement} Type
+ * @param {string} id
+ * @param {new () => Type} type
+ */
+function find(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`The page lacks #${id}.`);
+  return found;
+}
+
+/** @param {string} id */
+function part(id) {
+  return find(id, HTMLElement);
+}

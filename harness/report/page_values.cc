@@ -1,0 +1,36 @@
+#include "harness/report/page_values.h"
+
+#include "absl/strings/str_replace.h"
+#include "core/base/text.h"
+#include "io/levels/json.h"
+
+namespace afield {
+
+Value ToDecimals(std::optional<double> number, int decimals) {
+  if (!number) return {};
+  double scale = 1;
+  for (int i = 0; i < decimals; ++i) scale *= 10;
+  const double rounded = std::floor(*number * scale + 0.5) / scale;
+  return std::isfinite(rounded) ? Value(rounded) : Value();
+}
+
+void AppendRounded(std::initializer_list<double> numbers, int decimals, Value::Array& list) {
+  for (const double number : numbers) {
+    Value rounded = ToDecimals(number, decimals);
+    list.push_back(rounded.is_null() ? Value(0) : std::move(rounded));
+  }
+}
+
+std::string ClipText(std::string_view text, size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  size_t end = most_bytes;
+  const auto continues = [&] { return (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U; };
+  while (end > 0 && continues()) --end;
+  return Cat(text.substr(0, end), "…");
+}
+
+std::string ToScriptJson(const Value& value) {
+  return absl::StrReplaceAll(ToJson(value), {{"<", "\\u003c"}});
+}
+
+}  // namespace afield

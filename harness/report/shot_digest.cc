@@ -1,0 +1,70 @@
+#include "harness/report/shot_digest.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "harness/report/miss_reason.h"
+
+namespace afield {
+namespace {
+
+constexpr double kMostShots = 3500;
+// A shot into the sky is drawn no longer than this.
+constexpr double kLongestShotLineM = 30;
+
+// From the muzzle to the end, seen from above.
+Value ShotLine(const PlayerShot& shot) {
+  const ShotLaunch& launch = shot.launch;
+  if (!launch.placed()) return {};
+  Vec3 way_m = shot.point_m ? *shot.point_m - launch.from_m : launch.direction * launch.range_m;
+  const double longest_m = std::max(kLongestShotLineM, 1.2 * shot.distance_m.value_or(0));
+  if (!shot.landed && Length(way_m) > longest_m) way_m = Normalized(way_m) * longest_m;
+  const Vec3 to_m = launch.from_m + way_m;
+  Value::Array line;
+  AppendRounded({launch.from_m.x, launch.from_m.y, to_m.x, to_m.y}, 2, line);
+  return line;
+}
+
+}  // namespace
+
+void ShotDigest::Count(const Event& event) {
+  if (!PlayerNumberOf(event.subject)) return;
+  if (event.name == "shot_hit") ++hits_.count;
+  if (event.name == "shot_missed") ++misses_.count;
+  // Misses are what one looks for, so they get most of the room.
+  const auto hits = static_cast<double>(hits_.count);
+  const auto misses = static_cast<double>(misses_.count);
+  hits_.picker = {std::max(kMostShots / 4, kMostShots - misses), hits};
+  misses_.picker = {std::max(kMostShots * 3 / 4, kMostShots - hits), misses};
+}
+
+void ShotDigest::Add(Time time, const Event& event) {
+  const std::optional<PlayerShot> shot = pairer_.Take(time, event);
+  if (!shot) return;
+  ShotStory story = ExplainShot(*shot, event);
+  ++verdicts_[story.verdict];
+  Series& series = shot->landed ? hits_ : misses_;
+  if (!series.picker.Picks()) return;
+  ++series.kept;
+  Value::Array offset;
+  if (story.offset_m) AppendRounded({story.offset_m->x, story.offset_m->y}, 2, offset);
+  rows_.emplace_back(Value::Array{ToDecimals(time.seconds(), 3), shot->shooter.name,
+                                  ClipText(shot->launch.weapon, 32), story.verdict,
+                                  std::move(story.text), ToDecimals(shot->distance_m, 1),
+                                  ShotLine(*shot), offset.empty() ? Value() : Value(offset)});
+}
+
+Value ShotDigest::Finish(std::vector<std::string>& thinned) && {
+  for (const auto& [series, noun] : {std::pair(hits_, "hits"), std::pair(misses_, "misses")}) {
+    if (series.kept == series.count) continue;
+    thinned.push_back(Cat(series.kept, " of the ", series.count, " ", noun,
+                          " are drawn and explained, evenly chosen. The totals count them all."));
+  }
+  Value::Array verdicts;
+  for (const auto& [name, count] : verdicts_) {
+    verdicts.emplace_back(Value::Object{{"name", name}, {"count", count}});
+  }
+  return Value::Object{{"verdicts", std::move(verdicts)}, {"rows", std::move(rows_)}};
+}
+
+}  // namespace afield
