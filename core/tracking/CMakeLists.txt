@@ -8,6 +8,7 @@ target_sources(afield_core PRIVATE
   motion_predictor.cc
   player_space.cc
   rig.cc
+  role_table.cc
   role_track.cc
   site.cc
   stored_value.cc

@@ -30,7 +30,7 @@ void TimedOrientation::Visit(StateVisitor& state) {
   state.Field("orientation", orientation);
 }
 
-void PositionFeed::Add(const Receipt& from, Vec3 position_m, double sigma_m) {
+void PositionFeed::Add(const Receipt& from, Vec3 position_m, double sigma_m, Vec3 spin_radps) {
   stream_ = from.stream;
   in_world_frame_ = from.in_world_frame;
   if (history_.IsNews(from.measured)) {
@@ -41,10 +41,10 @@ void PositionFeed::Add(const Receipt& from, Vec3 position_m, double sigma_m) {
   if (empty() || stride_s == 0) {
     stride_start_ = {from.measured, position_m, {}};
   } else if (stride_s >= MotionPredictor::kShortestStepS) {
-    predictor_.Step(position_m - stride_start_.position_m, stride_s, kFastestMps);
+    predictor_.Step(position_m - stride_start_.position_m, stride_s, kFastestMps, spin_radps);
     stride_start_ = {from.measured, position_m, {}};
   }
-  history_.Add({from.measured, position_m, predictor_.rate()});
+  history_.Add({from.measured, position_m, predictor_.steady_rate()});
 }
 
 PositionEstimate PositionFeed::At(Time when, Duration tick, bool predict) const {

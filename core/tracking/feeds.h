@@ -60,7 +60,8 @@ struct TimedOrientation {
 
 class PositionFeed {
  public:
-  void Add(const Receipt& from, Vec3 position_m, double sigma_m);
+  // `spin_radps` is how the body is turning, or zero if that is not known.
+  void Add(const Receipt& from, Vec3 position_m, double sigma_m, Vec3 spin_radps);
   // Without `predict`, it stays at the newest measurement.
   PositionEstimate At(Time when, Duration tick, bool predict) const;
 
@@ -101,6 +102,7 @@ class OrientationFeed {
   OrientationSource source() const { return source_; }
   bool in_world_frame() const { return in_world_frame_; }
   bool knows_north() const { return knows_north_; }
+  Vec3 spin_radps() const { return spin_radps_.value_or(predictor_.newest_rate()); }
   bool empty() const { return history_.empty(); }
   bool IsLive(Time now) const { return !empty() && reports_.IsLive(now); }
   HeadingCorrection& heading() { return heading_; }

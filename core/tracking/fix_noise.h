@@ -13,7 +13,8 @@ struct PlaceFix {
   Vec3 position_m;
   double sigma_m = 0;  // Positive.
   std::optional<Vec3> velocity_mps{};
-  bool sighted = false;  // From a marker.
+  std::optional<double> speed_mps{};  // Some receivers give it without a course.
+  bool sighted = false;               // From a marker.
 };
 
 // Learns from a run of fixes how their source errs, which it does not say.

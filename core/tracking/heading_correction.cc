@@ -27,23 +27,28 @@ bool HeadingCorrection::SightedWithin(Time now, double seconds) const {
 void HeadingCorrection::FromMarker(Time now, double yaw_rad) {
   sightings_ = SightedWithin(now, 2) ? std::min(sightings_ + 1, kHeadingsAveraged) : 1;
   sighted_ = now;
+  by_course_ = false;
   target_rad_ = Toward(target_rad_, yaw_rad, 1.0 / sightings_);
   walked_s_ = kCourseAveragedS;
 }
 
 void HeadingCorrection::FromCourse(Time now, double yaw_rad, double tick_s) {
   if (SightedWithin(now, kMarkerHeadingLastsS)) return;
+  by_course_ = true;
   walked_s_ = std::min(walked_s_ + tick_s, kCourseAveragedS);
   target_rad_ = Toward(target_rad_, yaw_rad, tick_s / walked_s_);
 }
 
 void HeadingCorrection::TurnBy(double yaw_rad) {
   settled_rad_ = target_rad_ = applied_rad_ = WrapAngle(applied_rad_ + yaw_rad);
+  by_course_ = false;
   rotation_ = Quat::FromYawPitchRoll(applied_rad_);
   walked_s_ = kCourseAveragedS;
 }
 
 void HeadingCorrection::Advance(Time now, double tick_s, bool knows_north) {
+  // The course stood in for a north that the sensor has now found, with a leap of its own.
+  if (knows_north && by_course_) *this = {};
   if (knows_north && target_rad_ != settled_rad_ && !SightedWithin(now, 2)) {
     target_rad_ = Toward(target_rad_, settled_rad_, tick_s / kMarkerHeadingLastsS);
     if (std::abs(target_rad_ - settled_rad_) < 1e-6) target_rad_ = settled_rad_;
@@ -65,6 +70,7 @@ void HeadingCorrection::Visit(StateVisitor& state) {
   state.Field("sighted", sighted_);
   state.Field("sightings", sightings_);
   state.Field("walked_s", walked_s_);
+  state.Field("by_course", by_course_);
 }
 
 }  // namespace afield

@@ -40,6 +40,7 @@ class HeadingCorrection {
   std::optional<Time> sighted_;
   int sightings_ = 0;  // In the present run of them.
   double walked_s_ = 0;
+  bool by_course_ = false;
 };
 
 }  // namespace afield

@@ -6,6 +6,7 @@ namespace afield {
 namespace {
 
 constexpr double kHaltS = 1.5;
+constexpr double kLongestLeashM = 5;
 
 constexpr double kFurthestGlideM = 200;
 // How long the error that markers showed a receiver to have stays the same.
@@ -14,9 +15,10 @@ constexpr double kHeightEaseS = 0.2;
 constexpr double kFastestClimbMps = 3;
 
 // A small correction to a precise path is made quickly, before it is out of date. A large one adds
-// about 2 m/s to the player's speed, and a poor receiver's, which are mostly noise, take a second.
-double GlideSeconds(double distance_m, double sigma_m) {
-  return std::clamp(std::max(0.4 * distance_m, 0.75 * (distance_m - 0.5)),
+// about 2 m/s to a walker's speed, and a poor receiver's, which are mostly noise, take a second.
+double GlideSeconds(double distance_m, double sigma_m, double speed_mps) {
+  const double added_mps = std::max(2.0, speed_mps / 2);
+  return std::clamp(std::max(0.6 * distance_m, 1.5 * (distance_m - 1)) / added_mps,
                     std::min(0.25 + 0.25 * sigma_m, 1.0), 6.0);
 }
 
@@ -40,6 +42,9 @@ void Locator::AddFix(const Receipt& from, PlaceFix fix) {
   receiver_error_m_ = receiver_error_m_ * Exp(-elapsed_s / kReceiverErrorLastsS);
   fix.position_m -= receiver_error_m_;
   estimate_changed_ |= estimator_.Add(fix);
+  // Receivers that do not know their speed write zero.
+  fastest_mps_.reset();
+  if (fix.speed_mps > 0) fastest_mps_ = 2 * *fix.speed_mps + 1.5;
 }
 
 void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) {
@@ -50,7 +55,9 @@ void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) 
       empty() ? from.measured : std::max(from.measured, estimator_.time() + Milliseconds(0.001));
   sightings_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   sighted_height_m_ = position_m.z;
-  estimate_changed_ |= estimator_.Add({time, Horizontal(position_m), sigma_m, std::nullopt, true});
+  fastest_mps_.reset();
+  estimate_changed_ |= estimator_.Add(
+      {.time = time, .position_m = Horizontal(position_m), .sigma_m = sigma_m, .sighted = true});
 }
 
 TimedPosition Locator::Course::At(Time when) const {
@@ -73,10 +80,16 @@ void Locator::SetCourse(Time since) {
   const double gap_s = (estimator_.by_markers() ? sightings_ : fixes_).gap_s();
   Course course{estimator_.time(), filter.position_m(), holding_ ? Vec3{} : filter.velocity_mps(),
                 holding_ ? 0 : estimator_.turn_radps(), std::clamp(2 * gap_s, 1.0, 10.0)};
+  // Multipath can also drag the fixes away by degrees, much faster than the receiver is moving.
+  if (const double speed_mps = Length(course.velocity_mps);
+      fastest_mps_ && speed_mps > *fastest_mps_) {
+    course.velocity_mps = course.velocity_mps * (*fastest_mps_ / speed_mps);
+  }
   if (held && holding_) {
     // The held point is on a leash: an estimate that wanders within its own error leaves it be.
     const Vec3 strayed_m = course.position_m - course_.position_m;
-    const double slack_m = std::max(Length(strayed_m) - 1.5 * sigma_m_, 0.0);
+    const double slack_m =
+        std::max(Length(strayed_m) - std::min(1.5 * sigma_m_, kLongestLeashM), 0.0);
     course.position_m = course_.position_m + Normalized(strayed_m) * slack_m;
   }
   course_ = course;
@@ -85,8 +98,8 @@ void Locator::SetCourse(Time since) {
   const double apart_m = Distance(shown_m, fresh.position_m);
   leaps_ = leaps_ || apart_m > kFurthestGlideM;
   glide_ = leaps_ ? Glide()
-                  : Glide(since, GlideSeconds(apart_m, sigma_m_), shown_m - fresh.position_m,
-                          shown_mps - fresh.velocity_mps);
+                  : Glide(since, GlideSeconds(apart_m, sigma_m_, Length(course.velocity_mps)),
+                          shown_m - fresh.position_m, shown_mps - fresh.velocity_mps);
 }
 
 Vec3 Locator::Advance(Time now, Duration tick) {
@@ -147,6 +160,7 @@ void Locator::Visit(StateVisitor& state) {
   state.Field("newest_sighting", newest_sighting_);
   state.Field("receiver_error_m", receiver_error_m_);
   state.Field("sighted_height_m", sighted_height_m_);
+  state.Field("fastest_mps", fastest_mps_);
   state.Field("estimate_changed", estimate_changed_);
   state.Field("leaps", leaps_);
   state.Field("holding", holding_);

@@ -62,6 +62,7 @@ class Locator {
   std::optional<Time> newest_sighting_;
   Vec3 receiver_error_m_;
   double sighted_height_m_ = 0;
+  std::optional<double> fastest_mps_;
   bool estimate_changed_ = false;
   bool leaps_ = true;  // The path is to begin again at the estimate.
   bool holding_ = false;

@@ -11,74 +11,84 @@ constexpr double kFurthestS = 0.1;
 
 }  // namespace
 
-void MotionPredictor::Step(Vec3 change, double step_s, double fastest_per_s) {
+void MotionPredictor::Step(Vec3 change, double step_s, double fastest_per_s, Vec3 spin_radps) {
   const Vec3 rate = change / step_s;
-  if (step_s > kLongestStepS || Dot(rate, rate) > fastest_per_s * fastest_per_s) {
-    known_ = 0;
-    rates_ = {};
+  const double haste = Length(rate) / fastest_per_s;
+  if (step_s > kLongestStepS || haste > 1) {
+    run_ = 0;
+    steps_ = {};
     forecast_ = {};
     return;
   }
   step_s_ = step_s_ == 0 ? step_s : step_s_ + 0.1 * (std::min(step_s, 2 * step_s_) - step_s_);
-  if (known_ == 0) rates_.fill(rate);
-  std::copy_backward(rates_.begin(), rates_.end() - 1, rates_.end());
-  rates_[0] = rate;
-  known_ = std::min(known_ + 1, rates_.size());
-  if (known_ > 2) Learn();
+  const Stride step{rate, Cross(spin_radps, rate) * step_s_, haste};
+  if (run_ == 0) steps_.fill(step);
+  std::copy_backward(steps_.begin(), steps_.end() - 1, steps_.end());
+  steps_[0] = step;
+  run_ = std::min(run_ + 1, 3);
+  if (run_ == 3) Learn();
   Forecast();
+}
+
+MotionPredictor::Inputs MotionPredictor::InputsAt(size_t age) const {
+  const Stride& step = steps_[age];
+  // The factor makes the last input about as large as the others in brisk motion.
+  return {step.rate, steps_[age + 1].rate, steps_[age + 2].rate, step.swerve,
+          step.rate * (10 * step.haste)};
 }
 
 void MotionPredictor::Learn() {
   // Dividing by the speed makes the fit minimise the mean error, not its square, which one glitch
   // would rule.
   double energy = 1e-6;
-  for (const Vec3& rate : rates_) energy += Dot(rate, rate);
+  for (const Stride& step : steps_) energy += Dot(step.rate, step.rate);
   const double weight = 1 / std::sqrt(energy);
   const double kept = 1 - step_s_ / kMemoryS;
+  const Inputs inputs = InputsAt(kOutputs);
   for (size_t i = 0; i < kInputs; ++i) {
-    const Vec3 input = rates_[kOutputs + i] * weight;
+    const Vec3 input = inputs[i] * weight;
     for (size_t j = 0; j <= i; ++j) {
-      input_products_[i][j] = kept * input_products_[i][j] + Dot(input, rates_[kOutputs + j]);
+      input_products_[i][j] = kept * input_products_[i][j] + Dot(input, inputs[j]);
     }
     for (size_t k = 0; k < kOutputs; ++k) {
-      output_products_[k][i] = kept * output_products_[k][i] + Dot(input, rates_[kOutputs - 1 - k]);
+      output_products_[k][i] =
+          kept * output_products_[k][i] + Dot(input, steps_[kOutputs - 1 - k].rate);
     }
   }
 }
 
-// The forecast is output_products * inverse(input_products) * inputs. The last two are taken first,
-// by Gaussian elimination on the symmetric matrix's lower triangle.
-void MotionPredictor::Forecast() {
+// Gives inverse(input_products) * inputs, by Gaussian elimination.
+MotionPredictor::Inputs MotionPredictor::Solve(Inputs inputs) const {
   std::array<Row, kInputs> matrix = input_products_;
-  std::array<Vec3, kInputs> solved;
   // The ridge keeps steady motion, whose inputs are all alike, solvable. Its second term withholds
   // the forecast of a motion much faster than any yet learnt from.
-  const double ridge = 1e-4 * matrix[0][0] + 0.05 * Length(rates_[0]) + 1e-9;
-  for (size_t i = 0; i < kInputs; ++i) {
-    matrix[i][i] += ridge;
-    solved[i] = rates_[i];
-  }
+  const double ridge = 1e-4 * matrix[0][0] + 0.05 * Length(inputs[0]) + 1e-9;
   Row inverse_pivots;
   for (size_t i = 0; i < kInputs; ++i) {
-    inverse_pivots[i] = 1 / std::max(matrix[i][i], ridge);
+    inverse_pivots[i] = 1 / (std::max(matrix[i][i], 0.0) + ridge);
     for (size_t row = i + 1; row < kInputs; ++row) {
       const double factor = matrix[row][i] * inverse_pivots[i];
       for (size_t j = i + 1; j <= row; ++j) matrix[row][j] -= factor * matrix[j][i];
-      solved[row] -= solved[i] * factor;
+      inputs[row] -= inputs[i] * factor;
     }
   }
   for (size_t i = kInputs; i-- > 0;) {
-    for (size_t row = i + 1; row < kInputs; ++row) solved[i] -= solved[row] * matrix[row][i];
-    solved[i] = solved[i] * inverse_pivots[i];
+    for (size_t row = i + 1; row < kInputs; ++row) inputs[i] -= inputs[row] * matrix[row][i];
+    inputs[i] = inputs[i] * inverse_pivots[i];
   }
-  double energy = 0;
-  for (size_t i = 0; i < kInputs; ++i) energy += Dot(rates_[i], rates_[i]);
+  return inputs;
+}
+
+void MotionPredictor::Forecast() {
+  const Inputs solved = Solve(InputsAt(0));
+  // Whatever was learnt, nothing is forecast to go much faster than it has been going.
+  double limit = 0;
+  for (size_t i = 0; i < kRatesIn; ++i) limit += 2 * Dot(steps_[i].rate, steps_[i].rate);
   for (size_t k = 0; k < kOutputs; ++k) {
     Vec3 rate;
     for (size_t i = 0; i < kInputs; ++i) rate += solved[i] * output_products_[k][i];
-    // Whatever was learnt, nothing is forecast to go much faster than it has been going.
     const double square = Dot(rate, rate);
-    forecast_[k] = square > 2 * energy ? rate * std::sqrt(2 * energy / square) : rate;
+    forecast_[k] = square > limit ? rate * std::sqrt(limit / square) : rate;
   }
 }
 
@@ -92,14 +102,20 @@ Vec3 MotionPredictor::ChangeAfter(double ahead_s) const {
   return change;
 }
 
-Vec3 MotionPredictor::rate() const {
-  if (step_s_ > 0.025) return rates_[0];
-  return (rates_[0] + rates_[1] + rates_[2]) / 3;
+Vec3 MotionPredictor::steady_rate() const {
+  if (step_s_ > 0.025) return newest_rate();
+  return (steps_[0].rate + steps_[1].rate + steps_[2].rate) / 3;
+}
+
+void MotionPredictor::Stride::Visit(StateVisitor& state) {
+  state.Field("rate", rate);
+  state.Field("swerve", swerve);
+  state.Field("haste", haste);
 }
 
 void MotionPredictor::Visit(StateVisitor& state) {
-  state.Field("rates", rates_);
-  state.Field("known", known_);
+  state.Field("steps", steps_);
+  state.Field("run", run_);
   state.Field("step_s", step_s_);
   state.Field("input_products", input_products_);
   state.Field("output_products", output_products_);

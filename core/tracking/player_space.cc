@@ -10,6 +10,10 @@ constexpr double kSurveyEaseS = 0.5;
 
 }  // namespace
 
+bool IsSameSpace(const PlaySpace& a, const PlaySpace& b) {
+  return a.world_from_space == b.world_from_space && a.scale == b.scale;
+}
+
 void Visit(StateVisitor& state, PlaySpace& space) {
   state.Field("world_from_space", space.world_from_space);
   state.Field("scale", space.scale);
@@ -61,14 +65,10 @@ void PlayerSpace::Ease(Time now, double tick_s) {
 void PlayerSpace::Place(Time since, const Pose& start_from_real) {
   // The start of a tick is the end of the last, whose poses have been seen and must stand.
   const Placement placement{since + Duration{1}, space_, centring_ * start_from_real * survey_};
-  if (!history_.empty()) {
-    const Placement& last = history_.newest();
-    if (last.space.world_from_space == space_.world_from_space &&
-        last.space.scale == space_.scale && last.space_from_real == placement.space_from_real) {
-      return;
-    }
+  if (history_.empty() || !IsSameSpace(history_.newest().space, space_) ||
+      history_.newest().space_from_real != placement.space_from_real) {
+    history_.Add(placement);
   }
-  history_.Add(placement);
 }
 
 void PlayerSpace::Visit(StateVisitor& state) {

@@ -58,6 +58,7 @@ class PlayerSpace {
   TimeSeries<Placement> history_;
 };
 
+bool IsSameSpace(const PlaySpace& a, const PlaySpace& b);
 void Visit(StateVisitor& state, PlaySpace& space);
 
 }  // namespace afield

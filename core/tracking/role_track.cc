@@ -47,7 +47,9 @@ const OrientationFeed* RoleTrack::orientation_feed() const {
 std::optional<double> RoleTrack::AddPosition(const Receipt& from, Vec3 position_m, double sigma_m) {
   PositionFeed& feed = FindOrAddFeed(
       position_feeds_, [&](const PositionFeed& other) { return other.stream() == from.stream; });
-  feed.Add(from, position_m, sigma_m);
+  const OrientationFeed* turning = orientation_feed();
+  const bool spins = turning != nullptr && turning->IsLive(from.arrival);
+  feed.Add(from, position_m, sigma_m, spins ? turning->spin_radps() : Vec3{});
   ChooseFeeds(from.arrival);
   if (!is_head_ || position_feed() != &feed) return std::nullopt;
   return jumps_.Update(from.measured, {position_m, RealOrientationAt(from.measured)});

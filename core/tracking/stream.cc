@@ -153,6 +153,7 @@ void Stream::Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack
       track.RealOrientationAt(from.measured) * settings_.body_from_sensor.position_m;
   PlaceFix located{from.measured, site.Locate(place) - Horizontal(lever_m), SigmaOfFix(fix)};
   if (IsWithin(fix.speed_mps, 0, 350)) {
+    located.speed_mps = fix.speed_mps;
     if (IsWithin(fix.course_rad, -10, 10)) {
       located.velocity_mps = site.DirectionAt(place, *fix.course_rad) * *fix.speed_mps;
     } else if (*fix.speed_mps < kLeastSpeedWithCourseMps) {

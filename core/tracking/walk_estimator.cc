@@ -16,6 +16,12 @@ constexpr double kWanderPerS = 0.005;
 constexpr double kSwayM2ps = 0.02 * 0.02;
 constexpr double kFastestTravelMps = 400;
 
+// How far from the expected place a fix can be without being a leap: by its own stated error, or
+// because the player has turned about or broken into a run.
+double ReachM(const PlaceFix& fix, double speed_mps, double elapsed_s) {
+  return 1 + std::max(2 * fix.sigma_m, std::min(2 * speed_mps + 1, 5.0) * elapsed_s);
+}
+
 }  // namespace
 
 void WalkEstimator::Account::Begin(const PlaceFix& fix, const FixNoise& noise) {
@@ -31,11 +37,10 @@ void WalkEstimator::Account::Begin(const PlaceFix& fix, const FixNoise& noise) {
 bool WalkEstimator::Account::Follow(const PlaceFix& fix, const FixNoise& noise) {
   const double elapsed_s = (fix.time - time).seconds();
   const double stated_m2 = fix.sigma_m * fix.sigma_m;
+  const Vec3 from_m = filter.position_m();
   time = fix.time;
-  filter.Predict(elapsed_s,
-                 {.turn_radps = turn.expected_radps(),
-                  .agility_m2ps3 = noise.agility_m2ps3(),
-                  .wander_m2ps = kWanderPerS * std::min(stated_m2, slow_variance_m2) + kSwayM2ps});
+  filter.Predict(elapsed_s, noise.agility_m2ps3(),
+                 kWanderPerS * std::min(stated_m2, slow_variance_m2) + kSwayM2ps);
   if (fix.velocity_mps) {
     filter.MeasureVelocity(*fix.velocity_mps, noise.VelocityVariance(fix.sigma_m), elapsed_s);
   }
@@ -48,13 +53,16 @@ bool WalkEstimator::Account::Follow(const PlaceFix& fix, const FixNoise& noise) 
   const double variance_m2 = noise.scatter_share() * std::min(stated_m2, 2 * slow_variance_m2) +
                              std::max(stated_m2 - 2 * slow_variance_m2, 0.0);
   const bool plausible = filter.Surprise(fix.position_m, variance_m2) < kGateSigmas * kGateSigmas ||
-                         Distance(fix.position_m, filter.position_m()) < 1 + 2 * fix.sigma_m;
+                         Distance(fix.position_m, filter.position_m()) <
+                             ReachM(fix, Length(filter.velocity_mps()), elapsed_s);
   if (plausible) {
     filter.MeasurePosition(fix.position_m, variance_m2);
     slow_variance_m2 +=
         (stated_m2 - slow_variance_m2) * elapsed_s / (elapsed_s + kSlowErrorChangesS);
     fixes = std::min(fixes + 1, 1000);
-    turn.Learn(filter.velocity_mps(), elapsed_s);
+    // Without a measured velocity, the filter's own swings too far on a bend to judge it by.
+    const Vec3 stride_mps = (filter.position_m() - from_m) / elapsed_s;
+    turn.Learn(fix.velocity_mps ? filter.velocity_mps() : stride_mps, elapsed_s);
   } else {
     turn = {};
   }

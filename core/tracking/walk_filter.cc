@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/tracking/turn_rate.h"
-
 namespace afield {
 namespace {
 
@@ -36,7 +34,7 @@ WalkFilter::Model WalkFilter::Mix(const Model& a, const Model& b, double share_o
           a.vv + (b.vv - a.vv) * share_of_b + spread * Dot(apart_mps, apart_mps)};
 }
 
-void WalkFilter::Predict(double elapsed_s, const Dynamics& dynamics) {
+void WalkFilter::Predict(double elapsed_s, double agility_m2ps3, double wander_m2ps) {
   if (elapsed_s <= 0) return;
   const double switches = 0.5 * elapsed_s / (elapsed_s + kSpellS / 2);
   const double stops = (1 - chance_still_) * switches;
@@ -44,16 +42,14 @@ void WalkFilter::Predict(double elapsed_s, const Dynamics& dynamics) {
   chance_still_ += stops - starts;
   const Model setting_off{still_.position_m, {}, still_.pp, 0, kSettingOffM2ps2};
   const Model stopped = Mix(still_, moving_, stops / chance_still_);
-  still_ = {stopped.position_m, {}, stopped.pp + dynamics.wander_m2ps * elapsed_s, 0, kSwayM2ps2};
+  still_ = {stopped.position_m, {}, stopped.pp + wander_m2ps * elapsed_s, 0, kSwayM2ps2};
 
   Model& m = moving_ = Mix(moving_, setting_off, starts / (1 - chance_still_));
   const double t = elapsed_s;
   const double agility =
-      dynamics.agility_m2ps3 + kAgilityPerSpeedSquared * Dot(m.velocity_mps, m.velocity_mps);
-  const Curve curve = AlongCurve(m.velocity_mps, dynamics.turn_radps, t);
-  m.position_m += curve.chord_m;
-  m.velocity_mps = curve.end_mps;
-  m.pp += t * (2 * m.pv + t * (m.vv + t * agility / 3)) + dynamics.wander_m2ps * t;
+      agility_m2ps3 + kAgilityPerSpeedSquared * Dot(m.velocity_mps, m.velocity_mps);
+  m.position_m += m.velocity_mps * t;
+  m.pp += t * (2 * m.pv + t * (m.vv + t * agility / 3)) + wander_m2ps * t;
   m.pv += t * (m.vv + t * agility / 2);
   m.vv += t * agility;
 }

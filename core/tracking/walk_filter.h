@@ -13,13 +13,9 @@ class WalkFilter {
   WalkFilter() = default;
   WalkFilter(Vec3 position_m, double variance_m2);
 
-  struct Dynamics {
-    double turn_radps = 0;
-    double agility_m2ps3 = 0;  // How fast velocity diffuses.
-    double wander_m2ps = 0;    // How fast the measured position of someone who stands diffuses.
-  };
-
-  void Predict(double elapsed_s, const Dynamics& dynamics);
+  // Agility is how fast velocity diffuses, and wander how fast the measured position of someone who
+  // stands still does.
+  void Predict(double elapsed_s, double agility_m2ps3, double wander_m2ps);
   void MeasurePosition(Vec3 position_m, double variance_m2);
   // The velocity at the end of the `elapsed_s` that was last predicted over.
   void MeasureVelocity(Vec3 velocity_mps, double variance_m2ps2, double elapsed_s);

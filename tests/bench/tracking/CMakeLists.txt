@@ -1,0 +1,1 @@
+afield_bench(tracking SOURCES tracking_bench.cc LIBRARIES afield_tracking_scores)

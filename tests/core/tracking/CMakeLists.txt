@@ -1,0 +1,9 @@
+# The benchmark prints the figures that the tests hold to their limits.
+add_library(afield_tracking_scores STATIC scores.cc tracked_run.cc)
+afield_configure(afield_tracking_scores)
+target_link_libraries(afield_tracking_scores PUBLIC afield::io afield_test_files)
+
+afield_test(tracking
+  SOURCES
+    outdoors_test.cc poses_test.cc recordings_test.cc rig_test.cc robustness_test.cc timing_test.cc
+  LIBRARIES afield_tracking_scores)
