@@ -1,0 +1,4 @@
+target_sources(afield_core PRIVATE
+  empathy.cc
+  spheres.cc
+)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "afield/game.h"
+
+namespace afield {
+
+// A stage on which colliding spheres merge or explode, according to how the visitor moves.
+GameDefinition SpheresGame();
+
+}  // namespace afield
