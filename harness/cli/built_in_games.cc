@@ -1,8 +1,10 @@
+#include "afield/stage.h"
 #include "core/games/shooter/shooter.h"
+#include "core/games/spheres/spheres.h"
 #include "harness/cli/program.h"
 
 namespace afield {
 
-GameCatalog BuiltInGames() { return {{ShooterGame()}, "roam"}; }
+GameCatalog BuiltInGames() { return {{ShooterGame(), StageGame(), SpheresGame()}, "roam"}; }
 
 }  // namespace afield
