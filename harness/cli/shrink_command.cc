@@ -17,8 +17,8 @@ Value SizeOf(const Case& run, TickRate rate) {
 }
 
 std::string DescribeSize(const Case& run, TickRate rate) {
-  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), ", ", Counted(run.data_samples(), "sample"),
-             " and ", run.entities(), " of the level's entities");
+  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), " with ", Counted(run.data_samples(), "sample"),
+             run.entities() > 0 ? Cat(" and ", run.entities(), " of the level's entities") : "");
 }
 
 class ShrinkCommand final : public Subcommand {

@@ -40,17 +40,20 @@ class CutSource final : public Source {
   std::optional<Relocation> relocation_;
 };
 
-// The first sound fix from then on or, failing that, where the level lies.
-std::optional<Geodetic> PlaceOf(const TraceReader& trace, Tick from) {
+std::optional<GnssFix> FirstFix(const TraceReader& trace, Tick from) {
   TraceCursor cursor = trace.Read({.samples = true, .from_tick = from, .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) {
-    const auto* fix = std::get_if<GnssFix>(&std::get<Sample>(*record).payload);
-    if (fix != nullptr && fix->kind != FixKind::kNone && std::abs(fix->lat_deg) <= 90 &&
-        std::abs(fix->lon_deg) <= 180 && std::abs(fix->height_m.value_or(0)) < 1e4) {
-      return Geodetic{fix->lat_deg, fix->lon_deg, fix->height_m.value_or(0)};
-    }
+    if (const GnssFix* fix = SoundFixIn(std::get<Sample>(*record))) return *fix;
   }
-  const ValueReader anchor = ValueReader(trace.header().setup.level, "")["anchor"];
+  return std::nullopt;
+}
+
+// The first fix from then on or, failing that, where the level lies.
+std::optional<Geodetic> PlaceOf(const TraceReader& trace, Tick from, const Value& level) {
+  if (const std::optional<GnssFix> fix = FirstFix(trace, from)) {
+    return Geodetic{fix->lat_deg, fix->lon_deg, fix->height_m.value_or(0)};
+  }
+  const ValueReader anchor = ValueReader(level, "")["anchor"];
   if (!anchor["lat_deg"].present()) return std::nullopt;
   return Geodetic{anchor["lat_deg"].Number(), anchor["lon_deg"].Number(), anchor["height_m"].NumberOr(0)};
 }
@@ -74,9 +77,12 @@ absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceRead
   RunSetup setup = header.setup;
   setup.level_origin = Cat(trace.path(), ": level");
   setup.rig_origin = Cat(trace.path(), ": rig");
+  if (const std::optional<GnssFix> fix = from > Time{} ? FirstFix(trace, 0) : std::nullopt) {
+    PinLevel(*fix, setup.level);
+  }
   std::optional<Relocation> relocation;
   if (options.move_to) {
-    const std::optional<Geodetic> place = PlaceOf(trace, header.rate.TickAt(from));
+    const std::optional<Geodetic> place = PlaceOf(trace, header.rate.TickAt(from), setup.level);
     if (!place) warn(Cat(trace.path(), ": has no fix or anchor from then on, so there is little to move."));
     relocation.emplace(place.value_or(*options.move_to), *options.move_to, trace.Streams());
     relocation->Apply(setup);

@@ -110,8 +110,11 @@ class Shrinker {
 
   // The shortest ends are tried first, because they are the quickest to play.
   void CutStart() {
+    RunSetup pinned = now().setup;
+    const auto fix = std::find_if(now().samples.begin(), now().samples.end(), SoundFixIn);
+    if (fix != now().samples.end()) PinLevel(*SoundFixIn(*fix), pinned.level);
     for (Tick kept = 1; kept < now().ticks; kept += (kept + 1) / 2) {
-      Case candidate{now().setup, {}, kept};
+      Case candidate{pinned, {}, kept};
       Window window(rate_.StartOf(now().ticks - kept));
       for (const Sample& sample : now().samples) window.Take(sample, candidate.samples);
       window.Flush(candidate.samples);

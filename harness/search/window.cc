@@ -1,5 +1,6 @@
 #include "harness/search/window.h"
 
+#include "afield/geodesy.h"
 #include "core/base/text.h"
 
 namespace afield {
@@ -61,6 +62,23 @@ Sample Window::Shifted(Sample sample) const {
     edge->seen = *edge->seen - shift;
   }
   return sample;
+}
+
+const GnssFix* SoundFixIn(const Sample& sample) {
+  const auto* fix = std::get_if<GnssFix>(&sample.payload);
+  const bool sound = fix != nullptr && fix->kind != FixKind::kNone && std::abs(fix->lat_deg) <= 90 &&
+                     std::abs(fix->lon_deg) <= 180 && std::abs(fix->height_m.value_or(0)) < 1e4;
+  return sound ? fix : nullptr;
+}
+
+void PinLevel(const GnssFix& first_fix, Value& level) {
+  const ValueReader anchor = ValueReader(level, "")["anchor"];
+  // A level that is also turned to the first heading cannot be given a place alone.
+  if (anchor["lat_deg"].present() || anchor["start_yaw_deg"].present()) return;
+  const double height_m = first_fix.height_m.value_or(0);
+  const Geodetic origin = LocalFrame({first_fix.lat_deg, first_fix.lon_deg, height_m})
+                              .ToGeodetic(-Horizontal(anchor["start_m"].VectorOr({})));
+  level["anchor"].Merge(Value::Object{{"lat_deg", origin.lat_deg}, {"lon_deg", origin.lon_deg}, {"height_m", height_m}});
 }
 
 }  // namespace afield

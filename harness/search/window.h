@@ -32,4 +32,11 @@ class Window {
   std::map<StreamId, Sample> last_poses_;
 };
 
+// Null unless the sample is a fix with a usable position.
+const GnssFix* SoundFixIn(const Sample& sample);
+
+// Gives a level that is laid wherever a run starts the place that this run's first fix gave it, so
+// that a window of the run is played in the same part of the level.
+void PinLevel(const GnssFix& first_fix, Value& level);
+
 }  // namespace afield
