@@ -100,7 +100,7 @@ TEST_F(ReplayTest, EventsMayMoveWithinTheToleranceButNotChange) {
   sh_.folder.Write("slow.json", R"({"afield_level": 1, "game": "shooter", "rate_hz": 10})");
   ASSERT_THAT(sh_("afield simulate s.json -o shot.mcap"), Exits(0, "fired 1"));
   EXPECT_THAT(sh_("afield replay shot.mcap --level slow.json"), Passes());
-  EXPECT_THAT(sh_("afield replay shot.mcap --level slow.json --tolerance-s 0.05"), Exits(1, "nothing within 0.05 s"));
+  EXPECT_THAT(sh_("afield replay shot.mcap --level slow.json --tolerance-s 0.05"), Exits(1, "the events differ"));
 }
 
 TEST_F(ReplayTest, UpdateLeavesAFailingTraceAndItsExpectationsAlone) {

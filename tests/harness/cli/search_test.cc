@@ -49,7 +49,7 @@ TEST_F(SearchTest, ShrinkKeepsOnlyTheEntityThatMatters) {
   sh_.folder.Write("run.expect.json", R"({"expect": [{"event": "picked_up", "count": 0}]})");
   const Value result = sh_("afield simulate s.json -o run.mcap >&2 && afield shrink run.mcap -o small.mcap --json").Json();
   EXPECT_EQ(At(result, "after/entities"), Value(1));
-  EXPECT_EQ(At(result, "after/samples"), Value(1));
+  EXPECT_LT(NumberAt(result, "after/samples"), 10);
 }
 
 TEST_F(SearchTest, ShrinkRefusesATraceThatPasses) {

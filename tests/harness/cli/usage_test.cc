@@ -49,6 +49,17 @@ TEST_F(UsageTest, AFaultForARoleThatNoStreamHasIsPointedOut) {
   EXPECT_THAT(sh_("afield simulate stroll --duration 1 --faults hed:loss -o x.mcap"), Exits(0, "Did you mean \"player1/head\"?"));
 }
 
+TEST_F(UsageTest, TheManualsRecipeForSeveralHostsReplaysEachTraceOnce) {
+  if (sh_("parallel --version").out.find("GNU") == std::string::npos) GTEST_SKIP() << "No GNU parallel.";
+  const std::string manual = ContentsOf(InSourceTree("docs/testing.md"));
+  const size_t start = manual.find("\nparallel ") + 1;
+  const std::string recipe = "export HOSTS=: HOME=$PWD; " + manual.substr(start, manual.find('\n', start) - start);
+  Stroll(1);
+  ASSERT_THAT(sh_("mkdir traces && for n in 1 2 3 4 5 6; do cp run.mcap traces/$n.mcap; done"), Passes());
+  EXPECT_EQ(sh_(recipe + " | grep -o 'ok traces/.' | sort | cut -d/ -f2 | tr -d '\\n'").out, "123456");
+  EXPECT_THAT(sh_("truncate -s -1 traces/5.mcap; " + recipe), Exits(1, "FAILED traces/5.mcap"));
+}
+
 TEST_F(UsageTest, NoOutputReplacesAnInput) {
   const std::string level = R"({"afield_level": 1, "game": "shooter"})";
   sh_.folder.Write("level.json", level);
