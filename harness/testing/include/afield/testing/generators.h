@@ -1,0 +1,62 @@
+// rapidcheck generators. What they make shrinks towards few things, near the origin, in round
+// numbers, and stays within its options as it does.
+#pragma once
+
+#include <rapidcheck.h>
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "afield/sample.h"
+#include "afield/testing/printers.h"
+#include "afield/testing/test_world.h"
+
+namespace afield {
+
+// A box of the world. Points in it are whole centimetres.
+struct TestArea {
+  Vec3 min_m{-10, -10, 0};
+  Vec3 max_m{10, 10, 2};
+};
+
+rc::Gen<Vec3> AnyPoint(const TestArea& area = {});
+// With any yaw, pitch and roll.
+rc::Gen<Pose> AnyPose(const TestArea& area = {});
+
+struct AnyPathOptions {
+  TestArea area{};
+  double max_speed_mps = 5;
+  bool dropouts = false;  // Whether a leg may be untracked.
+};
+
+// For TestWorld::Follow: a leg of no time to the start, and up to ten moves and pauses.
+rc::Gen<std::vector<PathLeg>> AnyPath(const AnyPathOptions& options = {});
+
+struct AnyLevelOptions {
+  TestArea area{};
+  std::vector<std::string> entity_classes{};
+  bool geometry = true;
+};
+
+// The JSON of a level for TestWorld: up to ten entities, which stand on the area's floor and are
+// named "CLASS1", "CLASS2" and so on, and solid boxes, which may be a centimetre thin.
+rc::Gen<std::string> AnyLevel(const AnyLevelOptions& options = {});
+
+struct AnySamplesOptions {
+  TestArea area{};
+  std::vector<std::string> roles{"head", "gun"};
+};
+
+// For TestWorld::Feed: up to fifty poses, orientations, fixes, inertial readings, button edges,
+// axes, marker sightings and link changes, with a declared stream for each role. Every value is one
+// that a working device could report, but they need not describe a possible motion.
+rc::Gen<std::vector<Sample>> SoundSamples(const AnySamplesOptions& options = {});
+// The same, with about a third spoilt: by a number that is not finite or far out of range, or by a
+// wild device time. Shrinking mends those that do not matter.
+rc::Gen<std::vector<Sample>> BrokenSamples(const AnySamplesOptions& options = {});
+
+std::ostream& operator<<(std::ostream& out, const PathLeg& leg);
+std::ostream& operator<<(std::ostream& out, const Sample& sample);
+
+}  // namespace afield
