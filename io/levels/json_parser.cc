@@ -91,6 +91,9 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
       return "Look for a comma before the bracket, or a bracket too many.";
     }
     if (token.ends_with('\'') || token.ends_with('\xe2')) return "Use straight double quotes.";
+    if (cause.starts_with("invalid literal")) {
+      return "Only true, false, null and finite numbers go without double quotes.";
+    }
     if (cause.find("UTF-8") != cause.npos) return "Save the file as UTF-8.";
     return "Look for a missing comma or quote just before this place.";
   }
