@@ -4,7 +4,6 @@
 #include "harness/cli/subcommand.h"
 #include "io/base/output_file.h"
 #include "io/export/export.h"
-#include "io/levels/json.h"
 
 namespace afield {
 namespace {
@@ -85,26 +84,20 @@ class PoseSink final : public Sink {
 
 class BodySink final : public Sink {
  public:
-  explicit BodySink(Destination& out) : out_(out) {}
+  BodySink(BodyExporter& exporter, Destination& out) : exporter_(exporter), out_(out) {}
 
   absl::Status OnTick(const Simulation& simulation) override {
     const World& world = simulation.world();
     for (const EntityId id : world.bodies().ids()) {
       const BodyState state = world.bodies().StateOf(id).value_or(BodyState{});
-      out_.text += ToJson(Value::Object{{"tick", world.tick()},
-                                        {"t_s", world.now().seconds()},
-                                        {"name", world.NameOf(id)},
-                                        {"class", world.ClassOf(id)},
-                                        {"position_m", state.world_from_body.position_m},
-                                        {"quat_xyzw", state.world_from_body.orientation},
-                                        {"velocity_mps", state.velocity_mps},
-                                        {"awake", state.awake}});
-      out_.text += '\n';
+      AFIELD_RETURN_IF_ERROR(exporter_.Add(world.tick(), world.now(), world.NameOf(id),
+                                           world.ClassOf(id), state, out_.text));
     }
     return out_.SendIfFull();
   }
 
  private:
+  BodyExporter& exporter_;
   Destination& out_;
 };
 
@@ -144,12 +137,10 @@ class ExportCommand final : public Subcommand {
     if (what_ == "samples") return ExportSamples(trace, options_, out);
     if (what_ == "events") return ExportEvents(trace, options_, out);
     if (what_ == "bodies") {
-      if (options_.format != "jsonl" || options_.role) {
-        return BadInput(
-            "bodies are written only as jsonl, and have no role. Leave out --format and --role.");
-      }
-      BodySink sink(out);
-      return Simulate(call, trace, sink);
+      AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakeBodyExporter(options_));
+      BodySink sink(*exporter, out);
+      AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+      return exporter->Finish(out.text);
     }
     AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakePoseExporter(options_));
     PoseSink sink(*exporter, out);

@@ -35,8 +35,8 @@ class ImportCommand final : public Subcommand {
                  "The files' format, if it is not recognised.");
     flags.Choice("--units", {"m", "cm", "mm", "in"}, options_.units, "The unit of positions.");
     flags.Choice("--axes", {"enu", "ned", "opengl", "unity"}, options_.axes, "The tracker's axes.");
-    flags.Choice("--body-axes", {"flu", "frd", "camera"}, options_.body_axes,
-                 "The axes of the thing that is tracked.");
+    flags.Choice("--body-axes", {"flu", "frd", "camera", "opengl", "unity", "rfu"},
+                 options_.body_axes, "The axes of the thing that is tracked.");
     flags.Number(
         "--time-offset", "S", {-4e9, 4e9}, options_.time_offset_s,
         "Added to the times of the files with no GNSS clock, or else of all but the first.");

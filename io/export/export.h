@@ -1,4 +1,4 @@
-// Writes samples, poses and events as text that other programs read.
+// Writes samples, poses, events and bodies as text that other programs read.
 #pragma once
 
 #include <memory>
@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "afield/bodies.h"
 #include "afield/event.h"
 #include "afield/geodesy.h"
 #include "afield/role.h"
@@ -54,9 +55,18 @@ class EventExporter : public Exporter {
   virtual absl::Status Add(Tick tick, Time time, const Event& event, std::string& out) = 0;
 };
 
+class BodyExporter : public Exporter {
+ public:
+  // `time` is the tick's end.
+  virtual absl::Status Add(Tick tick, Time time, std::string_view name,
+                           std::string_view entity_class, const BodyState& state,
+                           std::string& out) = 0;
+};
+
 // Each refuses a format that cannot hold what it writes.
 absl::StatusOr<std::unique_ptr<SampleExporter>> MakeSampleExporter(const ExportOptions& options);
 absl::StatusOr<std::unique_ptr<PoseExporter>> MakePoseExporter(const ExportOptions& options);
 absl::StatusOr<std::unique_ptr<EventExporter>> MakeEventExporter(const ExportOptions& options);
+absl::StatusOr<std::unique_ptr<BodyExporter>> MakeBodyExporter(const ExportOptions& options);
 
 }  // namespace afield

@@ -203,10 +203,9 @@ ColumnName ParseColumnName(std::string_view name) {
   const size_t bracket = std::min(name.find_first_of("(["), name.size());
   const std::string bracketed = Joined(WordsOf(name.substr(bracket)));
   std::vector<std::string> words = WordsOf(name.substr(0, bracket));
-  // EuRoC names the frames: p_RS_R_x.
-  if (words.size() >= 4 && words[words.size() - 3] == "rs") {
-    words.erase(words.end() - 3, words.end() - 1);
-  }
+  // EuRoC names the frames: p_RS_R_x, q_RS_w.
+  const auto frames = std::find(words.begin(), words.end(), "rs");
+  if (frames != words.end()) words.erase(frames, words.end() - 1);
   // "x_left" is "left_x".
   if (words.size() > 1 &&
       std::count(std::begin(kDeviceWords), std::end(kDeviceWords), words.back()) > 0) {

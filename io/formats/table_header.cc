@@ -111,7 +111,8 @@ class HeaderFinder {
         return {};
       }
       names.resize(header_.width);
-      if (CountKnown(std::span(names).first(1)) == 0) return {};
+      const bool leads_with_time = ParseColumnName(names.front()).field == Field::kTime;
+      if (!leads_with_time && CountKnown(names) + 1 < names.size()) return {};
     }
     return names;
   }

@@ -31,7 +31,12 @@ std::vector<WordSetting> WordSettings() {
   return {
       {"--units", "units", false, {"m", "cm", "mm", "in"}, &O::units, &S::units},
       {"--axes", "axes", false, {"enu", "ned", "opengl", "unity"}, &O::axes, &S::axes},
-      {"--body-axes", "body_axes", false, {"flu", "frd", "camera"}, &O::body_axes, &S::body_axes},
+      {"--body-axes",
+       "body_axes",
+       false,
+       {"flu", "frd", "camera", "opengl", "unity", "rfu"},
+       &O::body_axes,
+       &S::body_axes},
       {"--format", "format", true, ImportFormatNames(), &O::format, &S::format},
       {"--timescale", "timescale", true, {"utc", "gps"}, &O::timescale, &S::timescale},
       {"--time-unit", "time_unit", true, {"s", "ms", "us", "ns"}, &O::time_unit, &S::time_unit},

@@ -23,7 +23,7 @@ struct ImportOptions {
   std::string format{};            // One of ImportFormatNames().
   std::string units{};             // m, cm, mm or in.
   std::string axes{};              // enu, ned, opengl or unity.
-  std::string body_axes{};         // flu, frd or camera.
+  std::string body_axes{};         // flu, frd, camera, opengl, unity or rfu.
   std::string timescale{};         // utc or gps, for files that do not state theirs.
   std::optional<double> time_offset_s{};
   std::vector<std::string> topics{};  // [ROLE=]TOPIC, of a ROS bag.

@@ -1,0 +1,1 @@
+afield_test(export SOURCES export_test.cc LIBRARIES afield::io)

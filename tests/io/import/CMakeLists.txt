@@ -1,0 +1,3 @@
+afield_test(import
+  SOURCES import_test.cc ros_bag_test.cc
+  LIBRARIES afield::io absl::strings)
