@@ -4,6 +4,7 @@
 #include "harness/cli/subcommand.h"
 #include "io/base/output_file.h"
 #include "io/export/export.h"
+#include "io/foxglove/foxglove_export.h"
 
 namespace afield {
 namespace {
@@ -106,8 +107,8 @@ class ExportCommand final : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Trace(path_);
     flags
-        .Choice("WHAT", {"samples", "poses", "events", "bodies"}, what_,
-                "Samples and events are as recorded; poses and bodies are simulated again.")
+        .Choice("WHAT", {"samples", "poses", "events", "bodies", "foxglove"}, what_,
+                "Samples and events are as recorded; the others are simulated again.")
         .required = true;
     flags.Text("--role", "ROLE", role_, "Only this role: head, player2/gun.");
     flags.Choice("--format", {"jsonl", "csv", "tum", "gpx"}, options_.format, "Default: jsonl.");
@@ -125,6 +126,10 @@ class ExportCommand final : public Subcommand {
     }
     if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
       call.console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
+    }
+    if (what_ == "foxglove") {
+      AFIELD_RETURN_IF_ERROR(ExportFoxglove(call, trace, std::move(file)));
+      return Verdict::kPassed;
     }
     Destination out(call.console, std::move(file));
     AFIELD_RETURN_IF_ERROR(Export(call, trace, out));
@@ -148,13 +153,36 @@ class ExportCommand final : public Subcommand {
     return exporter->Finish(out.text);
   }
 
+  absl::Status ExportFoxglove(const Invocation& call, const TraceReader& trace,
+                              std::optional<OutputFile> file) {
+    if (!file) return BadInput("foxglove is a binary file. Give -o FILE.mcap.");
+    if (options_.role || options_.format != ExportOptions().format) {
+      return BadInput("foxglove holds the whole run, as MCAP. Leave out --role and --format.");
+    }
+    FoxgloveExport sink(*std::move(file));
+    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+    return sink.Close();
+  }
+
   absl::Status Simulate(const Invocation& call, const TraceReader& trace, Sink& sink) {
     AFIELD_ASSIGN_OR_RETURN(TraceRun replayed, StartTraceRun(call.games, trace));
     if (!replayed.same_revision) {
       call.console.Warning(Cat(path_, ": was ", DescribeRevisions(trace, replayed.run),
                                ", so these results may differ from what was recorded."));
     }
-    return replayed.empty ? absl::OkStatus() : replayed.run.Play({&sink});
+    if (replayed.empty) {
+      return BadInput(
+          path_,
+          ": has no sound tick to simulate. If it is damaged, `afield recover` saves what it can.");
+    }
+    AFIELD_RETURN_IF_ERROR(replayed.run.Play({&sink}));
+    const std::span<const TraceLoss> losses = replayed.samples->losses();
+    if (!losses.empty() && losses.front().span.value_or(TraceLoss::Span{}).to) {
+      call.console.Warning(Cat(
+          path_, ": the export stops at ", replayed.run.simulation().world().now().seconds(),
+          " s, where samples are lost. For the rest, export what `afield recover` makes of it."));
+    }
+    return absl::OkStatus();
   }
 
   std::string path_;

@@ -28,8 +28,9 @@ class EventWriter final : public EventExporter {
   }
 
   absl::Status Add(Tick tick, Time time, const Event& event, std::string& out) override {
-    if (!player_.empty() && !IsOfPlayer(event.subject) && !IsOfPlayer(event.object))
+    if (!player_.empty() && !IsOfPlayer(event.subject) && !IsOfPlayer(event.object)) {
       return absl::OkStatus();
+    }
     document_.BeginRow(out);
     if (document_.format() == ExportFormat::kJsonl) {
       JsonLine line(out);

@@ -42,8 +42,9 @@ absl::Status ExportDocument::Finish(std::string_view rows, std::string_view reme
                                     std::string& out) {
   if (!begun_ && role_ && !rows.empty()) {
     std::string others;
-    for (const Role& role : other_roles_)
+    for (const Role& role : other_roles_) {
       others += Cat(others.empty() ? "" : ", ", role.ToString());
+    }
     return BadInput(
         "the trace has no ", rows, " of ", role_->ToString(), ". ",
         others.empty() ? std::string(remedy) : Cat("Give --role with one of these: ", others, "."));

@@ -18,8 +18,9 @@ class PoseWriter final : public PoseExporter {
   absl::Status Add(Tick tick, Time time, const Role& role, const TrackedPose& tracked,
                    const Geodetic* anchor, std::string& out) override {
     const ExportFormat format = document_.format();
-    if (!tracked.tracked() || (format == ExportFormat::kGpx && anchor == nullptr))
+    if (!tracked.tracked() || (format == ExportFormat::kGpx && anchor == nullptr)) {
       return absl::OkStatus();
+    }
     if (!document_.BeginRow(role, out)) return absl::OkStatus();
     const Pose& pose = tracked.world_from_body;
     if (format == ExportFormat::kJsonl) {

@@ -9,7 +9,6 @@
 #include "io/formats/json_keys.h"
 #include "io/formats/line_decoder.h"
 #include "io/formats/measurements.h"
-#include "io/levels/json.h"
 
 namespace afield {
 namespace {
@@ -24,8 +23,9 @@ FixKind KindOfGpsdStatus(double status) {
 // Old servers count seconds, and newer ones write ISO 8601.
 std::optional<Time> ReportTime(const JsonKeys& keys) {
   const Value* time = keys.Find("time");
-  if (time != nullptr && time->number() != nullptr)
+  if (time != nullptr && time->number() != nullptr) {
     return Time{} + Milliseconds(std::round(*time->number() * 1e3));
+  }
   if (time == nullptr || time->text() == nullptr) return std::nullopt;
   const std::optional<Timestamp> stamp = ParseTimestamp(*time->text());
   return stamp ? std::optional(stamp->time) : std::nullopt;
@@ -80,9 +80,9 @@ class GpsdDecoder final : public LineDecoder {
     // Echoed sentences may lie between the reports, and gpspipe can put a time before each.
     const size_t brace = line.find('{');
     if (brace == std::string_view::npos || line.starts_with('#')) return absl::OkStatus();
-    const absl::StatusOr<Value> object = ParseJson(line.substr(brace), "line");
+    const absl::StatusOr<Value> object = ParseJsonLine(line.substr(brace));
     if (!object.ok()) {
-      report_.Skip(number, "the line is not a JSON object");
+      report_.Skip(number, std::string(object.status().message()));
       return absl::OkStatus();
     }
     JsonKeys keys(*object);
@@ -133,12 +133,14 @@ class GpsdDecoder final : public LineDecoder {
   }
 
   static void AddTpvDetails(JsonKeys& keys, bool has_gst, GnssFix& fix) {
-    if (const std::optional<double> status = keys.Number("status"))
+    if (const std::optional<double> status = keys.Number("status")) {
       fix.kind = KindOfGpsdStatus(*status);
+    }
     Learn(fix.height_m, EllipsoidalHeight(keys));
     Learn(fix.speed_mps, keys.Number("speed"));
-    if (const std::optional<double> track_deg = keys.Number("track"))
+    if (const std::optional<double> track_deg = keys.Number("track")) {
       fix.course_rad = Radians(*track_deg);
+    }
     // With RTK, gpsd's estimates are those of an ordinary fix, and far too large.
     if (has_gst || fix.kind == FixKind::kRtkFixed || fix.kind == FixKind::kRtkFloat) return;
     // They are meant as 95% bounds.

@@ -154,8 +154,9 @@ class GpxDecoder final : public Decoder {
     if (const std::optional<double> ele_m = Number("ele")) {
       fix.height_m = *ele_m + Number("geoidheight").value_or(0);
     }
-    if (const std::optional<double> course_deg = Number("course"))
+    if (const std::optional<double> course_deg = Number("course")) {
       fix.course_rad = Radians(*course_deg);
+    }
     if (stamp && IsDated(stamp->time)) fix.utc_ns = stamp->time.ns;
     out_->push_back({.time = stamp ? std::optional(stamp->time) : std::nullopt,
                      .payload = fix,

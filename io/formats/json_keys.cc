@@ -2,8 +2,19 @@
 
 #include "core/base/text.h"
 #include "io/formats/measurements.h"
+#include "io/formats/numbers.h"
+#include "io/formats/words.h"
+#include "io/levels/json.h"
 
 namespace afield {
+
+absl::StatusOr<Value> ParseJsonLine(std::string_view line) {
+  line = Trimmed(line);
+  if (line.ends_with(',')) line.remove_suffix(1);
+  absl::StatusOr<Value> value = ParseJson(line, "line");
+  if (!value.ok() || value->object() == nullptr) return BadInput("the line is not a JSON object");
+  return value;
+}
 
 const Value* JsonKeys::Find(std::string_view key) const {
   const Value* value = object_.Find(key);
@@ -24,6 +35,9 @@ std::optional<bool> JsonKeys::Flag(std::string_view key) {
 std::optional<double> JsonKeys::Number(std::string_view key) {
   const Value* value = Find(key);
   if (value != nullptr && value->number() != nullptr) return *value->number();
+  if (value != nullptr && value->text() != nullptr) {
+    if (const std::optional<double> quoted = ParseFinite(*value->text())) return quoted;
+  }
   if (value != nullptr) Fail(key, "is not a number");
   return std::nullopt;
 }

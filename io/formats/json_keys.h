@@ -5,10 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "afield/math.h"
 #include "afield/value.h"
 
 namespace afield {
+
+// A comma may follow the object. An error gives the cause alone.
+absl::StatusOr<Value> ParseJsonLine(std::string_view line);
 
 // Reads the object on one line of JSON. Unlike ValueReader, it lets unknown keys pass. Each getter
 // gives nothing for a key that is missing or null, and also notes a fault for one of another type.

@@ -49,7 +49,7 @@ std::optional<double> Positive(std::optional<double> value) {
   return value > 0 ? value : std::nullopt;
 }
 
-// The sentences that give a position, from the least to the most trusted.
+// The sentences that give a position, by how much they say of its kind.
 enum PositionSentence : unsigned { kGll = 1, kRmc = 2, kGga = 4 };
 
 struct ErrorEstimate {
@@ -65,7 +65,7 @@ struct Epoch {
   // Sets of PositionSentence. A receiver may send a kind twice, for two constellations.
   unsigned valid = 0;
   unsigned invalid = 0;
-  std::pair<size_t, unsigned> position_merit{};  // Its digits, then its sentence.
+  size_t position_digits = 0;
   std::optional<Time> midnight{};
   std::optional<double> heading_deg{};
 
@@ -109,6 +109,7 @@ class NmeaDecoder final : public Decoder {
     using Check = NmeaFrame::Check;
     if (frame.check == Check::kGood) return true;
     if (frame.check == Check::kMissing && !require_checksum_) return true;
+    if (frame.type().empty()) return false;  // Makers frame their own sentences as they please.
     report_.Skip(line_, Cat("the ", frame.body.substr(0, 5), " sentence ",
                             frame.check == Check::kWrong     ? "has a wrong checksum"
                             : frame.check == Check::kMissing ? "has no checksum"
@@ -131,7 +132,12 @@ class NmeaDecoder final : public Decoder {
 
   void OnGga(const NmeaFields& fields, Readings& out) {
     const std::optional<int> quality = fields.Integer(6);
-    if (!quality) return;
+    if (!quality) {
+      if (fields.Position(2)) {
+        report_.Skip(line_, Cat("the ", fields.Text(0), " sentence has no fix quality"));
+      }
+      return;
+    }
     simulated_ = simulated_ || quality == 8;
     if (Epoch* epoch = AddPosition(fields, kGga, 1, 2, KindOfQuality(*quality), out)) {
       AddSolution(fields, 11, epoch->fix);
@@ -254,9 +260,10 @@ class NmeaDecoder final : public Decoder {
     }
     if (sentence > epoch->valid) epoch->fix.kind = kind;
     epoch->valid |= sentence;
-    const std::pair<size_t, unsigned> merit{fields.Text(position_field).size(), sentence};
-    if (merit > epoch->position_merit) {
-      epoch->position_merit = merit;
+    // The last position is the freshest, but a corrected one is worth every digit that it has.
+    const size_t digits = fields.Text(position_field).size();
+    if (epoch->fix.kind == FixKind::kAutonomous || digits >= epoch->position_digits) {
+      epoch->position_digits = digits;
       epoch->fix.lat_deg = position->lat_deg;
       epoch->fix.lon_deg = position->lon_deg;
     }

@@ -21,6 +21,14 @@ std::optional<T> ParseWhole(std::string_view text) {
   return value;
 }
 
+// East Asian keyboards type full-width digits and signs, which lie in ASCII's order from U+FF00.
+void NarrowDigits(std::string& text) {
+  for (size_t i = text.find("\xEF\xBC"); i != std::string::npos && i + 2 < text.size();
+       i = text.find("\xEF\xBC", i + 1)) {
+    text.replace(i, 3, 1, static_cast<char>(' ' + (text[i + 2] & 0x3F)));
+  }
+}
+
 // Whether `mark` could be separating thousands, as in "-12,345,678".
 bool IsGrouped(std::string_view number, char mark) {
   if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
@@ -90,6 +98,7 @@ std::string_view PlainNumber(std::string_view cell, bool decimal_comma, std::str
                                                   {"\xE2\x80\xAF", " "},  // Narrow no-break space.
                                                   {"\xC2\xA0", " "},
                                                   {"\xE2\x80\x99", "'"}});
+  NarrowDigits(scratch);
   char mark = EvidentDecimalMark(scratch);
   if (mark == 0) {
     mark = decimal_comma ? ',' : '.';

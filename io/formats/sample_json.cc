@@ -63,8 +63,9 @@ Payload ButtonFromJson(JsonKeys& keys) {
   } else {
     keys.Fail("button", "is not a whole number from 0");
   }
-  if (const std::optional<double> seen_s = keys.Number("seen_s"))
+  if (const std::optional<double> seen_s = keys.Number("seen_s")) {
     edge.seen = Time{} + Seconds(*seen_s);
+  }
   return edge;
 }
 

@@ -127,7 +127,10 @@ class TableDecoder final : public LineDecoder {
 
   std::optional<uint32_t> ChannelOf(const TableRow& row, const ColumnSet& columns, int64_t number) {
     const bool has_role = layout_.row.Has(Field::kRole);
-    std::string device(row.Text(has_role ? Field::kRole : Field::kDevice));
+    const std::string_view label = row.Text(has_role ? Field::kRole : Field::kDevice);
+    // A role in afield's own full form keeps its letter case, as a marker's name must.
+    std::string device =
+        has_role && label.starts_with("player") ? std::string(label) : PlainLabel(label);
     if (!device.empty() && !columns.device().empty()) device += '/';
     device += columns.device();
     const std::optional<uint32_t> channel = report_.ChannelFor(device, number);
@@ -159,8 +162,9 @@ class TableDecoder final : public LineDecoder {
       out.push_back(reading);
     };
     DeviceState& state = states_[reading.channel];
-    if (std::optional<Payload> placement = device.Placement(options_.y_up))
+    if (std::optional<Payload> placement = device.Placement(options_.y_up)) {
       add(*std::move(placement));
+    }
     const std::optional<ImuSample> imu = device.Imu();
     if (imu) add(*imu);
     if (std::optional<GnssFix> fix = device.Fix()) {

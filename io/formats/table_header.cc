@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/formats/column_name.h"
@@ -62,6 +61,7 @@ class HeaderFinder {
     } else if (found) {
       AFIELD_RETURN_IF_ERROR(FitNamesToRows());
     } else {
+      AFIELD_RETURN_IF_ERROR(CheckRenamed());
       AFIELD_RETURN_IF_ERROR(AssumeTum());
     }
     return std::move(header_);
@@ -176,14 +176,20 @@ class HeaderFinder {
     return true;
   }
 
-  absl::Status FitNamesToRows() {
+  absl::Status CheckRenamed() const {
     for (const std::string& column : options_.columns) {
       if (std::count(renamed_.begin(), renamed_.end(), column) == 0) {
-        return BadInput(Here(), ": --columns has ", Excerpt(column),
-                        ", but no column has that name. The header is: ",
-                        absl::StrJoin(header_.names, ", "), ".");
+        return BadInput(
+            Here(), ": --columns has ", Excerpt(column), ", but no column has that name. ",
+            header_.names.empty() ? "No header is known, so name every column from the left."
+                                  : Cat("The header is ", Excerpt(header_.text), "."));
       }
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status FitNamesToRows() {
+    AFIELD_RETURN_IF_ERROR(CheckRenamed());
     if (header_.width == header_.names.size() + 1 && HasIndexColumn()) {
       header_.names.insert(header_.names.begin(), "");
     }

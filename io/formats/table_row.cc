@@ -124,10 +124,12 @@ std::optional<GnssFix> TableRow::Fix() {
   fix.course_rad = known(Field::kCourse);
   fix.satellites = SatelliteCount(known(Field::kSatellites));
   fix.kind = FixKindNamed(Text(Field::kFixKind)).value_or(FixKind::kAutonomous);
-  if (const std::optional<double> q = Number(Field::kRtklibQuality))
+  if (const std::optional<double> q = Number(Field::kRtklibQuality)) {
     fix.kind = KindOfRtklibQuality(*q);
-  if (Number(Field::kFixKind) == 0 || (fix.lat_deg == 0 && fix.lon_deg == 0))
+  }
+  if (Number(Field::kFixKind) == 0 || (fix.lat_deg == 0 && fix.lon_deg == 0)) {
     fix.kind = FixKind::kNone;
+  }
   return fix;
 }
 

@@ -72,8 +72,9 @@ class VrpnDecoder final : public Decoder {
   }
 
   absl::Status Finish(Readings& /*out*/) override {
-    if (byte_ > 0 && !lost_ && !pending_.empty())
+    if (byte_ > 0 && !lost_ && !pending_.empty()) {
       report_.Skip(byte_, "the last message is cut short");
+    }
     if (report_.channels.empty()) {
       report_.why_empty =
           "it has no tracker, button or analog report. A recorder that is killed may write none, "

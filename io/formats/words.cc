@@ -60,6 +60,15 @@ std::vector<std::string> WordsOf(std::string_view name) {
   return words;
 }
 
+std::string PlainLabel(std::string_view label) {
+  const auto is_mark = [](char c) {
+    return static_cast<unsigned char>(c) < 0x80 && !IsUpper(c) && !IsLower(c) && !IsDigit(c);
+  };
+  while (!label.empty() && is_mark(label.front())) label.remove_prefix(1);
+  while (!label.empty() && is_mark(label.back())) label.remove_suffix(1);
+  return Lowered(label);
+}
+
 bool IsAmong(std::string_view word, std::string_view list) {
   while (!list.empty()) {
     const size_t length = std::min(list.find(' '), list.size());

@@ -17,6 +17,9 @@ std::string Lowered(std::string_view text);
 // degree and squared are spelt u, deg and 2.
 std::vector<std::string> WordsOf(std::string_view name);
 
+// In lower case, without punctuation or control characters at either end: " Head." is head.
+std::string PlainLabel(std::string_view label);
+
 // Whether `word` is one of the space-separated words of `list`.
 bool IsAmong(std::string_view word, std::string_view list);
 

@@ -3,12 +3,15 @@ target_sources(afield_io PRIVATE
   euroc_format.cc
   file_plan.cc
   file_settings.cc
+  file_summary.cc
   import.cc
   import_format.cc
   import_source.cc
   nmea_format.cc
+  plan_files.cc
   plausibility.cc
   recording.cc
+  rig_entries.cc
   ros_bag_format.cc
   sensor_logger_format.cc
   time_repair.cc

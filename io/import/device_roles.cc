@@ -146,6 +146,10 @@ bool NamesDevice(std::string_view name, const Channel& channel) {
   return IsAmong(word, "left right head") && HasWordAmong(channel, word + " " + word + "hand");
 }
 
+bool AnyNames(const std::vector<RoleChoice>& choices, const Channel& channel) {
+  return ChoiceFor(channel, choices) != nullptr;
+}
+
 void AssignRoles(std::span<Device> devices, const FileSettings& settings) {
   RoleAssigner(devices, settings).Assign();
 }

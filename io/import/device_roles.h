@@ -24,6 +24,7 @@ struct Device {
 bool IsSameTopic(std::string_view name, std::string_view topic);
 // Whether it means that device: by its whole name, its topic, or a word such as "left".
 bool NamesDevice(std::string_view name, const Channel& channel);
+bool AnyNames(const std::vector<RoleChoice>& choices, const Channel& channel);
 
 // What the user says comes first, then what the file states, then what the names suggest: right is
 // the gun and left the hand. Of the rest, the first to measure each thing feeds the head. The role

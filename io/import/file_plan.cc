@@ -6,20 +6,24 @@
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "io/formats/words.h"
+#include "io/import/rig_entries.h"
 
 namespace afield {
 namespace {
 
-Value Layered(std::initializer_list<Value> entries) {
-  Value layered = Value::Object{};
-  for (const Value& entry : entries) {
-    if (entry.object() != nullptr) layered.Merge(entry);
-  }
-  return layered;
+// A file's role is that of its main device alone, and its import settings are read for the whole.
+Value WithoutFileKeys(Value entry) {
+  entry.Merge(Value::Object{{"role", Value()}, {"import", Value()}});
+  return entry;
 }
 
-Value Only(std::string_view key, Value value) {
-  return Value::Object{{std::string(key), std::move(value)}};
+bool HasPoses(const PlannedStream& stream) {
+  return (stream.device.kinds & KindsOf<PoseSample>()).any();
+}
+
+const MotionSummary& MotionOf(const PlannedStream& stream) {
+  return stream.tracks.front().survey.motion;
 }
 
 class FilePlanner {
@@ -30,10 +34,11 @@ class FilePlanner {
 
   absl::StatusOr<FilePlan> Plan(Duration max_gap) {
     const FileArgument& argument = plan_.argument;
-    plan_.entry = Layered({RigEntry(rig_, argument.name), RigEntry(rig_, argument.path), options_});
+    plan_.entry =
+        LayeredEntries({RigEntry(rig_, argument.name), RigEntry(rig_, argument.path), options_});
     AFIELD_ASSIGN_OR_RETURN(
         plan_.settings,
-        ReadFileSettings(Layered({RigEntry(rig_, "*"), plan_.entry}), argument.name));
+        ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), plan_.entry}), argument.name));
     if (argument.role) plan_.settings.role = argument.role;
     AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
     for (const InputPart& part : plan_.input.parts) {
@@ -52,6 +57,7 @@ class FilePlanner {
 
  private:
   const std::string& path() const { return plan_.argument.path; }
+  bool is_bag() const { return !plan_.input.topics.empty(); }
 
   void AddPart(const InputPart& part, PartSurvey survey) {
     if (plan_.input.format.empty()) plan_.input.format = survey.report.format;
@@ -98,7 +104,7 @@ class FilePlanner {
       const bool found = std::any_of(
           plan_.channels.begin(), plan_.channels.end(),
           [&topic](const Channel& channel) { return NamesDevice(topic.name, channel); });
-      if (found || plan_.input.topics.empty()) continue;
+      if (found || !is_bag()) continue;
       return BadInput(path(), ": it has no usable message on the topic ", Excerpt(topic.name),
                       first_skips_.empty() ? "" : Cat(" (", first_skips_.front(), ")"),
                       ". Its sensor topics are: ", plan_.input.topics, ".");
@@ -115,64 +121,72 @@ class FilePlanner {
         first_skips_.empty()
             ? ""
             : Cat(plan_.skipped, " could not be read, the first at ", first_skips_.front());
-    if (!why_empty_.empty())
+    if (!why_empty_.empty()) {
       return BadInput(path(), ": ", why_empty_, skips.empty() ? "" : Cat(" (", skips, ".)"));
+    }
     if (void_fixes_ > 0) {
       return BadInput(path(), ": it has no valid fix: all ", void_fixes_,
                       " have no position. Record under open sky, and wait for a fix first.");
     }
-    if (skips.empty())
+    if (skips.empty()) {
       return BadInput(path(), ": it has no samples. Check that the recording was saved.");
+    }
     return BadInput(path(), ": it has no usable sample: ", skips,
                     ". Check the file, and --format.");
   }
 
+  absl::Status Configure(PlannedStream& stream) const {
+    const std::string& device = stream.device.channel.device;
+    const std::string long_name = Cat(plan_.argument.name, ":", device);
+    const bool is_plain = device.empty() || (plan_.streams.size() == 1 && !is_bag());
+    stream.name = is_plain ? plan_.argument.name : long_name;
+
+    const Value& own = RigEntry(rig_, long_name);
+    stream.entry = LayeredEntries({WithoutFileKeys(plan_.entry), own, WithoutFileKeys(options_)});
+    AFIELD_ASSIGN_OR_RETURN(
+        stream.settings,
+        ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), stream.entry}), long_name));
+    AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings, ReadFileSettings(own, long_name));
+    stream.time_offset = own_settings.time_offset;
+    stream.timescale = own_settings.timescale;
+    if (!AnyNames(plan_.settings.map, stream.device.channel)) {
+      stream.device.role = own_settings.role;
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ChooseRoles() {
+    std::vector<PlannedStream>& streams = plan_.streams;
     std::vector<Device> devices;
-    for (PlannedStream& stream : plan_.streams) {
-      const std::string& device = stream.device.channel.device;
-      const std::string long_name = Cat(plan_.argument.name, ":", device);
-      const bool is_plain =
-          device.empty() || (plan_.streams.size() == 1 && plan_.input.topics.empty());
-      stream.name = is_plain ? plan_.argument.name : long_name;
-      // The file's role is that of its main device, which AssignRoles finds.
-      const Value& own = RigEntry(rig_, long_name);
-      stream.entry = Layered({plan_.entry, Only("role", Value()), Only("import", Value()), own,
-                              options_, Only("import", Value())});
-      if (const Value* import = own.Find("import")) stream.entry["import"] = *import;
-      AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings, ReadFileSettings(own, long_name));
-      AFIELD_ASSIGN_OR_RETURN(
-          stream.settings,
-          ReadFileSettings(Layered({RigEntry(rig_, "*"), stream.entry}), long_name));
-      stream.settings.time_offset = own_settings.time_offset;
-      stream.settings.timescale = own_settings.timescale;
-      const bool is_mapped = std::any_of(plan_.settings.map.begin(), plan_.settings.map.end(),
-                                         [&stream](const RoleChoice& choice) {
-                                           return NamesDevice(choice.name, stream.device.channel);
-                                         });
-      if (!is_mapped) stream.device.role = own_settings.role;
+    for (PlannedStream& stream : streams) {
+      AFIELD_RETURN_IF_ERROR(Configure(stream));
       devices.push_back(stream.device);
     }
     AssignRoles(devices, plan_.settings);
-    for (size_t i = 0; i < devices.size(); ++i) plan_.streams[i].device = devices[i];
     WarnOfRoles(devices);
-    std::erase_if(plan_.streams, [](const PlannedStream& stream) { return !stream.device.role; });
-    if (plan_.streams.empty())
+    for (size_t i = 0; i < devices.size(); ++i) streams[i].device = devices[i];
+    std::erase_if(streams, [](const PlannedStream& stream) { return !stream.device.role; });
+    if (streams.empty()) {
       return BadInput(path(), ": --map leaves out every device. Give one a role.");
+    }
+    // So that the order of a table's columns changes nothing.
+    const auto order = [](const PlannedStream& stream) {
+      return std::pair(stream.role().part != "head", stream.role());
+    };
+    std::stable_sort(
+        streams.begin(), streams.end(),
+        [order](const PlannedStream& a, const PlannedStream& b) { return order(a) < order(b); });
     return absl::OkStatus();
   }
 
   void WarnOfRoles(const std::vector<Device>& devices) {
+    const FileSettings& settings = plan_.settings;
     std::vector<std::string> left_out;
     for (const Device& device : devices) {
       const std::string name = Excerpt(device.channel.device);
-      const auto names_it = [&device](const RoleChoice& choice) {
-        return NamesDevice(choice.name, device.channel);
-      };
       const bool by_choice =
-          std::any_of(plan_.settings.map.begin(), plan_.settings.map.end(), names_it) ||
-          (!plan_.settings.topics.empty() && !plan_.input.topics.empty() &&
-           std::none_of(plan_.settings.topics.begin(), plan_.settings.topics.end(), names_it));
+          AnyNames(settings.map, device.channel) ||
+          (is_bag() && !settings.topics.empty() && !AnyNames(settings.topics, device.channel));
       if (!device.role && !by_choice) left_out.push_back(name);
       if (device.role && device.is_guess) {
         plan_.input.warnings.push_back(Cat(path(), ": ", name, " is taken to be the ",
@@ -181,40 +195,48 @@ class FilePlanner {
       }
     }
     if (left_out.empty()) return;
-    plan_.input.warnings.push_back(
-        Cat(path(), ": left out: ", absl::StrJoin(left_out, ", "), ". To use one, give ",
-            plan_.input.topics.empty() ? "--map DEVICE=ROLE." : "--topic [ROLE=]TOPIC."));
+    plan_.input.warnings.push_back(Cat(path(), ": left out: ", absl::StrJoin(left_out, ", "),
+                                       ". To use one, give ",
+                                       is_bag() ? "--topic [ROLE=]TOPIC." : "--map DEVICE=ROLE."));
+  }
+
+  // The first stream of poses, which is a head's if there is one. The others share its axes.
+  const PlannedStream* Witness() const {
+    const auto found = std::find_if(plan_.streams.begin(), plan_.streams.end(), HasPoses);
+    return found != plan_.streams.end() ? &*found : nullptr;
   }
 
   absl::Status CheckStreams() {
-    // The head shows best which way is up, and all the devices share its axes.
-    const PlannedStream* witness = nullptr;
+    std::vector<MotionSummary> hands;
     for (const PlannedStream& stream : plan_.streams) {
       for (const PlannedTrack& track : stream.tracks) {
         AFIELD_RETURN_IF_ERROR(track.survey.status);
         Absorb(track.survey.repairs);
       }
-      const bool is_head = stream.device.role.value_or(Role{}).part == "head";
-      if ((stream.device.kinds & KindsOf<PoseSample>()).any() && (witness == nullptr || is_head))
-        witness = &stream;
+      if (HasPoses(stream) && IsAmong(stream.role().part, "gun hand")) {
+        hands.push_back(MotionOf(stream));
+      }
     }
-    witness_ = witness;
-    if (witness == nullptr || plan_.input.is_z_up || !witness->settings.axes.empty())
+    const PlannedStream* witness = Witness();
+    if (witness == nullptr || plan_.input.is_z_up || !witness->settings.axes.empty()) {
       return absl::OkStatus();
-    return CheckZUp(witness->tracks.front().survey.motion, witness->settings, path());
+    }
+    if (witness->role().part != "head") hands.clear();
+    return CheckZUp(MotionOf(*witness), hands, witness->settings, path());
   }
 
   void Report() const {
     for (const std::string& warning : plan_.input.warnings) warn_(warning);
     const size_t listed = std::min(first_skips_.size(), DecodeReport::kMaxMessages);
     for (size_t i = 0; i < listed; ++i) warn_(Cat(first_skips_[i], ". Skipped."));
-    if (plan_.skipped > static_cast<int64_t>(listed))
+    if (plan_.skipped > static_cast<int64_t>(listed)) {
       warn_(Cat(path(), ": ", plan_.skipped, " skipped in all."));
+    }
     for (const PlannedStream& stream : plan_.streams) {
-      if ((stream.device.kinds & KindsOf<PoseSample>()).any() && &stream != witness_) continue;
+      if (HasPoses(stream) && &stream != Witness()) continue;
       for (const PlannedTrack& track : stream.tracks) {
-        WarnIfImplausible(track.survey.motion, stream.settings, stream.device.role.value_or(Role{}),
-                          track.part.path, warn_);
+        WarnIfImplausible(track.survey.motion, stream.settings, stream.role(), track.part.path,
+                          warn_);
       }
     }
   }
@@ -227,10 +249,14 @@ class FilePlanner {
   std::string why_empty_;
   int64_t untimed_ = 0;
   int64_t void_fixes_ = 0;
-  const PlannedStream* witness_ = nullptr;
 };
 
 }  // namespace
+
+bool FilePlan::IsOnGpsTime(const PlannedStream& stream) const {
+  const std::string& chosen = stream.timescale.empty() ? settings.timescale : stream.timescale;
+  return chosen.empty() ? timescale == Timescale::kGps : chosen == "gps";
+}
 
 absl::StatusOr<FilePlan> PlanFile(const FileArgument& argument, const Value& rig,
                                   const Value& options, Duration max_gap, const Warn& warn) {

@@ -25,14 +25,21 @@ struct PlannedTrack {
 };
 
 struct PlannedStream {
+  Role role() const { return device.role.value_or(Role{}); }
+
   std::string name;
   Device device{};
   Value entry{};  // What the rig and the options say of this stream, less the rig's "*".
   FileSettings settings{};
+  // From an entry for this device alone. The offset is on top of the file's.
+  Duration time_offset{};
+  std::string timescale{};
   std::vector<PlannedTrack> tracks{};
 };
 
 struct FilePlan {
+  bool IsOnGpsTime(const PlannedStream& stream) const;
+
   FileArgument argument;
   Value entry{};  // What the rig and the options say of the whole file, less the rig's "*".
   FileSettings settings{};

@@ -85,8 +85,9 @@ absl::Status AddListOptions(const ImportOptions& options, Value& entry) {
     }
   }
   if (options.columns.empty()) return absl::OkStatus();
-  for (const std::string& name : SplitAtCommas(options.columns))
+  for (const std::string& name : SplitAtCommas(options.columns)) {
     entry["import"]["columns"].Append(name);
+  }
   return absl::OkStatus();
 }
 
@@ -133,13 +134,6 @@ absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options) {
   }
   AFIELD_RETURN_IF_ERROR(AddListOptions(options, entry));
   return entry;
-}
-
-const Value& RigEntry(const Value& rig, std::string_view name) {
-  static const Value kNone;
-  const Value* streams = rig.Find("streams");
-  const Value* entry = streams != nullptr ? streams->Find(name) : nullptr;
-  return entry != nullptr ? *entry : kNone;
 }
 
 absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name) {

@@ -40,9 +40,6 @@ struct FileSettings {
 // of its option.
 absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options);
 
-// The rig's entry for a stream or file, or null.
-const Value& RigEntry(const Value& rig, std::string_view name);
-
 // Only what concerns the importer is checked: the core checks the rest. `name` is for messages.
 absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name);
 

@@ -19,6 +19,8 @@ namespace afield {
 namespace {
 
 constexpr uint64_t kProbeSize = 256 << 10;
+// White space, and a byte order mark.
+constexpr std::string_view kBlankBytes = " \t\r\n\xEF\xBB\xBF";
 
 bool Mentions(const Probe& probe, std::string_view text) {
   return probe.text.find(text) != std::string::npos;
@@ -33,6 +35,11 @@ bool IsText(const Probe& probe) {
     return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
   });
   return !probe.is_folder && static_cast<size_t>(controls) * 20 <= start.size();
+}
+
+bool MayBeTable(const Probe& probe) {
+  const size_t start = probe.text.find_first_not_of(kBlankBytes);
+  return IsText(probe) && probe.text.find_first_of("{<", start) != start;
 }
 
 // Opens a format that needs only its decoder.
@@ -90,7 +97,7 @@ const ImportFormat kFormats[] = {
        return Mentions(probe, "latitude(deg)") && Mentions(probe, "sdn(m)");
      },
      OpenRtklib},
-    {"csv", IsText, OpenTable<false>},
+    {"csv", MayBeTable, OpenTable<false>},
     {"tum", [](const Probe& /*probe*/) { return false; }, OpenTable<true>},
 };
 
@@ -107,8 +114,7 @@ absl::Status RefuseByMagic(const Probe& probe) {
   for (const auto& [magic, refusal] : kRefusals) {
     if (probe.bytes.starts_with(magic)) return BadInput(probe.path, ": ", refusal);
   }
-  if (!probe.is_folder &&
-      probe.text.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string::npos) {
+  if (!probe.is_folder && probe.text.find_first_not_of(kBlankBytes) == std::string::npos) {
     return BadInput(probe.path, ": it is empty. Check that the recording was saved.");
   }
   return absl::OkStatus();
@@ -125,8 +131,9 @@ absl::StatusOr<Probe> Probe::Of(const std::string& path) {
          entry.increment(error)) {
       probe.entries.push_back(entry->path().filename());
     }
-    if (error)
+    if (error) {
       return BadInput(path, ": cannot be listed: ", error.message(), ". Check its permissions.");
+    }
     std::sort(probe.entries.begin(), probe.entries.end());
     return probe;
   }
@@ -156,6 +163,11 @@ absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSetting
     return BadInput(path,
                     ": it is a folder, but not from Sensor Logger, EuRoC or a ROS 2 MCAP bag. "
                     "Name the files in it.");
+  }
+  if (IsText(probe)) {
+    return BadInput(path,
+                    ": it is JSON or XML, but not GPX, gpsd's reports or lines as `afield export` "
+                    "writes them. Convert it to one of those, or to CSV.");
   }
   return BadInput(
       path, ": it is binary, and in no format that afield reads (",

@@ -25,8 +25,9 @@ class ImportSource::Cursor {
   Sample Take(Time arrival) {
     // A button's "time seen" is on the file's clock, like its own.
     auto* edge = std::get_if<ButtonEdge>(&reading_.payload);
-    if (edge != nullptr && edge->seen)
+    if (edge != nullptr && edge->seen) {
       edge->seen = arrival - (reading_.time.value_or(Time{}) - *edge->seen);
+    }
     return {track_.stream, arrival, arrival - reading_.age, std::move(reading_.payload)};
   }
 

@@ -1,5 +1,6 @@
 #include "io/import/plausibility.h"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -38,7 +39,11 @@ bool IsPlainlyYUp(const MotionSummary& motion, double metres) {
     const double y_steadiness = motion.y_along_y.mean();
     const double z_steadiness = motion.z_along_z.mean();
     if (y_steadiness < 0.5 || z_steadiness > y_steadiness + 0.02) return false;
-    if (y_steadiness > 0.9 && z_steadiness < 0.7 && y_spread_m < z_spread_m / 2) return true;
+    // Someone who bends over also turns about y, but not so far.
+    const double least_z_steadiness = IsBodyHeight(motion.z, metres) ? 0.2 : 0.7;
+    if (y_steadiness > 0.9 && z_steadiness < least_z_steadiness && y_spread_m < z_spread_m / 2) {
+      return true;
+    }
   }
   // A robot on a floor keeps z exactly, and nothing that is carried does.
   if (z_spread_m == 0 && y_spread_m > 0.1) return false;
@@ -46,6 +51,15 @@ bool IsPlainlyYUp(const MotionSummary& motion, double metres) {
   if (IsBodyHeight(motion.y, metres) && z_is_no_height) return true;
   return z_spread_m > 1 && y_spread_m < z_spread_m / 8 &&
          motion.x.deviation() * metres > z_spread_m / 4;
+}
+
+bool HandsHangAlongY(const MotionSummary& head, std::span<const MotionSummary> hands,
+                     double metres) {
+  return hands.size() == 2 && IsBodyHeight(head.y, metres) &&
+         std::all_of(hands.begin(), hands.end(), [&](const MotionSummary& hand) {
+           return (head.y.mean() - hand.y.mean()) * metres > 0.2 &&
+                  (head.z.mean() - hand.z.mean()) * metres < 0;
+         });
 }
 
 void WarnOfHeight(const MotionSummary& motion, const FileSettings& settings, const Role& role,
@@ -88,8 +102,8 @@ void MotionSummary::Add(const Payload& payload) {
   }
 }
 
-absl::Status CheckZUp(const MotionSummary& motion, const FileSettings& settings,
-                      const std::string& path) {
+absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary> hands,
+                      const FileSettings& settings, const std::string& path) {
   if (motion.z.empty()) return absl::OkStatus();
   const double metres = MetresPer(settings.units);
   const std::string evidence =
@@ -97,7 +111,7 @@ absl::Status CheckZUp(const MotionSummary& motion, const FileSettings& settings,
           Rounded(motion.y.deviation()), " and z is ", Rounded(motion.z.mean()), " ± ",
           Rounded(motion.z.deviation()));
   constexpr std::string_view kOrAsTheyAre = ", or --axes enu to take them as they are.";
-  if (IsPlainlyYUp(motion, metres)) {
+  if (IsPlainlyYUp(motion, metres) || HandsHangAlongY(motion, hands, metres)) {
     return BadInput(evidence,
                     ", so y is the vertical. Give --axes unity (left-handed) or --axes "
                     "opengl (right-handed, as in OpenXR and ARKit)",

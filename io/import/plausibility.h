@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "absl/status/status.h"
@@ -41,9 +42,10 @@ struct MotionSummary {
   Spread gyro_radps, accel_mps2, mag_ut;  // Their lengths.
 };
 
-// Refuses poses that plainly are not z-up. For where nothing says what the axes are.
-absl::Status CheckZUp(const MotionSummary& motion, const FileSettings& settings,
-                      const std::string& path);
+// Refuses poses that plainly are not z-up. For where nothing says what the axes are. If the poses
+// are a head's, `hands` are those that go with it.
+absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary> hands,
+                      const FileSettings& settings, const std::string& path);
 
 // Of heights and IMU readings that suggest a wrong unit.
 void WarnIfImplausible(const MotionSummary& motion, const FileSettings& settings, const Role& role,

@@ -12,20 +12,28 @@ namespace {
 constexpr size_t kLookAhead = 32;
 // Disorder up to this is jitter, and beyond it a wrong time or a step of the clock.
 constexpr Duration kJitter = Seconds(1);
+// A receiver has no jitter, but its times may have been rounded.
+constexpr Duration kRounding = Milliseconds(10);
 
 }  // namespace
+
+Duration TimeRepair::tolerance() const {
+  return rules_.order == TimeOrder::kAsReceived ? kRounding : kJitter;
+}
 
 void TimeRepair::Push(Reading reading) {
   // One row may give several readings.
   if (std::exchange(last_place_, reading.place) != reading.place) ++rows_;
   if (IsVoidFix(reading.payload)) return;
-  if (rules_.rate_hz)
+  if (rules_.rate_hz) {
     reading.time = Time{} + Seconds(static_cast<double>(rows_ - 1) / *rules_.rate_hz);
+  }
   if (!reading.time) {
     // A heading that has no time came with no fix.
     if (std::holds_alternative<OrientationSample>(reading.payload) &&
-        rules_.order == TimeOrder::kAsReceived)
+        rules_.order == TimeOrder::kAsReceived) {
       return;
+    }
     ++untimed_;
     report_.Skip(reading.place, "it has no time");
     return;
@@ -44,11 +52,11 @@ bool TimeRepair::IsStray(Time time) const {
   const auto next = std::find_if(held_.begin(), held_.end(),
                                  [time](const Held& held) { return held.time != time; });
   // The last of a table is far more likely a row cut short than a clock that was reset.
-  if (next == held_.end())
+  if (next == held_.end()) {
     return rules_.order == TimeOrder::kSorted && latest_ && *latest_ - time > kJitter;
+  }
   if (latest_ && next->time <= *latest_) return false;
-  if (latest_ && time < *latest_)
-    return rules_.order == TimeOrder::kAsReceived || *latest_ - time > kJitter;
+  if (latest_ && time < *latest_) return *latest_ - time > tolerance();
   const auto after =
       std::find_if(next, held_.end(), [next](const Held& held) { return held.time != next->time; });
   return after != held_.end() && next->time < after->time && time - after->time > kJitter;
@@ -71,7 +79,7 @@ std::optional<Reading> TimeRepair::Pop() {
 Time TimeRepair::Mend(Time time, Reading& reading) {
   const Time latest = latest_.value_or(time);
   const Duration back = latest - time;
-  if (back > Duration{} && back <= kJitter && rules_.order != TimeOrder::kAsReceived) {
+  if (back > Duration{} && back <= tolerance()) {
     reading.age = reading.age + back;
     return latest + shift_;
   }

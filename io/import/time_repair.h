@@ -40,6 +40,8 @@ class TimeRepair {
     Reading reading;
   };
 
+  // How late a reading may be and still be on the same clock.
+  Duration tolerance() const;
   bool IsStray(Time time) const;
   Time Mend(Time time, Reading& reading);
 

@@ -38,8 +38,9 @@ void WarnOfSeparateClocks(std::span<const FileClock> files, std::span<const Cloc
   std::string list;
   for (const ClockGroup& group : groups) {
     list += list.empty() ? "" : "; ";
-    for (const size_t file : group.files)
+    for (const size_t file : group.files) {
       list += Cat(file == group.files.front() ? "" : " with ", files[file].path);
+    }
     list += IsDated(group.extent.first) ? Cat(" begins at ", FormatUtc(group.extent.first))
                                         : " has no date";
   }

@@ -12,10 +12,12 @@ namespace {
 void Drain(TimeRepair& repair, Duration max_gap, TrackSurvey& track) {
   while (const std::optional<Reading> reading = repair.Pop()) {
     const Time time = reading->time.value_or(Time{});
-    if (track.spans.empty() || time - track.spans.back().last > max_gap)
+    if (track.spans.empty() || time - track.spans.back().last > max_gap) {
       track.spans.push_back({time});
+    }
     track.spans.back().last = time;
     ++track.count;
+    ++track.count_of_kind[reading->payload.index()];
     track.kinds.set(reading->payload.index());
     track.motion.Add(reading->payload);
   }
@@ -25,7 +27,7 @@ absl::Status CheckRate(const TrackSurvey& track, const std::string& path) {
   const bool is_gnss = track.kinds == KindsOf<GnssFix>();
   const bool is_sampled =
       (track.kinds & KindsOf<GnssFix, PoseSample, OrientationSample, ImuSample>()) == track.kinds;
-  if (track.count < 10 || !is_sampled) return absl::OkStatus();
+  if (track.count < (is_gnss ? 3 : 10) || !is_sampled) return absl::OkStatus();
   const double span_s = (track.spans.back().last - track.spans.front().first).seconds();
   if (static_cast<double>(track.count) < span_s * (is_gnss ? 2e3 : 1e5)) return absl::OkStatus();
   return BadInput(path, ": its times are unusable: ", track.count, " samples lie within ", span_s,

@@ -1,6 +1,7 @@
 // What one pass through a file learns of each device in it.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <string>
@@ -34,6 +35,7 @@ struct TrackSurvey {
   Channel channel{};
   uint32_t channel_index = 0;
   int64_t count = 0;
+  std::array<int64_t, std::variant_size_v<Payload>> count_of_kind{};
   KindSet kinds{};
   std::vector<TimeSpan> spans{};  // Between them are silences of more than the longest gap.
   MotionSummary motion{};

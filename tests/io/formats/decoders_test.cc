@@ -193,8 +193,9 @@ TEST(Vrpn, CapturesDecodeExactlyAsVrpnDecodedThem) {
     const Decoded decoded =
         Decode(MakeVrpnDecoder(capture), ContentsOf(RealData("vrpn/" + capture)), 1000);
     std::vector<std::pair<std::string, Payload>> ours;
-    for (const Reading& reading : decoded.readings)
+    for (const Reading& reading : decoded.readings) {
       ours.emplace_back(decoded.report.channels[reading.channel].device, reading.payload);
+    }
     const auto theirs = DecodedByVrpn(RealData("vrpn/" + decoding));
     EXPECT_GT(ours.size(), 100U);
     EXPECT_TRUE(ours == theirs) << capture << ": " << ours.size() << " against " << theirs.size();

@@ -137,6 +137,13 @@ TEST(Nmea, SentenceThatLagsAnEpochBehindAddsNoFixButGivesItsDate) {
               ElementsAre("undated", "2024-01-01T12:00:01.000Z", "2024-01-01T12:00:02.000Z"));
 }
 
+TEST(Nmea, RtkFixIsNotRoundedByAShorterSentence) {
+  const Decoded log =
+      Nmea(Sentence("GPGGA,120000,1000.0000300,N,02000.0000000,E,4,12,1,5,M,0,M,,") +
+           Rmc("120000", "010124"));
+  EXPECT_NEAR(log.All<GnssFix>().at(0).lat_deg, 10.0000005, 1e-12);
+}
+
 TEST(Nmea, OnlyTheDateCarriesOver) {
   const std::vector<GnssFix> fixes =
       Nmea(Sentence("GPGST,120000,1,,,,2,2,3") + Gga("120000") + Rmc("120001", "010124"))

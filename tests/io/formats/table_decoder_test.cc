@@ -76,6 +76,7 @@ TEST(Table, MessyFilesGiveWhatTheCleanOneDoes) {
       "\"" + absl::StrReplaceAll(german, {{";", "\",\""}, {"\n", "\"\n\""}}) + "\"",
       absl::StrReplaceAll(clean, {{"1234.5", "\"1,234.5\""}, {"-", "\xE2\x88\x92"}}),
       absl::StrReplaceAll(clean, {{",", " | "}}),
+      absl::StrReplaceAll(clean, {{"1", "\uFF11"}, {".", "\uFF0E"}}),
       absl::StrReplaceAll(clean, {{"\n", ",,\r\n,,,,\r\n\r\n"}}),
       absl::StrReplaceAll(clean, {{"\n", "\r"}}),
       "\xEF\xBB\xBF" + clean + std::string(9, '\0'),
@@ -211,14 +212,15 @@ TEST(Table, OrientationsComeAsQuaternionsOrAngles) {
 TEST(Table, DevicesMayHaveColumnsOrRowsOfTheirOwn) {
   const auto devices = [](const Decoded& table) {
     std::vector<std::string> names;
-    for (const Reading& reading : table.readings)
+    for (const Reading& reading : table.readings) {
       names.push_back(table.report.channels[reading.channel].device);
+    }
     return names;
   };
   EXPECT_THAT(devices(Table("t,HMDPosX,HMDPosY,HMDPosZ,x_left,y_left,z_left,vel_x,vel_y,vel_z\n0,1,"
                             "2,3,4,5,6,0,0,0\n1,,,,4,5,6,0,0,0\n")),
               ElementsAre("hmd", "left", "left"));
-  EXPECT_THAT(devices(Table("t,device,x,y,z\n0,head,1,2,3\n0,wand,1,2,3\n")),
+  EXPECT_THAT(devices(Table("t,device,x,y,z\n0, Head.,1,2,3\n0,WAND,1,2,3\n")),
               ElementsAre("head", "wand"));
 }
 

@@ -28,8 +28,9 @@ class Importer : public ::testing::Test {
   std::string Tum(std::string_view name, const std::vector<double>& times_s,
                   const std::string& yz = "0 1.7") const {
     std::string text;
-    for (size_t i = 0; i < times_s.size(); ++i)
+    for (size_t i = 0; i < times_s.size(); ++i) {
       text += Cat(std::to_string(times_s[i]), " ", i, " ", yz, " 0 0 0 1\n");
+    }
     return Write(name, text);
   }
   std::string NoonLog() const {
@@ -93,6 +94,8 @@ TEST_F(Importer, WhatCannotBeImportedIsRefusedForItsTrueReason) {
       {"Dear diary,\ntoday I walked.\n", "in no format that afield reads"},
       {std::string(99, '\x01'), "it is binary"},
       {"PK\x03\x04", "zip archive"},
+      {"{\"lat\": 1, \"lon\": 2}", "it is JSON or XML, but not"},
+      {"[\n{\n\"t_s\": 1\n}\n]", "it is one JSON array"},
       {Gga("120000", "0"), "no valid fix: the receiver reported no position"},
       {Gga("120000", "8") + Rmc("120000", "010124", "V"), "simulator mode"},
       {"$GPGGA,120000,1000.0000,N,02000.0000,E,1,06,1.3,50.0,M,10.0,M,,*00\n", "wrong checksum"},
@@ -101,8 +104,9 @@ TEST_F(Importer, WhatCannotBeImportedIsRefusedForItsTrueReason) {
       {"<gpx><trkpt lat='1' lon='2'/></gpx>", "no times. Give their rate with --rate"},
       {"t,lat,lon\n0,0,0\n", "no valid fix"},
       {"t,x,y,z\n0,nan,0,0\n", "a:2: \"x\" is \"nan\""}};
-  for (const auto& [text, reason] : files)
+  for (const auto& [text, reason] : files) {
     EXPECT_THAT(ImportAll({{Write("a", text)}}).status, FailsWith(reason));
+  }
   EXPECT_THAT(ImportAll({{folder_.Path("none")}}).status, FailsWith("no such file"));
   EXPECT_THAT(ImportAll({{folder_.path()}}).status, FailsWith("it is a folder"));
 }
@@ -205,8 +209,9 @@ TEST_F(Importer, TableWhoseClockIsResetIsRefusedAtThatLine) {
 
 TEST_F(Importer, ReceiverWhoseClockStepsBackLosesNoFix) {
   std::string log;
-  for (const char* time : {"120010", "120011", "120012", "120001", "120002"})
+  for (const char* time : {"120010", "120011", "120012", "120001", "120002"}) {
     log += Rmc(time, "010124");
+  }
   const Imported import = ImportAll({{Write("a", log)}});
   EXPECT_THAT(import.TimesS(), ElementsAre(0, 1, 2, 3, 4));
   EXPECT_EQ(UtcOf(import.All<GnssFix>().at(3)), "2024-01-01T12:00:01.000Z");
@@ -229,8 +234,8 @@ TEST_F(Importer, DevicesListedOneAfterAnotherAreMergedByTime) {
 TEST_F(Importer, RightHandIsTheGunUnlessMapped) {
   const std::string path = HeadAndHands();
   EXPECT_THAT(ImportAll({{path}}).Streams(),
-              ElementsAre("vr.csv:head=player1/head", "vr.csv:left=player1/hand",
-                          "vr.csv:right=player1/gun"));
+              ElementsAre("vr.csv:head=player1/head", "vr.csv:right=player1/gun",
+                          "vr.csv:left=player1/hand"));
   EXPECT_THAT(ImportAll({.files = {path}, .map = {"left=gun"}}).Streams(),
               ElementsAre("vr.csv:head=player1/head", "vr.csv:left=player1/gun",
                           "vr.csv:right=player1/hand"));
@@ -261,14 +266,30 @@ TEST_F(Importer, RigMapsTheColumnsOfAFileWithNoHeader) {
   EXPECT_THAT(import.All<ImuSample>(), ElementsAre(ImuSample{.accel_mps2 = Vec3{0, 0, 9.80665}}));
 }
 
+TEST_F(Importer, ColumnsGoToTheFilesThatNeedThem) {
+  const std::string tum = Tum("a.txt", {kNoon});
+  const auto expect_both = [](const Imported& import) {
+    EXPECT_THAT(import.All<PoseSample>(), SizeIs(1));
+    EXPECT_THAT(import.All<ImuSample>(), ElementsAre(ImuSample{.accel_mps2 = Vec3{0, 0, 9.80665}}));
+    EXPECT_THAT(import.warnings, IsEmpty());
+  };
+  expect_both(
+      ImportAll({.files = {tum, Write("b", "1704110400,0,0,1\n")}, .columns = "t,ax,ay,az[g]"}));
+  expect_both(ImportAll(
+      {.files = {tum, Write("b", "t,ax,ay,az\n1704110400,0,0,1\n")}, .columns = "az=az[g]"}));
+  EXPECT_THAT(ImportAll({.files = {tum, "gun=" + tum}, .columns = "az=az[g]"}).warnings,
+              ElementsAre(HasSubstr("change nothing")));
+}
+
 TEST_F(Importer, PosesThatPlainlyAreNotZUpAreRefusedWithAPointerToAxes) {
   const std::string y_up = Tum("y.txt", {0, 1, 2}, "1.7 0.1");
   EXPECT_THAT(ImportAll({{y_up}}).status, FailsWith("--axes unity"));
   EXPECT_THAT(ImportAll({.files = {y_up}, .axes = "opengl"}).warnings, IsEmpty());
   EXPECT_THAT(ImportAll({.files = {y_up}, .axes = "enu"}).status, IsOk());
   EXPECT_THAT(ImportAll({{Tum("down.txt", {0, 1, 2}, "0 -1.7")}}).status, FailsWith("--axes ned"));
-  for (const char* yz : {"1.7 1.7", "2 3", "0 0"})
+  for (const char* yz : {"1.7 1.7", "2 3", "0 0"}) {
     EXPECT_THAT(ImportAll({{Tum("z.txt", {0, 1, 2}, yz)}}).status, IsOk());
+  }
 }
 
 TEST_F(Importer, AxisThatTheBodyTurnsAboutShowsWhichIsUp) {
@@ -282,6 +303,36 @@ TEST_F(Importer, AxisThatTheBodyTurnsAboutShowsWhichIsUp) {
   }
   EXPECT_THAT(ImportAll({{Write("y.txt", about_y)}}).status, FailsWith("--axes"));
   EXPECT_THAT(ImportAll({{Write("z.txt", about_z)}}).status, IsOk());
+}
+
+TEST_F(Importer, HandsShowWhichWayIsDownWhereTheHeadCannot) {
+  const std::string header =
+      "t,head_x,head_y,head_z,left_x,left_y,left_z,right_x,right_y,right_z\n";
+  EXPECT_THAT(ImportAll({{Write("y", header + "0,0,1.7,1.5,-0.2,1.1,1.7,0.2,1.1,1.7\n")}}).status,
+              FailsWith("--axes"));
+  EXPECT_THAT(ImportAll({{Write("z", header + "0,0,1.7,1.5,-0.2,1.3,1.1,0.2,1.3,1.1\n")}}).status,
+              IsOk());
+}
+
+TEST_F(Importer, FileThatTrailsAReceiverByTheLeapSecondsIsWarnedOf) {
+  EXPECT_THAT(ImportAll({{NoonLog(), Tum("a.txt", {kNoon + 18, kNoon + 48})}}).warnings,
+              ElementsAre(HasSubstr("--timescale gps")));
+}
+
+TEST_F(Importer, SensorsOfAnImuInSeveralFilesAreOneStream) {
+  const std::string gyro = Write("g", "t,gx,gy,gz\n1704110400,0,0,0\n");
+  const std::string accel = Write("a", "t,ax,ay,az\n1704110400,0,0,9.8\n");
+  EXPECT_THAT(ImportAll({{gyro, accel}}).Streams(), ElementsAre("g=player1/head"));
+  EXPECT_THAT(ImportAll({{gyro, "gun=" + accel}}).Streams(), SizeIs(2));
+}
+
+TEST_F(Importer, PointsThatAllHaveOneTimeAreRefused) {
+  std::string gpx = "<gpx>";
+  for (const char* s : {"00.0004", "00", "00.0004", "00.0004"}) {
+    gpx += Cat("<trkpt lat='1' lon='2'><time>2024-01-01T00:00:", s, "Z</time></trkpt>");
+  }
+  EXPECT_THAT(ImportAll({{Write("a", gpx + "</gpx>")}}).status,
+              FailsWith("its times are unusable"));
 }
 
 TEST_F(Importer, ImplausibleResultsAreWarnedOf) {

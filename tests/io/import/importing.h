@@ -31,8 +31,9 @@ struct Imported {
   std::vector<std::string> Streams() const {
     std::vector<std::string> names;
     names.reserve(streams.size());
-    for (const StreamDeclaration& stream : streams)
+    for (const StreamDeclaration& stream : streams) {
       names.push_back(stream.name + "=" + stream.role.ToString());
+    }
     return names;
   }
 

@@ -151,7 +151,7 @@ TEST_F(RosBag, TopicsAreChosenOrElseTheFirstIsTakenAloud) {
               ElementsAre(HasSubstr("left out: \"/b\". To use one, give --topic")));
   EXPECT_THAT(ImportBag({"b"}).Streams(), ElementsAre("b.mcap:/b=player1/head"));
   EXPECT_THAT(ImportBag({"gun=/a", "/b"}).Streams(),
-              ElementsAre("b.mcap:/a=player1/gun", "b.mcap:/b=player1/head"));
+              ElementsAre("b.mcap:/b=player1/head", "b.mcap:/a=player1/gun"));
   EXPECT_THAT(ImportBag({"/c"}).status,
               FailsWith("Its sensor topics are: \"/a\" (PoseStamped), \"/b\""));
 }

@@ -1,0 +1,54 @@
+#include "io/import/file_summary.h"
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "core/base/text.h"
+#include "io/formats/calendar.h"
+#include "io/formats/measurements.h"
+
+namespace afield {
+namespace {
+
+// Such as: 16 button and 61 axes samples of "Wand0" as player1/gun
+std::string SummariseStream(const PlannedStream& planned, bool is_named, ImportedStream& stream) {
+  std::vector<std::string> counts;
+  for (size_t kind = 0; kind < planned.device.kinds.size(); ++kind) {
+    int64_t count = 0;
+    for (const PlannedTrack& track : planned.tracks) count += track.survey.count_of_kind[kind];
+    if (count == 0) continue;
+    stream.kind += Cat(stream.kind.empty() ? "" : "+", KindName(kind));
+    stream.samples += count;
+    counts.push_back(Cat(count, " ", KindName(kind)));
+  }
+  return Cat(absl::StrJoin(counts, " and "), stream.samples == 1 ? " sample" : " samples",
+             is_named ? Cat(" of ", Excerpt(planned.device.channel.device)) : "", " as ",
+             stream.role.ToString());
+}
+
+}  // namespace
+
+ImportedFile SummariseFile(const FilePlan& plan, const TimeSpan& extent) {
+  ImportedFile file{
+      .path = plan.argument.path, .format = plan.input.format, .skipped = plan.skipped};
+  std::vector<std::string> phrases;
+  bool is_camera = false;
+  for (const PlannedStream& planned : plan.streams) {
+    const bool is_named = planned.name != plan.argument.name && !planned.device.channel.role;
+    file.streams.push_back({planned.name, planned.role()});
+    phrases.push_back(SummariseStream(planned, is_named, file.streams.back()));
+    if (planned.settings.body_axes.empty() && planned.settings.axes.empty()) {
+      is_camera = is_camera || LooksLikeCamera(planned.tracks.front().survey.motion);
+    }
+  }
+  file.summary = Cat(plan.input.description, ": ", absl::StrJoin(phrases, ", "),
+                     absl::StrFormat("; %.1f s", (extent.last - extent.first).seconds()));
+  if (IsDated(extent.first)) {
+    file.summary += Cat(" from ", FormatUtc(extent.first).substr(0, 19), "Z");
+  }
+  if (plan.IsOnGpsTime(plan.streams.front())) file.summary += ", converted from GPS time";
+  if (plan.skipped > 0) file.summary += Cat("; ", plan.skipped, " skipped");
+  if (is_camera) file.summary += "; its y axis points down, as a camera's does (see --body-axes)";
+  return file;
+}
+
+}  // namespace afield

@@ -1,0 +1,22 @@
+// The entries under "streams" in a rig, as the importer reads and writes them.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "afield/value.h"
+#include "io/import/file_plan.h"
+
+namespace afield {
+
+// The entry for a stream or file, or null.
+const Value& RigEntry(const Value& rig, std::string_view name);
+
+// Each entry overrides those before it, key by key.
+Value LayeredEntries(std::initializer_list<Value> entries);
+
+// Gives each of the file's streams an entry with all that holds for it, since the core looks only
+// under a stream's own name. A rig that needs nothing stored stays null.
+void StoreInRig(const FilePlan& plan, Value& rig);
+
+}  // namespace afield

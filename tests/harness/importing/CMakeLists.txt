@@ -1,0 +1,1 @@
+afield_test(importing SOURCES importing_test.cc LIBRARIES afield_test_program)
