@@ -10,16 +10,18 @@ constexpr uint32_t kNextWeaponButton = 1;
 constexpr double kSwingRadps = Radians(300);
 constexpr double kTremorS = 0.3;
 constexpr double kSafeBlastM = 5;
+constexpr double kAxeM = 2;
 
 bool IsDead(const Scene& scene) {
-  return std::any_of(scene.hud.begin(), scene.hud.end(), [](const HudItem& item) {
-    return item.label == "health" && item.fill == 0;
-  });
+  return std::any_of(scene.hud.begin(), scene.hud.end(),
+                     [](const HudItem& item) { return item.label == "health" && item.fill == 0; });
 }
 
-bool HoldsLauncher(const Scene& scene) {
-  return std::any_of(scene.hud.begin(), scene.hud.end(), [](const HudItem& item) {
-    return item.label == "weapon" && item.text.ends_with("launcher");
+// A launcher would blow its owner up, or an axe would not reach.
+bool HoldsWrongWeapon(const Scene& scene, double distance_m) {
+  return std::any_of(scene.hud.begin(), scene.hud.end(), [distance_m](const HudItem& item) {
+    return item.label == "weapon" && (item.text.ends_with("launcher") ? distance_m < kSafeBlastM
+                                       : item.text == "axe" && distance_m > kAxeM);
   });
 }
 
@@ -46,7 +48,7 @@ void Gunner::Look(const World& world, const Scene& scene, Vec3 from_m, Time now)
   }
   seen_at_ = world.now();
   if (!target_) return;
-  too_near_for_blast_ = Distance(target_->position_m, from_m) < kSafeBlastM && HoldsLauncher(scene);
+  wrong_weapon_ = HoldsWrongWeapon(scene, Distance(target_->position_m, from_m));
   if (target_->entity != last && !held_) {
     next_edge_ = std::max(next_edge_, now + Seconds(random_.Uniform(0.3, 0.7)));
   }
@@ -77,7 +79,7 @@ std::optional<ButtonEdge> Gunner::Work(Time now) {
     return ButtonEdge{button, false};
   }
   if (!on_target_) return std::nullopt;
-  held_ = {too_near_for_blast_ ? kNextWeaponButton : kFireButton, true};
+  held_ = {wrong_weapon_ ? kNextWeaponButton : kFireButton, true};
   next_edge_ = now + Seconds(random_.Uniform(0.05, 0.35));
   return held_;
 }

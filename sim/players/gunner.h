@@ -21,8 +21,6 @@ class Gunner {
   // The button that goes down or up now, if any.
   std::optional<ButtonEdge> Work(Time now);
 
-  
-
  private:
   double range_m_;
   double wobble_rad_;
@@ -33,7 +31,7 @@ class Gunner {
   Quat aim_{};
   Vec3 tremor_rad_{};
   bool on_target_ = false;
-  bool too_near_for_blast_ = false;
+  bool wrong_weapon_ = false;
   std::optional<ButtonEdge> held_;
   Time next_edge_{};
 };

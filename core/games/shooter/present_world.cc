@@ -79,7 +79,8 @@ void PresentItems(View view, const Fighter* viewer, Scene& scene) {
     const ItemKind& kind = view.rules.content.items[item.kind];
     scene.models.push_back(
         {.model = kind.name, .entity = id, .pose = {item.position_m}, .colour = kind.colour});
-    if (viewer == nullptr || (!MustWalkToStart(view, *viewer) && viewer->alive() && Wants(view, *viewer, item))) {
+    if (viewer == nullptr ||
+        (!MustWalkToStart(view, *viewer) && viewer->alive() && Wants(view, *viewer, item))) {
       scene.points.push_back({Point::kPickup, id, item.position_m + kUp * 0.2, {}, 0.2});
     }
   }
@@ -121,7 +122,6 @@ void PresentProjectiles(View view, EntityId viewer, Scene& scene) {
         {Point::kThreat, {}, projectile.position_m, projectile.velocity_mps, weapon.radius_m});
   }
 }
-
 
 void PresentStarts(View view, const Fighter& viewer, Scene& scene) {
   if (!MustWalkToStart(view, viewer)) return;

@@ -155,4 +155,12 @@ void FlyProjectiles(Match& match) {
   projectiles.resize(kept);
 }
 
+void DropProjectiles(Match& match) {
+  for (const Projectile& projectile : match.state.projectiles) {
+    if (projectile.shot.number == 0) continue;
+    Outcome(match, projectile.shot).Miss(projectile.position_m, projectile.nearest, {}, {});
+  }
+  match.state.projectiles.clear();
+}
+
 }  // namespace afield::shooter

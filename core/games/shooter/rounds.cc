@@ -6,19 +6,21 @@
 #include "core/games/shooter/mechanisms.h"
 #include "core/games/shooter/monsters.h"
 #include "core/games/shooter/players.h"
+#include "core/games/shooter/projectiles.h"
 
 namespace afield::shooter {
 namespace {
 
 void ClearLevel(Match& match) {
   State& state = match.state;
-  const auto all = [](EntityId /*id*/, const auto& /*value*/) { return true; };
+  DropProjectiles(match);
+const auto all = [](EntityId /*id*/, const auto& /*value*/) { return true; };
   RemoveIf(match, state.monsters, all);
   RemoveIf(match, state.items, all);
   RemoveIf(match, state.crates, all);
   RemoveIf(match, state.mechanisms, all);
   state.signals.clear();
-  state.projectiles.clear();
+  
   for (const auto& row : state.fighters) state.roamers.Remove(row.id);
 }
 
@@ -106,7 +108,7 @@ void EndRound(Match& match, std::string_view reason, EntityId winner) {
   Round& round = match.state.round;
   if (round.ended_at) return;
   round.ended_at = match.now;
-round.walk_back = reason == "goal";
+  round.walk_back = reason == "goal";
   const Lead lead = LeadOf(match);
   Event ended = Event("round_ended", winner)
                     .With("round", round.number)
@@ -136,8 +138,11 @@ void JudgeRound(Match& match) {
     }
   }
   if (const std::optional<Time> ended_at = match.state.round.ended_at) {
+ // The players can no longer fight them.
+ RemoveIf(match, match.state.monsters, [](EntityId /*id*/, const Monster& monster) { return monster.alive(); });
     if (match.now >= *ended_at + match.rules.settings.intermission && PlayersAreBack(match)) {
-StartRound(match, {});}
+      StartRound(match, {});
+    }
   } else {
     CheckLimits(match);
   }

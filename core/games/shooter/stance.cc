@@ -33,8 +33,8 @@ void Follow(Match& match, EntityId id, const Fighter& fighter) {
   const TrackedPose head = match.world.PoseAt({.player = fighter.number}, match.now);
   if (!head.tracked()) {
     if (!match.state.stances.Find(id)->tracked) return;
-match.state.stances.Edit(id)->tracked = false;
-match.world.Move(id, match.world.PoseOf(id));
+    match.state.stances.Edit(id)->tracked = false;
+    match.world.Move(id, match.world.PoseOf(id));
     match.world.SetHitShapes(id, {});
     return;
   }

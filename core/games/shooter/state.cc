@@ -122,7 +122,7 @@ void Round::Visit(StateVisitor& state) {
   state.Field("number", number);
   state.Field("started_at", started_at);
   state.Field("ended_at", ended_at);
-state.Field("walk_back", walk_back);
+  state.Field("walk_back", walk_back);
   state.Field("keys", keys);
   state.Field("deaths", deaths);
   state.Field("unclaimed", unclaimed);

@@ -174,9 +174,9 @@ struct Round {
   Time started_at;
   std::optional<Time> ended_at;
   bool walk_back = false;  // It ended at a goal, so the next waits for a player at a start.
-  uint32_t keys = 0;  // A bit for each. All players share them.
-  int deaths = 0;     // Of players and monsters.
-  int unclaimed = 0;  // Those of the deaths that were no player's kill.
+  uint32_t keys = 0;       // A bit for each. All players share them.
+  int deaths = 0;          // Of players and monsters.
+  int unclaimed = 0;       // Those of the deaths that were no player's kill.
 
   void Visit(StateVisitor& state);
 };
