@@ -20,8 +20,9 @@ bool IsDead(const Scene& scene) {
 // A launcher would blow its owner up, or an axe would not reach.
 bool HoldsWrongWeapon(const Scene& scene, double distance_m) {
   return std::any_of(scene.hud.begin(), scene.hud.end(), [distance_m](const HudItem& item) {
-    return item.label == "weapon" && (item.text.ends_with("launcher") ? distance_m < kSafeBlastM
-                                       : item.text == "axe" && distance_m > kAxeM);
+    return item.label == "weapon" &&
+           (item.text.ends_with("launcher") ? distance_m < kSafeBlastM
+                                            : item.text == "axe" && distance_m > kAxeM);
   });
 }
 

@@ -5,26 +5,26 @@
 namespace afield::shooter {
 
 void Outcome::Strike(const CastHit& hit, Vec3 direction, int damage) {
-  Add(hit.entity, hit.point_m, direction, damage, 1);
+  Add({.target = hit.entity, .point_m = hit.point_m, .damage = damage, .pellets = 1}, direction);
 }
 
-void Outcome::Scorch(EntityId target, Vec3 point_m, Vec3 direction, int damage) {
-  Add(target, point_m, direction, damage, 0);
+void Outcome::Scorch(EntityId target, Vec3 centre_m, Vec3 blast_m, int damage) {
+  Add({target, centre_m, blast_m, damage}, Normalized(centre_m - blast_m));
 }
 
-void Outcome::Add(EntityId target, Vec3 point_m, Vec3 direction, int damage, int pellets) {
-  if (!Affects(target)) return;
-  if (match_.state.crates.Find(target) != nullptr) {
-    const double push_ns = damage * match_.rules.content.crates.push_ns_per_damage;
-    match_.world.bodies().ApplyImpulse(target, direction * push_ns, point_m);
+void Outcome::Add(const Hit& hit, Vec3 direction) {
+  if (!Affects(hit.target)) return;
+  if (match_.state.crates.Find(hit.target) != nullptr) {
+    const double push_ns = hit.damage * match_.rules.content.crates.push_ns_per_damage;
+    match_.world.bodies().ApplyImpulse(hit.target, direction * push_ns, hit.point_m);
   }
-  for (Hit& hit : hits_) {
-    if (hit.target != target) continue;
-    hit.damage += damage;
-    hit.pellets += pellets;
+  for (Hit& earlier : hits_) {
+    if (earlier.target != hit.target) continue;
+    earlier.damage += hit.damage;
+    earlier.pellets += hit.pellets;
     return;
   }
-  hits_.push_back({target, point_m, damage, pellets});
+  hits_.push_back(hit);
 }
 
 bool Outcome::Affects(EntityId target) const {
@@ -53,7 +53,7 @@ bool Outcome::Land() {
   });
   match_.world.Raise(Explained("shot_hit", hit.target)
                          .With("miss_m", 0.0)
-                         .With("point_m", hit.point_m)
+                         .With("point_m", hit.blast_m.value_or(hit.point_m))
                          .With("distance_m", Distance(shot_.aim.position_m, hit.point_m))
                          .With("pellets", hit.pellets)
                          .With("damage", hit.damage));

@@ -15,8 +15,8 @@ class Outcome {
 
   // A pellet, blade or projectile going along `direction` meets something.
   void Strike(const CastHit& hit, Vec3 direction, int damage);
-  // A blast reaches a creature or crate.
-  void Scorch(EntityId target, Vec3 point_m, Vec3 direction, int damage);
+  // A blast at `blast_m` reaches a creature or crate whose middle is at `centre_m`.
+  void Scorch(EntityId target, Vec3 centre_m, Vec3 blast_m, int damage);
 
   // Queues the blows, and raises `shot_hit` for the target that was hit most, if any.
   // Returns whether there was one.
@@ -28,12 +28,13 @@ class Outcome {
  private:
   struct Hit {
     EntityId target;
-    Vec3 point_m;
+    Vec3 point_m;  // On the target.
+    std::optional<Vec3> blast_m;
     int damage = 0;
     int pellets = 0;  // None for a blast alone.
   };
 
-  void Add(EntityId target, Vec3 point_m, Vec3 direction, int damage, int pellets);
+  void Add(const Hit& hit, Vec3 direction);
   bool Affects(EntityId target) const;
   Event Explained(std::string_view name, EntityId target) const;
   std::string NameOf(const CastHit& hit) const;

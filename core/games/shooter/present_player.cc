@@ -58,10 +58,11 @@ void PresentGun(View view, EntityId id, const Fighter& fighter, bool own, Scene&
   const std::optional<Aim> aim = AimOf(view, fighter.number, view.world.now());
   if (!aim || !fighter.alive()) return;
   const Weapon& weapon = view.rules.content.weapons[fighter.weapon];
-  if (aim->by_gun) {
-    scene.models.push_back(
-        {.model = weapon.name, .pose = aim->pose, .follows = Role{fighter.number, "gun"}});
-  }
+  scene.models.push_back({.model = weapon.name,
+                          .pose = aim->pose,
+                          .animation = fighter.shots > 0 ? "fire" : "",
+                          .animation_start = fighter.fired_at,
+                          .follows = Role{fighter.number, aim->by_gun ? "gun" : "head"}});
   if (!own) return;
   if (!aim->by_gun) scene.hud.push_back({.kind = HudItem::Kind::kCrosshair});
   constexpr double kLaserM = 100;

@@ -56,23 +56,24 @@ std::optional<CastHit> FirstCreature(View view, const Shot& shot, const Leg& leg
 
 void Explode(Match& match, const Shot& shot, const Blast& blast, Vec3 at_m, EntityId spared,
              Outcome& outcome) {
-  const auto reach = [&](EntityId id, Vec3 centre_m, Vec3 seen_m) {
+  const auto reach = [&](EntityId id, Vec3 centre_m) {
     const double distance_m = Distance(at_m, centre_m);
     const double damage =
         (blast.damage - blast.loss_per_m * distance_m) / (id == shot.shooter ? 2 : 1);
     if (id == spared || distance_m > blast.radius_m || damage < 1) return;
-    outcome.Scorch(id, seen_m, Normalized(centre_m - at_m), static_cast<int>(damage));
+    outcome.Scorch(id, centre_m, at_m, static_cast<int>(damage));
   };
   ForEachTarget(match, [&](EntityId id, Vec3 feet_m, double size_m) {
     if (Distance(at_m, feet_m) > blast.radius_m + size_m) return;
     const auto centre_m = AimPoint(match, id, BodyPart::kChest, match.now);
-    const auto seen_m = VisiblePoint(match, at_m, id, BodyPart::kChest, match.now);
-    if (centre_m && seen_m) reach(id, *centre_m, *seen_m);
+    if (centre_m && VisiblePoint(match, at_m, id, BodyPart::kChest, match.now)) {
+      reach(id, *centre_m);
+    }
   });
   for (const auto& row : match.state.crates) {
     const Vec3 centre_m = match.world.PoseOf(row.id).position_m;
     if (Distance(at_m, centre_m) <= blast.radius_m && InSight(match, at_m, centre_m)) {
-      reach(row.id, centre_m, centre_m);
+      reach(row.id, centre_m);
     }
   }
   match.state.cues.Explosion(match.now, at_m, blast.radius_m);

@@ -14,13 +14,13 @@ namespace {
 void ClearLevel(Match& match) {
   State& state = match.state;
   DropProjectiles(match);
-const auto all = [](EntityId /*id*/, const auto& /*value*/) { return true; };
+  const auto all = [](EntityId /*id*/, const auto& /*value*/) { return true; };
   RemoveIf(match, state.monsters, all);
   RemoveIf(match, state.items, all);
   RemoveIf(match, state.crates, all);
   RemoveIf(match, state.mechanisms, all);
   state.signals.clear();
-  
+
   for (const auto& row : state.fighters) state.roamers.Remove(row.id);
 }
 
@@ -138,8 +138,9 @@ void JudgeRound(Match& match) {
     }
   }
   if (const std::optional<Time> ended_at = match.state.round.ended_at) {
- // The players can no longer fight them.
- RemoveIf(match, match.state.monsters, [](EntityId /*id*/, const Monster& monster) { return monster.alive(); });
+    // The players can no longer fight them.
+    RemoveIf(match, match.state.monsters,
+             [](EntityId /*id*/, const Monster& monster) { return monster.alive(); });
     if (match.now >= *ended_at + match.rules.settings.intermission && PlayersAreBack(match)) {
       StartRound(match, {});
     }
