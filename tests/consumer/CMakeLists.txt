@@ -1,4 +1,9 @@
-add_test(NAME Package.GameBuildsAgainstTheInstalledLibraries
+add_test(NAME Package.TutorialHoldsAgainstTheInstalledLibraries
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh" "${PROJECT_BINARY_DIR}")
-set_tests_properties(Package.GameBuildsAgainstTheInstalledLibraries PROPERTIES
+set_tests_properties(Package.TutorialHoldsAgainstTheInstalledLibraries PROPERTIES
   LABELS package ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+
+# The test builds the game as a project of its own. This only gives ci/tidy and editors its flags.
+add_library(afield_tag OBJECT EXCLUDE_FROM_ALL tag/main.cc tag/tag.cc tag/tag_test.cc)
+afield_configure(afield_tag)
+target_link_libraries(afield_tag PRIVATE afield::testing)

@@ -1,35 +1,50 @@
 #!/usr/bin/env bash
 # Usage: tests/consumer/package_test.sh BUILD_FOLDER
 #
-# Installs afield, moves the installation, and builds and plays a game against it.
+# Installs afield, moves the installation, and follows docs/tutorial.md against it.
 
 # shellcheck source=tests/ci/expect.sh
 source "$(dirname "$0")/../ci/expect.sh"
 
 build=${1:?name the build folder}
-prefix=$scratch/prefix
+prefix=$scratch/.local
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
 mv "$scratch/first" "$prefix"
 expect 0 replay "$prefix/bin/afield" --help
 expect_pass test -f "$prefix/share/afield/schemas/level.schema.json"
 expect 1 '' grep -rF "$root" "$prefix"/lib*/cmake
 
-cp -r tests/consumer/game "$scratch"
-cd "$scratch"
-cmake -S game -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-cmake --build build
-expect_pass grep -e -ffp-contract=off build/compile_commands.json
+# A page that is wrong must not pass.
+for wrong in '$ echo one\ntwo' '$ false' '$ echo FAILED\nFAILED' '$ seq 2\n2\n1'; do
+  printf '%b\n' '```console' "$wrong" '```' >"$scratch/wrong.md"
+  expect_fail 'It printed' tests/consumer/follow_page.sh "$scratch/wrong.md"
+done
 
-# 35 m east at 1 m/s, which is three laps.
-for second in {0..35}; do echo "$second $second 0 1.7 0 0 0 1"; done >walk.txt
-expect_pass build/laps import walk.txt -o walk.mcap
-expect_pass build/laps replay walk.mcap --check sync
-build/laps export walk.mcap events >events.jsonl
-expect_pass test "$(grep -c lapped events.jsonl)" = 3
-expect 2 laps "$prefix/bin/afield" replay walk.mcap
+HOME=$scratch CMAKE_GENERATOR=Ninja CMAKE_EXPORT_COMPILE_COMMANDS=ON RC_PARAMS=seed=1 \
+  tests/consumer/follow_page.sh docs/tutorial.md
+
+cd "$scratch/tag"
+expect_pass grep -e -ffp-contract=off build/compile_commands.json
+expect 2 '"tag"' "$prefix/bin/afield" replay chase.mcap
+
+# A build notices traces that come and go, and a folder without any is a failing test.
+mkdir 'traces/a [wet] day'
+build/tag cut chase.mcap --to 5 -o 'traces/a [wet] day/start.MCAP' >/dev/null
+rm traces/ghost.mcap
+expect_pass cmake --build build --target tag
+expect 0 'tag:traces/a [wet] day/start.MCAP' ctest --test-dir build -L traces
+rm -r 'traces/a [wet] day'
+expect_pass cmake --build build --target tag
+expect 8 'no traces' ctest --test-dir build -L traces --output-on-failure
 
 # Each public header stands on what was installed.
 (cd "$prefix/include" && printf '#include "%s"\n' afield/*.h) >headers.cc
 expect_pass "${CXX:-c++}" -std=c++20 -fsyntax-only -I "$prefix/include" headers.cc
+
+# Only a project that asks for afield::testing needs it.
+rm "$prefix"/lib*/libafield_testing.a
+expect_fail 'afield::testing needs GoogleTest' cmake build
+sed -i 's/ COMPONENTS testing//; /tag_test/d' CMakeLists.txt
+expect_pass cmake build
 
 finish
