@@ -22,7 +22,7 @@ double MetresPer(std::string_view units) {
 }
 
 std::string Rounded(double value) {
-  return absl::StrFormat(std::abs(value) < 1e3 ? "%.3g" : "%.6g", value);
+  return absl::StrFormat("%.*g", std::abs(value) < 1e3 ? 3 : 6, value);
 }
 
 // Whether a coordinate stays where a standing or sitting person's head and hands do.
