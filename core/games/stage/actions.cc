@@ -7,7 +7,7 @@
 #include "core/games/stage/property_reader.h"
 #include "core/games/stage/rule_reader.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 using Effect = std::function<void(Stage& stage, const Notice& notice, EntityId who)>;
@@ -281,4 +281,4 @@ std::function<void(Stage&, const Notice&)> ReadActions(const ValueReader& in,
   };
 }
 
-}  // namespace afield
+}  // namespace afield::stage

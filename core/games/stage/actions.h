@@ -7,7 +7,7 @@
 #include "core/games/stage/known_names.h"
 #include "core/games/stage/script.h"
 
-namespace afield {
+namespace afield::stage {
 
 struct ActionContext {
   const KnownNames& known;
@@ -20,4 +20,4 @@ Mode ReadMode(const ValueReader& in);
 std::function<void(Stage&, const Notice&)> ReadActions(const ValueReader& in,
                                                        const ActionContext& context);
 
-}  // namespace afield
+}  // namespace afield::stage

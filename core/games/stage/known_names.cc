@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 
-namespace afield {
+namespace afield::stage {
 
 KnownNames KnownNames::Of(const GameSetup& setup) {
   KnownNames known{.event_types = setup.vocabulary.events, .role_parts = {"head", "gun", "hand"}};
@@ -45,4 +45,4 @@ Role ReadRole(const ValueReader& in, const KnownNames& known) {
   return *role;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

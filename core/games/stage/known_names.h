@@ -7,7 +7,7 @@
 
 #include "afield/game.h"
 
-namespace afield {
+namespace afield::stage {
 
 // The names that a level may use. Any other is a mistake, and the nearest of these is suggested.
 struct KnownNames {
@@ -32,4 +32,4 @@ inline bool Contains(const std::vector<std::string>& names, std::string_view nam
 std::string ReadName(const ValueReader& in, const std::vector<std::string>& names);
 Role ReadRole(const ValueReader& in, const KnownNames& known);
 
-}  // namespace afield
+}  // namespace afield::stage

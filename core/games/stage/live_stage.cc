@@ -6,7 +6,7 @@
 #include "core/games/stage/known_names.h"
 #include "core/games/stage/shapes.h"
 
-namespace afield {
+namespace afield::stage {
 
 void LiveStage::Enter(World& world) {
   world_ = &world;
@@ -170,4 +170,4 @@ void LiveStage::Remove(EntityId id) {
   world_->Destroy(id);
 }
 
-}  // namespace afield
+}  // namespace afield::stage

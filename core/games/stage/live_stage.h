@@ -4,7 +4,7 @@
 #include "core/games/stage/script.h"
 #include "core/games/stage/timers.h"
 
-namespace afield {
+namespace afield::stage {
 
 // The stage during a run.
 class LiveStage final : public Stage {
@@ -71,4 +71,4 @@ class LiveStage final : public Stage {
   size_t spawns_ = 0;
 };
 
-}  // namespace afield
+}  // namespace afield::stage

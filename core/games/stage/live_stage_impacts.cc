@@ -5,7 +5,7 @@
 #include "core/games/stage/live_stage.h"
 #include "core/games/stage/shapes.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 constexpr double kShardSpinRadps = 8;
@@ -20,14 +20,6 @@ void AddVelocity(Bodies& bodies, EntityId id, Vec3 velocity_mps) {
 }
 
 }  // namespace
-
-Vec3 Notice::BlowOn(EntityId id) const {
-  const Vec3* normal = event.Get<Vec3>("normal");
-  const double* speed_mps = event.Get<double>("speed_mps");
-  if (normal == nullptr || speed_mps == nullptr) return {};
-  if (id == event.subject.id) return *normal * *speed_mps;
-  return id == event.object.id ? *normal * -*speed_mps : Vec3{};
-}
 
 void LiveStage::BreakUp(EntityId id, const Shattering& how, Event event) {
   const BodyDef whole = *BodyOf(id);
@@ -144,4 +136,4 @@ void LiveStage::Explode(EntityId id, const Explosion& how) {
   }
 }
 
-}  // namespace afield
+}  // namespace afield::stage

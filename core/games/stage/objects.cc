@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace afield {
+namespace afield::stage {
 
 void StageObject::Visit(StateVisitor& visitor) {
   visitor.Field("class", object_class);
@@ -111,4 +111,4 @@ void Objects::Visit(StateVisitor& state) {
   if (state.restoring()) graves_tick_ = -1;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

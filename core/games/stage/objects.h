@@ -7,7 +7,7 @@
 
 #include "core/games/stage/script.h"
 
-namespace afield {
+namespace afield::stage {
 
 struct StageObject {
   uint32_t object_class = 0;
@@ -68,4 +68,4 @@ class Objects {
   Tick graves_tick_ = -1;
 };
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 constexpr Range kSizeM{0.001, 1e5};
@@ -136,4 +136,4 @@ std::optional<std::string> FindGap(const Properties& properties) {
   return std::nullopt;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -7,7 +7,7 @@
 #include "core/games/stage/known_names.h"
 #include "core/games/stage/script.h"
 
-namespace afield {
+namespace afield::stage {
 
 // The five classes that every other extends, in the order of Category.
 std::vector<ObjectClass> CategoryClasses();
@@ -19,4 +19,4 @@ void ReadProperties(const ValueReader& in, const std::vector<std::string>& state
 // What an object with these properties still lacks, as the end of an error message.
 std::optional<std::string> FindGap(const Properties& properties);
 
-}  // namespace afield
+}  // namespace afield::stage

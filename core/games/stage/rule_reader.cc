@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/games/stage/actions.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 Limit ReadLimit(const ValueReader& in) {
@@ -86,4 +86,4 @@ Rule ReadRule(const ValueReader& in, const std::string& object_class, const Know
   return rule;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -5,7 +5,7 @@
 #include "core/games/stage/known_names.h"
 #include "core/games/stage/script.h"
 
-namespace afield {
+namespace afield::stage {
 
 Filter ReadFilter(const ValueReader& in, const KnownNames& known);
 
@@ -13,4 +13,4 @@ Filter ReadFilter(const ValueReader& in, const KnownNames& known);
 Rule ReadRule(const ValueReader& in, const std::string& object_class, const KnownNames& known,
               const Script& script);
 
-}  // namespace afield
+}  // namespace afield::stage

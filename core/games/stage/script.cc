@@ -8,7 +8,7 @@
 #include "core/games/stage/property_reader.h"
 #include "core/games/stage/rule_reader.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 BandEdges ReadBandEdges(const ValueReader& in, BandEdges edges) {
@@ -202,4 +202,4 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
   return script;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -9,7 +9,7 @@
 
 #include "afield/stage.h"
 
-namespace afield {
+namespace afield::stage {
 
 struct Properties {
   BodyDef body{};
@@ -74,4 +74,4 @@ struct Script {
 // Adds the level's classes and events to the setup's vocabulary.
 Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules);
 
-}  // namespace afield
+}  // namespace afield::stage

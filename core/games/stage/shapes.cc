@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 // Physics needs every shard to be a millimetre thick.
@@ -137,4 +137,4 @@ std::vector<Shard> ShardsOf(const Shape& shape, int count, Random& random) {
   return shards;
 }
 
-}  // namespace afield
+}  // namespace afield::stage

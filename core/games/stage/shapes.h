@@ -6,7 +6,7 @@
 #include "afield/bodies.h"
 #include "afield/random.h"
 
-namespace afield {
+namespace afield::stage {
 
 // A box along the axes of a body or part.
 struct Extent {
@@ -32,4 +32,4 @@ struct Shard {
 // Exactly `count` pieces, each in a cell of its own within one of the shape's parts.
 std::vector<Shard> ShardsOf(const Shape& shape, int count, Random& random);
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -8,7 +8,7 @@
 #include "core/games/stage/shapes.h"
 #include "core/games/stage/wand.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 // The events that an object which has gone can still respond to.
@@ -155,9 +155,20 @@ class StageRunner final : public Game {
 };
 
 }  // namespace
+}  // namespace afield::stage
+
+namespace afield {
+
+Vec3 Notice::BlowOn(EntityId id) const {
+  const Vec3* normal = event.Get<Vec3>("normal");
+  const double* speed_mps = event.Get<double>("speed_mps");
+  if (normal == nullptr || speed_mps == nullptr) return {};
+  if (id == event.subject.id) return *normal * *speed_mps;
+  return id == event.object.id ? *normal * -*speed_mps : Vec3{};
+}
 
 std::unique_ptr<Game> CreateStage(const GameSetup& setup, std::unique_ptr<Behaviour> behaviour) {
-  return std::make_unique<StageRunner>(setup, std::move(behaviour));
+  return std::make_unique<stage::StageRunner>(setup, std::move(behaviour));
 }
 
 GameDefinition StageGame() {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace afield {
+namespace afield::stage {
 
 void Timers::Timer::Visit(StateVisitor& state) {
   state.Field("event", event);
@@ -48,4 +48,4 @@ void Timers::Visit(StateVisitor& state) {
   state.Field("next_due", next_due_);
 }
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -7,7 +7,7 @@
 #include "afield/table.h"
 #include "afield/time.h"
 
-namespace afield {
+namespace afield::stage {
 
 // Each object's timers, of which it has at most one for each event. Waiting costs nothing.
 class Timers {
@@ -39,4 +39,4 @@ class Timers {
   Time next_due_{};  // Nothing is due before this.
 };
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -6,7 +6,7 @@
 
 #include "core/games/stage/shapes.h"
 
-namespace afield {
+namespace afield::stage {
 namespace {
 
 // A hand's tremor takes the line on and off an actor's edge for less than this.
@@ -154,4 +154,4 @@ void Wand::Visit(StateVisitor& state) {
   state.Field("used_name", used_.name);
 }
 
-}  // namespace afield
+}  // namespace afield::stage

@@ -5,7 +5,7 @@
 
 #include "core/games/stage/live_stage.h"
 
-namespace afield {
+namespace afield::stage {
 
 // One player's wand, which points at actors and grabs, attracts or repels them.
 class Wand {
@@ -31,4 +31,4 @@ class Wand {
   Participant used_;
 };
 
-}  // namespace afield
+}  // namespace afield::stage
