@@ -9,9 +9,10 @@ afield_bullet_sources(afield_core
   casts.cc
   collider.cc
   dynamics_world.cc
+  face.cc
+  face_contacts.cc
   fast_bodies.cc
   gap.cc
-  ground_contacts.cc
   physics.cc
   stepper.cc
   touches.cc

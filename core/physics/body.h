@@ -73,7 +73,9 @@ struct Body : BodyRecord {
   // These describe the step under way, or the last one. A sleeper's path stays where it is.
   bool stirred = false;  // It takes part.
   Path path{};
-  Twist before{};  // Before contacts were resolved.
+  // Before contacts were resolved.
+  Pose pose_before{};
+  Twist before{};
 
   Party party() const { return {id, chunk}; }
   // Geometry comes first, then bodies in handle order.

@@ -1,12 +1,15 @@
 #include "core/physics/dynamics_world.h"
 
-#include "core/physics/ground_contacts.h"
+#include <algorithm>
+
+#include "core/physics/face_contacts.h"
 
 namespace afield {
 namespace {
 
 // Bullet keeps contact points for up to this distance, so bounds must overlap that far.
 constexpr double kBoundsSlackM = 0.02;
+constexpr double kLeastContactReachM = 0.002;
 // Beyond this many, contacts come from the heap.
 constexpr int kPooledContacts = 512;
 
@@ -63,6 +66,21 @@ class ProxyVisitor final : public btBroadphaseRayCallback {
   DynamicsWorld::BodyVisitor visit_;
 };
 
+// Bullet keeps a contact point within 2% of the smaller body's size. For a marble that is less than
+// gravity moves it in a step, so it would lose and find its floor for ever.
+class Dispatcher final : public btCollisionDispatcher {
+ public:
+  using btCollisionDispatcher::btCollisionDispatcher;
+
+  btPersistentManifold* getNewManifold(const btCollisionObject* first,
+                                       const btCollisionObject* second) override {
+    btPersistentManifold* manifold = btCollisionDispatcher::getNewManifold(first, second);
+    manifold->setContactBreakingThreshold(
+        std::clamp(manifold->getContactBreakingThreshold(), kLeastContactReachM, kBoundsSlackM));
+    return manifold;
+  }
+};
+
 class SolverWorld final : public btDiscreteDynamicsWorld {
  public:
   using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
@@ -79,7 +97,7 @@ class SolverWorld final : public btDiscreteDynamicsWorld {
 struct DynamicsWorld::Parts {
   explicit Parts(btCollisionConfiguration* configuration)
       : dispatcher(configuration), world(&dispatcher, &broadphase, &solver, configuration) {
-    ground_contacts.RegisterWith(dispatcher);
+    face_contacts.RegisterWith(dispatcher);
     TuneSolver(world.getSolverInfo());
   }
 
@@ -95,8 +113,8 @@ struct DynamicsWorld::Parts {
     broadphase.setAabb(body.rigid->getBroadphaseHandle(), bounds.low, bounds.high, &dispatcher);
   }
 
-  GroundContacts ground_contacts;
-  btCollisionDispatcher dispatcher;
+  FaceContacts face_contacts;
+  Dispatcher dispatcher;
   btDbvtBroadphase broadphase;
   btSequentialImpulseConstraintSolver solver;
   SolverWorld world;

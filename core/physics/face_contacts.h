@@ -4,9 +4,10 @@
 
 namespace afield {
 
-// Finds all of a convex shape's contacts with the ground at once. Bullet's own algorithm finds one
-// each step, so a body would rock whenever the caches were rebuilt.
-class GroundContacts final : public btCollisionAlgorithmCreateFunc {
+// Finds all the contact points of two convex shapes, or of one and a triangle or the ground, at
+// once. Bullet's own algorithms find one each step and remember the last few. Those are lost while
+// a body slides and when the caches are rebuilt, and a body on one point rocks and sinks.
+class FaceContacts final : public btCollisionAlgorithmCreateFunc {
  public:
   void RegisterWith(btCollisionDispatcher& dispatcher);
 

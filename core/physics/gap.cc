@@ -7,6 +7,8 @@ namespace {
 
 // Some of Bullet's detectors report only shapes that overlap, so a sweep goes in by this much.
 constexpr double kSweepDepthM = 0.0005;
+// A core that goes in by less than this in a step is only sliding past.
+constexpr double kGrazeM = 1e-4;
 // Spin makes a sweep's steps short. This many are always enough to use it up.
 constexpr double kMostSpinSteps = 40;
 
@@ -60,7 +62,7 @@ std::optional<Meeting> Advance(const Piece& first, const Piece& second, SweptSha
         GapBetween(first.convex(), first.At(fraction), second.shape, second.At(fraction));
     const double closing_m = -Dot(shift_m, gap.normal);
     if (gap.distance_m <= 0) {
-      const bool grazes = swept == SweptShape::kCore && closing_m < first.shape.getMargin() / 2;
+      const bool grazes = swept == SweptShape::kCore && closing_m < kGrazeM;
       return grazes ? std::nullopt : std::optional(Meeting{fraction, gap});
     }
     if (!(closing_m + swing_m > 0)) break;

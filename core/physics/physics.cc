@@ -158,9 +158,9 @@ class BulletPhysics final : public Physics {
       if (!first || !second || second->sensor() || touches_.IsPassing(*first, *second)) continue;
       touches_.LetPass(*first, *second);
       for (Body* body : {first, second}) {
-        if (!body->dynamic()) continue;
+        if (!body->dynamic() || !body->stirred) continue;
         body->twist = body->before;
-        Place(body->id, body->path.start);
+        Place(body->id, body->pose_before);
       }
     }
   }

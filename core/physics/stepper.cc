@@ -90,7 +90,7 @@ void Stepper::PlanPath(Body& body) const {
                    .Limited();
   const double turn_rad = Length(body.twist.spin_radps) * step_s_;
   const double turning_s = turn_rad > kMostTurnRad ? step_s_ * kMostTurnRad / turn_rad : step_s_;
-  // The solver moves a body itself to undo a deep overlap.
+  // The solver has moved the body itself, to undo overlaps.
   body.path = {FromBullet(rigid.getWorldTransform()), body.twist.velocity_mps * step_s_,
                body.twist.spin_radps * turning_s};
 }
@@ -154,6 +154,7 @@ bool Stepper::Step(std::span<const std::unique_ptr<Body>> bodies, const Toleranc
     const bool solved = body->dynamic() && body->rigid;
     body->stirred = body->awake || (solved && body->rigid->isActive());
     if (!body->stirred) continue;
+    body->pose_before = body->pose;
     if (solved) PlanPath(*body);
     moving_.push_back(body.get());
   }

@@ -53,6 +53,39 @@ TEST(Bodies, EveryShapeComesToRestOnGroundMeshAndBox) {
   }
 }
 
+// A body that slides keeps none of its contact points from one step to the next.
+RC_GTEST_PROP(Bodies, SmallSlipperyThingsNeitherSinkNorRockForEver, (uint64_t seed)) {
+  Random random(seed, "slide");
+  const double size_m = random.Uniform(0.01, 0.05);
+  const int64_t floor = random.Integer(0, 3);
+  Level level{.ground_m = floor == 0 ? 1 : 0};
+  if (floor == 1) level.geometry = {BoxChunk({0, 0, 0.99}, {20, 20, 0.02})};
+  Yard yard(level);
+  if (floor > 1) {
+    const Primitive slab = floor == 2 ? Primitive(Box{{20, 20, 0.02}}) : Cylinder{10, 0.02};
+    yard.Add({.shape = {{slab}}, .motion = Motion::kStatic}, {0, 0, 0.99});
+  }
+  const EntityId id = yard.Add({.shape = DynamicShapes(size_m)[seed % 6],
+                                .friction = random.Uniform(0.05, 0.6),
+                                .velocity_mps = kForward * random.Uniform(0, 1.5),
+                                .drag_per_s = 0.5,
+                                .spin_drag_per_s = 5},
+                               {-0.2, 0, 1 + size_m + random.Uniform(0, 0.3)}, AnyTurn(random));
+  yard.Run(12);
+  RC_ASSERT(yard.PositionOf(id).z > 1 + size_m / 5);
+  RC_ASSERT(!yard.StateOf(id).awake);
+}
+
+TEST(Bodies, SlideAcrossTheSeamsOfAMeshWithoutCatching) {
+  for (const Shape& shape : DynamicShapes(0.1)) {
+    Yard yard({.geometry = {BoxChunk({0, 0, 0.5}, {8, 8, 1})}});
+    const EntityId id =
+        yard.Add({.shape = shape, .friction = 0, .velocity_mps = {1, 0, 0}}, {-1, 0.3, 1.05});
+    yard.Run(3);
+    EXPECT_THAT(yard.StateOf(id).velocity_mps, IsNear(Vec3{1, 0, 0}, 0.001));
+  }
+}
+
 TEST(Bodies, StackOfTenSleepsUpright) {
   Yard yard;
   EntityId top;
