@@ -34,21 +34,18 @@ TriangleMesh ReadMesh(const ValueReader& in) {
   return mesh;
 }
 
-Primitive ReadPrimitive(const ValueReader& in) {
-  switch (in["type"].Choice({"box", "sphere", "capsule", "cylinder", "hull", "mesh"})) {
-    case 0:
-      return Box{in["size_m"].Vector(kSizeM)};
-    case 1:
-      return Sphere{in["radius_m"].Number(kSizeM)};
-    case 2:
-      return Capsule{in["radius_m"].Number(kSizeM), in["height_m"].Number(kSizeM)};
-    case 3:
-      return Cylinder{in["radius_m"].Number(kSizeM), in["height_m"].Number(kSizeM)};
-    case 4:
-      return ConvexHull{ReadPoints(in["points_m"])};
-    default:
-      return ReadMesh(in);
-  }
+// Missing if the type is, or is not known.
+std::optional<Primitive> ReadPrimitive(const ValueReader& in) {
+  const std::string type =
+      ReadName(in["type"], {"box", "sphere", "capsule", "cylinder", "hull", "mesh"});
+  const auto size_m = [&in](std::string_view key) { return in[key].Number(kSizeM); };
+  if (type == "box") return Box{in["size_m"].Vector(kSizeM)};
+  if (type == "sphere") return Sphere{size_m("radius_m")};
+  if (type == "capsule") return Capsule{size_m("radius_m"), size_m("height_m")};
+  if (type == "cylinder") return Cylinder{size_m("radius_m"), size_m("height_m")};
+  if (type == "hull") return ConvexHull{ReadPoints(in["points_m"])};
+  if (type == "mesh") return ReadMesh(in);
+  return std::nullopt;
 }
 
 // Each part is judged as a body of its own, so that a mistake gets the part's path.
@@ -56,12 +53,10 @@ Shape ReadShape(const ValueReader& in, Category category) {
   const bool may_be_mesh = category == Category::kSurface || category == Category::kMarker;
   Shape shape;
   for (const ValueReader& part : in.Peek().array() ? in.Items() : std::vector{in}) {
-    const Value* type = part.Peek().Find("type");
-    const bool was_sound = !part.failed();
-    shape.push_back({ReadPrimitive(part), part.Placement()});
+    shape.push_back({ReadPrimitive(part).value_or(Box{}), part.Placement()});
     const auto mistake = FindMistake(
         {.shape = {shape.back()}, .motion = may_be_mesh ? Motion::kStatic : Motion::kDynamic});
-    if (mistake && type != nullptr && was_sound && !part.failed()) part.Fail(Cat(*mistake, "."));
+    if (mistake && !part.failed()) part.Fail(Cat(*mistake, "."));
   }
   if (shape.empty()) in.Fail("is an empty list. Give at least one part.");
   return shape;

@@ -116,11 +116,11 @@ PlacedObject ReadObject(const LevelEntity& entity, size_t class_index, const Kno
   return object;
 }
 
-void CheckCodedRule(const Rule& rule, const KnownNames& known, const ValueReader& settings) {
+void CheckCodedRule(const Rule& rule, const KnownNames& known, const ValueReader& classes) {
   const auto check = [&](const std::string& name, const std::vector<std::string>& names,
                          std::string_view kind) {
     if (name.empty() || Contains(names, name)) return;
-    settings.Fail(Cat("the game has a rule for the ", kind, " \"", name,
+    classes.Fail(Cat("the game has a rule for the ", kind, " \"", name,
                       "\", which this level does not define. ", SuggestName(name, names)));
   };
   for (const std::string& event : rule.on) check(event, known.events, "event");
@@ -195,7 +195,7 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
     }
   }
   for (Rule& rule : coded_rules) {
-    CheckCodedRule(rule, known, settings);
+    CheckCodedRule(rule, known, settings["classes"]);
     script.rules.push_back(std::move(rule));
   }
   ShareOutRules(script);
