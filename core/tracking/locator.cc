@@ -6,6 +6,8 @@ namespace afield {
 namespace {
 
 constexpr double kHaltS = 1.5;
+constexpr double kStandingMps = 0.2;
+constexpr double kFastestCreepMps = 0.7;
 constexpr double kLongestLeashM = 5;
 
 constexpr double kFurthestGlideM = 200;
@@ -42,9 +44,7 @@ void Locator::AddFix(const Receipt& from, PlaceFix fix) {
   receiver_error_m_ = receiver_error_m_ * Exp(-elapsed_s / kReceiverErrorLastsS);
   fix.position_m -= receiver_error_m_;
   estimate_changed_ |= estimator_.Add(fix);
-  // Receivers that do not know their speed write zero.
-  fastest_mps_.reset();
-  if (fix.speed_mps > 0) fastest_mps_ = 2 * *fix.speed_mps + 1.5;
+  stated_speed_mps_ = fix.speed_mps;
 }
 
 void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) {
@@ -55,7 +55,7 @@ void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) 
       empty() ? from.measured : std::max(from.measured, estimator_.time() + Milliseconds(0.001));
   sightings_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   sighted_height_m_ = position_m.z;
-  fastest_mps_.reset();
+  stated_speed_mps_.reset();
   estimate_changed_ |= estimator_.Add(
       {.time = time, .position_m = Horizontal(position_m), .sigma_m = sigma_m, .sighted = true});
 }
@@ -68,6 +68,23 @@ TimedPosition Locator::Course::At(Time when) const {
   return {when, position_m + curve.chord_m, curve.end_mps * (1 - halted)};
 }
 
+// A poor receiver's position creeps while it stands, but its speed stays near zero.
+bool Locator::IsStanding() const {
+  const WalkFilter& filter = estimator_.filter();
+  if (filter.chance_still() > (holding_ ? 0.2 : 0.8)) return true;
+  return stated_speed_mps_.value_or(1) < kStandingMps &&
+         Length(filter.velocity_mps()) < std::min(sigma_m_, kFastestCreepMps);
+}
+
+// Multipath can drag the fixes away by degrees, much faster than the receiver says it is moving.
+// One that does not know its speed may write zero.
+Vec3 Locator::BelievableVelocity() const {
+  const Vec3 velocity_mps = estimator_.filter().velocity_mps();
+  if (stated_speed_mps_.value_or(0) == 0) return velocity_mps;
+  const double fastest_mps = 2 * *stated_speed_mps_ + 1.5;
+  return velocity_mps * (fastest_mps / std::max(Length(velocity_mps), fastest_mps));
+}
+
 void Locator::SetCourse(Time since) {
   const TimedPosition old = course_.At(since);
   const Vec3 shown_m = old.position_m + glide_.OffsetAt(since);
@@ -76,20 +93,15 @@ void Locator::SetCourse(Time since) {
   sigma_m_ = estimator_.sigma_m();
 
   const bool held = holding_ && !leaps_;
-  holding_ = filter.chance_still() > (held ? 0.2 : 0.8);
+  holding_ = IsStanding();
   const double gap_s = (estimator_.by_markers() ? sightings_ : fixes_).gap_s();
-  Course course{estimator_.time(), filter.position_m(), holding_ ? Vec3{} : filter.velocity_mps(),
+  Course course{estimator_.time(), filter.position_m(), holding_ ? Vec3{} : BelievableVelocity(),
                 holding_ ? 0 : estimator_.turn_radps(), std::clamp(2 * gap_s, 1.0, 10.0)};
-  // Multipath can also drag the fixes away by degrees, much faster than the receiver is moving.
-  if (const double speed_mps = Length(course.velocity_mps);
-      fastest_mps_ && speed_mps > *fastest_mps_) {
-    course.velocity_mps = course.velocity_mps * (*fastest_mps_ / speed_mps);
-  }
   if (held && holding_) {
     // The held point is on a leash: an estimate that wanders within its own error leaves it be.
     const Vec3 strayed_m = course.position_m - course_.position_m;
     const double slack_m =
-        std::max(Length(strayed_m) - std::min(1.5 * sigma_m_, kLongestLeashM), 0.0);
+        std::max(Length(strayed_m) - std::min(3 * sigma_m_, kLongestLeashM), 0.0);
     course.position_m = course_.position_m + Normalized(strayed_m) * slack_m;
   }
   course_ = course;
@@ -160,7 +172,7 @@ void Locator::Visit(StateVisitor& state) {
   state.Field("newest_sighting", newest_sighting_);
   state.Field("receiver_error_m", receiver_error_m_);
   state.Field("sighted_height_m", sighted_height_m_);
-  state.Field("fastest_mps", fastest_mps_);
+  state.Field("stated_speed_mps", stated_speed_mps_);
   state.Field("estimate_changed", estimate_changed_);
   state.Field("leaps", leaps_);
   state.Field("holding", holding_);

@@ -53,6 +53,8 @@ class Locator {
     void Visit(StateVisitor& state);
   };
 
+  bool IsStanding() const;
+  Vec3 BelievableVelocity() const;
   void SetCourse(Time since);
 
   WalkEstimator estimator_;
@@ -62,7 +64,7 @@ class Locator {
   std::optional<Time> newest_sighting_;
   Vec3 receiver_error_m_;
   double sighted_height_m_ = 0;
-  std::optional<double> fastest_mps_;
+  std::optional<double> stated_speed_mps_;
   bool estimate_changed_ = false;
   bool leaps_ = true;  // The path is to begin again at the estimate.
   bool holding_ = false;

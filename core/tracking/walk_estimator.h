@@ -9,7 +9,7 @@ namespace afield {
 // Decides how far each fix is to be believed, and keeps the filter that those believed go into.
 class WalkEstimator {
  public:
-  // False if it changed nothing: a fix no later than the newest is ignored.
+  // False if it changed nothing: a fix that is stale, or no later than the newest, is ignored.
   bool Add(const PlaceFix& fix);
 
   bool empty() const { return believed_.fixes == 0; }
@@ -24,6 +24,13 @@ class WalkEstimator {
   void Visit(StateVisitor& state);
 
  private:
+  struct RawStep {
+    Vec3 position_m;
+    Vec3 stride_mps;
+
+    void Visit(StateVisitor& state);
+  };
+
   // One account of where the fixes are going.
   struct Account {
     WalkFilter filter;
@@ -31,12 +38,19 @@ class WalkEstimator {
     Time time;
     Time since;
     int fixes = 0;
-    double slow_variance_m2 = 0;  // The stated variance lately.
+    double slow_variance_m2 = 0;        // The stated variance lately.
+    std::optional<RawStep> last_taken;  // Missing if the last fix was rejected.
 
     void Begin(const PlaceFix& fix, const FixNoise& noise);
     // Moves on to the fix's time and takes its velocity. Takes its position too, and returns true,
-    // if that is plausible.
-    bool Follow(const PlaceFix& fix, const FixNoise& noise);
+    // if that is plausible. For a suspect fix, the doubt that has grown meanwhile is no excuse.
+    bool Follow(const PlaceFix& fix, const FixNoise& noise, bool suspect = false);
+    // Whether a receiver that is on the move has sent its last position again.
+    bool IsStale(const PlaceFix& fix) const;
+    // From the place expected at its time.
+    double MissM(const PlaceFix& fix) const;
+    // The variance to give the fix.
+    double Weigh(const PlaceFix& fix, const FixNoise& noise);
     void Visit(StateVisitor& state);
   };
 
@@ -46,6 +60,7 @@ class WalkEstimator {
   Account believed_;
   Account rival_;  // Of the fixes that are being rejected, in case they turn out to be right.
   Time rejecting_since_;
+  double first_rejected_by_m_ = 0;
   bool by_markers_ = false;
   FixNoise receiver_noise_;
   FixNoise marker_noise_;

@@ -146,6 +146,17 @@ TEST(Gnss, ALeapThatLastsIsBelievedInTheEndAndReachedSmoothly) {
   EXPECT_LT(WorstErrorM(run, 50, 70, truth), 0.5);
 }
 
+TEST(Gnss, AReceiverThatRepeatsAFixNowAndThenIsNotMistakenForMultipath) {
+  TrackedRun run({}, kInPark);
+  Random random(7, "stale");
+  double fixed_s = 0;
+  run.SendEach(run.Declare({"gps"}), 1, 0, 300, [&](double t) {
+    if (t < 60 || random.Chance(0.9)) fixed_s = t;
+    return FixAt(Strolling(fixed_s), 1, kStroll);
+  });
+  EXPECT_LT(WorstErrorM(run, 10, 300, Strolling), 2);
+}
+
 TEST(Gnss, AWrongFirstFixIsSoonOutvoted) {
   TrackedRun run({}, kInPark);
   run.SendEach(run.Declare({"gps"}), 1, 0, 20, [](double t) {
