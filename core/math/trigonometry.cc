@@ -13,6 +13,10 @@ namespace {
 constexpr double kHalfPi = kPi / 2;
 constexpr double kHalfPiRemainder = 0x1.1a62633145c07p-54;  // What the double kHalfPi lacks.
 
+// Returned as it is, since the sign of a NaN that has been through arithmetic is the compiler's
+// choice.
+constexpr double kNoAngle = std::numeric_limits<double>::quiet_NaN();
+
 // An angle as whole quarter turns, modulo four, and a rest of at most an eighth of a turn.
 struct QuarterTurns {
   uint32_t count = 0;
@@ -64,6 +68,7 @@ QuarterTurns SplitHugeAngle(double radians) {
   return {count, fraction * 0x1p-30 * (rounds_up ? -kHalfPi : kHalfPi)};
 }
 
+// For a finite angle.
 QuarterTurns SplitAngle(double radians) {
   const double size = std::abs(radians);
   if (size <= kPi / 4) return {0, radians};
@@ -74,7 +79,6 @@ QuarterTurns SplitAngle(double radians) {
     return {static_cast<uint32_t>(static_cast<int32_t>(count)),
             rest - count * 0x1.3198a2ep-69 - count * 0x1.b839a252049c1p-104};
   }
-  if (!std::isfinite(size)) return {0, std::numeric_limits<double>::quiet_NaN()};
   const QuarterTurns turns = SplitHugeAngle(size);
   return radians > 0 ? turns : QuarterTurns{0 - turns.count, -turns.rest_rad};
 }
@@ -123,16 +127,19 @@ double OtherLeg(double leg) { return std::sqrt((1 - leg) * (1 + leg)); }
 }  // namespace
 
 double Sin(double radians) {
+  if (!std::isfinite(radians)) return kNoAngle;
   const QuarterTurns angle = SplitAngle(radians);
   return SinOf(angle.count, angle.rest_rad);
 }
 
 double Cos(double radians) {
+  if (!std::isfinite(radians)) return kNoAngle;
   const QuarterTurns angle = SplitAngle(radians);
   return SinOf(angle.count + 1, angle.rest_rad);
 }
 
 double Tan(double radians) {
+  if (!std::isfinite(radians)) return kNoAngle;
   const QuarterTurns angle = SplitAngle(radians);
   const double sin = SinNearZero(angle.rest_rad);
   const double cos = CosNearZero(angle.rest_rad);
@@ -150,7 +157,7 @@ double Acos(double x) {
 }
 
 double Atan2(double y, double x) {
-  if (std::isnan(x) || std::isnan(y)) return std::numeric_limits<double>::quiet_NaN();
+  if (std::isnan(x) || std::isnan(y)) return kNoAngle;
   const double across = std::abs(x);
   const double up = std::abs(y);
   double angle = 0;
@@ -167,7 +174,7 @@ double Atan2(double y, double x) {
 
 double WrapAngle(double radians) {
   if (radians > -kPi && radians <= kPi) return radians;
-  if (!std::isfinite(radians)) return std::numeric_limits<double>::quiet_NaN();
+  if (!std::isfinite(radians)) return kNoAngle;
   const double angle = std::fmod(radians, 2 * kPi);
   if (angle > kPi) return angle - 2 * kPi;
   return angle <= -kPi ? angle + 2 * kPi : angle;

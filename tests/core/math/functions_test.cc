@@ -171,7 +171,7 @@ TEST(Functions, ResultsAreTheSameBitsOnEveryMachine) {
       hash = (std::rotl(hash, 23) ^ std::bit_cast<uint64_t>(result)) * 0x9e3779b97f4a7c15;
     }
   }
-  EXPECT_EQ(hash, 13346977978099633144U);
+  EXPECT_EQ(hash, 10577079996950905428U);
 }
 
 }  // namespace
