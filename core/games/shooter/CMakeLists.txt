@@ -1,4 +1,5 @@
 target_sources(afield_core PRIVATE
+  barriers.cc
   body.cc
   capsules.cc
   content.cc

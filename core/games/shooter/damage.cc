@@ -75,10 +75,13 @@ void HurtMonster(Match& match, const Blow& blow) {
 
 void LandBlows(Match& match) {
   std::vector<Blow>& blows = match.pending.blows;
-  std::sort(blows.begin(), blows.end(), [](const Blow& a, const Blow& b) {
-    return std::tuple(a.target, -a.damage, PlaceOrder(a.from_m), a.weapon, a.attacker) <
-           std::tuple(b.target, -b.damage, PlaceOrder(b.from_m), b.weapon, b.attacker);
-  });
+  // Players first, so that a monster's answer to one who dies in this tick is always the same.
+  const auto order = [&match](const Blow& blow) {
+    return std::tuple(match.state.fighters.Find(blow.target) == nullptr, blow.target, -blow.damage,
+                      PlaceOrder(blow.from_m), blow.weapon, blow.attacker);
+  };
+  std::sort(blows.begin(), blows.end(),
+            [&order](const Blow& a, const Blow& b) { return order(a) < order(b); });
   for (const Blow& blow : blows) {
     if (match.state.mechanisms.Find(blow.target) != nullptr) {
       ShootMechanism(match, blow);

@@ -1,6 +1,5 @@
 #include "core/games/shooter/guns.h"
 
-#include "core/games/shooter/monster_senses.h"
 #include "core/games/shooter/shots.h"
 #include "core/games/shooter/stance.h"
 #include "core/games/shooter/targets.h"
@@ -64,7 +63,6 @@ void Fire(Match& match, EntityId id, const Aim& aim, Time time, Time seen) {
   if (weapon.ammo) {
     fighter.ammo[*weapon.ammo] -= used;
     fired.With("ammo", content.ammo[*weapon.ammo].name).With("ammo_used", used);
-    MakeNoise(match, id, aim.pose.position_m);
   }
   match.world.Raise(std::move(fired));
   if (!CanUse(content, fighter, fighter.weapon)) ReplaceEmptyWeapon(match, id);

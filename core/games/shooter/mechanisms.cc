@@ -1,5 +1,6 @@
 #include "core/games/shooter/mechanisms.h"
 
+#include "core/games/shooter/barriers.h"
 #include "core/games/shooter/rounds.h"
 #include "core/games/shooter/targets.h"
 
@@ -10,25 +11,12 @@ constexpr double kApproachM = 1.2;  // A door opens for one this near.
 constexpr double kShoulderM = 0.3;
 constexpr int64_t kTouchHz = 30;
 
-Pose PoseAtTravel(const MechanismDef& def, double travel) {
-  return {def.pose.position_m + def.slide_m * (def.starts_open ? 1 - travel : travel),
-          def.pose.orientation};
-}
-
-// Whether the mechanism's box at `pose` meets the other, which is taken to be turned as it is.
-bool Meets(const MechanismDef& def, const Pose& pose, Vec3 centre_m, Vec3 half_size_m) {
-  const Vec3 offset_m = Inverse(pose.orientation) * (centre_m - pose.position_m);
-  const Vec3 limit_m = def.size_m / 2 + half_size_m;
-  return std::abs(offset_m.x) < limit_m.x && std::abs(offset_m.y) < limit_m.y &&
-         std::abs(offset_m.z) < limit_m.z;
-}
-
 bool Touches(const MechanismDef& def, const Stance& stance, double margin_m) {
   const Vec3 half_size_m{margin_m, margin_m, (stance.head_m.z - stance.feet_m.z) / 2 + 0.1};
   return Meets(def, def.pose, Lerp(stance.feet_m, stance.head_m, 0.5), half_size_m);
 }
 
-// A monster that is awake and by the doorway, or none.
+// A monster that is by the doorway, or none.
 EntityId MonsterBy(View view, const MechanismDef& def, bool only_chasing) {
   const Walker& walker = view.rules.monster_walker;
   const Vec3 half_size_m{kApproachM, kApproachM, walker.height_m / 2};
@@ -131,7 +119,14 @@ void SlideDoor(Match& match, EntityId id, const MechanismDef& def) {
       def.speed_mps * match.world.level().rate.period_s() / std::max(Length(def.slide_m), 0.001);
   door.travel = std::clamp(door.travel + (door.active ? step : -step), 0.0, 1.0);
   door.since = match.now;  // It waits from when it arrives.
-  match.world.Move(id, PoseAtTravel(def, door.travel));
+  const Pose pose = PoseAtTravel(def, door.travel);
+  match.world.Move(id, pose);
+
+  for (const auto& [victim, monster] : match.state.monsters) {
+    if (monster.alive() && Crushes(def, pose, monster.feet_m, match.rules.monster_walker)) {
+      match.pending.blows.push_back({id, victim, monster.health, "door", pose.position_m});
+    }
+  }
 }
 
 // Only those that were sent before, so that a ring of triggers cannot hang a tick.
@@ -158,7 +153,7 @@ void DeliverSignals(Match& match) {
 void SpawnMechanism(Match& match, size_t def) {
   const MechanismDef& placed = match.rules.layout.mechanisms[def];
   EntityDef entity{placed.entity_class, placed.name, PoseAtTravel(placed, 0)};
-  if (placed.kind == MechanismKind::kDoor || placed.kind == MechanismKind::kButton) {
+  if (IsBarrier(placed)) {
     entity.body = {
         .shape = {{Box{placed.size_m}}},
         .motion = placed.kind == MechanismKind::kDoor ? Motion::kKinematic : Motion::kStatic};
@@ -188,27 +183,5 @@ void SendSignal(Match& match, const std::string& id, EntityId cause, Duration de
 }
 
 void ShootMechanism(Match& match, const Blow& blow) { Activate(match, blow.target, blow.attacker); }
-
-EntityId DoorAt(View view, Vec3 centre_m, Vec3 half_size_m) {
-  for (const auto& [id, mechanism] : view.state.mechanisms) {
-    const MechanismDef& def = view.rules.layout.mechanisms[mechanism.def];
-    if (def.kind == MechanismKind::kDoor &&
-        Meets(def, PoseAtTravel(def, mechanism.travel), centre_m, half_size_m)) {
-      return id;
-    }
-  }
-  return {};
-}
-
-bool DoorBars(View view, Vec3 feet_m, Vec3 to_m, const Walker& walker) {
-  const Vec3 lift_m = kUp * ((walker.height_m + walker.step_m) / 2);
-  const Vec3 half_size_m{walker.half_width_m, walker.half_width_m,
-                         (walker.height_m - walker.step_m) / 2};
-  const EntityId door = DoorAt(view, to_m + lift_m, half_size_m);
-  if (!door) return false;
-  return door != DoorAt(view, feet_m + lift_m, half_size_m) ||
-         (DoorAt(view, to_m + lift_m, half_size_m * 0.8) &&
-          !DoorAt(view, feet_m + lift_m, half_size_m * 0.8));
-}
 
 }  // namespace afield::shooter

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/games/shooter/mechanisms.h"
+#include "core/games/shooter/barriers.h"
 
 namespace afield::shooter {
 namespace {
@@ -28,7 +28,7 @@ bool Glides(View view, Vec3 feet_m, Vec3 to_m) {
   const Walker& walker = view.rules.monster_walker;
   constexpr int kChecks = 3;
   for (int i = Distance(feet_m, to_m) > walker.half_width_m ? 1 : kChecks; i <= kChecks; ++i) {
-    if (DoorBars(view, feet_m, Lerp(feet_m, to_m, i / double{kChecks}), walker)) return false;
+    if (Barred(view, feet_m, Lerp(feet_m, to_m, i / double{kChecks}), walker)) return false;
   }
   return true;
 }

@@ -1,5 +1,6 @@
 #include "core/games/shooter/monsters.h"
 
+#include "core/games/shooter/barriers.h"
 #include "core/games/shooter/mechanisms.h"
 #include "core/games/shooter/monster_senses.h"
 #include "core/games/shooter/monster_walking.h"
@@ -114,7 +115,10 @@ void Think(Match& match, EntityId id, bool& may_plan) {
 
 EntityId SpawnMonster(Match& match, size_t kind, const Pose& pose, std::optional<size_t> def) {
   const MonsterKind& of = match.rules.content.monsters[kind];
-  const auto feet_m = match.rules.terrain.RoomNear(pose.position_m, match.rules.monster_walker);
+  const Walker& walker = match.rules.monster_walker;
+  const auto feet_m = match.rules.terrain.RoomNear(pose.position_m, walker, [&](Vec3 place_m) {
+    return static_cast<bool>(BarrierAt(match, place_m, walker));
+  });
   if (!feet_m) return {};
   const double yaw_rad = Yaw(pose.orientation);
   const EntityId id = match.world.Spawn(

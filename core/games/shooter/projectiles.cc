@@ -1,7 +1,7 @@
 #include "core/games/shooter/projectiles.h"
 
+#include "core/games/shooter/barriers.h"
 #include "core/games/shooter/capsules.h"
-#include "core/games/shooter/mechanisms.h"
 #include "core/games/shooter/outcome.h"
 #include "core/games/shooter/targets.h"
 
@@ -23,7 +23,7 @@ struct Leg {
 std::optional<CastHit> FirstWall(View view, const Leg& leg) {
   const Vec3 direction = Normalized(leg.to_m - leg.from_m);
   // A door may have slid over it since the last tick.
-  if (const EntityId door = DoorAt(view, leg.from_m, {})) {
+  if (const EntityId door = BarrierAt(view, leg.from_m)) {
     return CastHit{.entity = door, .point_m = leg.from_m, .normal = -direction};
   }
   if (leg.from_m == leg.to_m) return std::nullopt;

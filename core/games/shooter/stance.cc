@@ -1,7 +1,7 @@
 #include "core/games/shooter/stance.h"
 
+#include "core/games/shooter/barriers.h"
 #include "core/games/shooter/body.h"
-#include "core/games/shooter/mechanisms.h"
 
 namespace afield::shooter {
 namespace {
@@ -75,9 +75,14 @@ void FollowPlayers(Match& match) {
 void NoteJump(Match& match, EntityId id, double speed_mps) {
   Stance* stance = match.state.stances.Edit(id);
   if (stance == nullptr) return;
-  const double flight_s = 2 * speed_mps / std::max(match.world.level().gravity_mps2, 1.0);
-  stance->lands_at = match.now + Seconds(std::min(flight_s, 1.5));
-  stance->take_off_head_m = stance->head_m.z;
+  // A jump is known only some way into the flight. The speed lost since tells how far.
+  const TrackedPose head =
+      match.world.PoseAt({.player = match.state.fighters.Find(id)->number}, match.now);
+  const double gravity_mps2 = std::max(match.world.level().gravity_mps2, 1.0);
+  const double rise_mps = std::min(std::max(head.velocity_mps.z, -speed_mps), speed_mps);
+  const double risen_m = (speed_mps * speed_mps - rise_mps * rise_mps) / (2 * gravity_mps2);
+  stance->take_off_head_m = head.world_from_body.position_m.z - risen_m;
+  stance->lands_at = match.now + Seconds(std::min((speed_mps + rise_mps) / gravity_mps2, 1.5));
 }
 
 bool InWall(View view, const Stance& stance, Vec3 head_m) {
@@ -89,7 +94,7 @@ bool InWall(View view, const Stance& stance, Vec3 head_m) {
     if (!VirtualWall(view, back_m, head_m)) return false;
     if (VirtualWall(view, head_m, back_m).value_or(0) < kLongestLeanM) return true;
   }
-  return view.rules.terrain.Inside(head_m) == GeometryKind::kSolid || DoorAt(view, head_m, {});
+  return view.rules.terrain.Inside(head_m) == GeometryKind::kSolid || BarrierAt(view, head_m);
 }
 
 Vec3 AboveGround(View view, Vec3 point_m) {

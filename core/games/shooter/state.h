@@ -129,7 +129,7 @@ struct Shot {
   Time seen;  // Hit shapes are met as they were then.
   Pose aim;
   // The rest explains a player's shot.
-  int64_t number = 0;
+  int64_t number = 0;  // Zero for a monster's.
   bool by_gun = false;
   Duration aim_age;
   PoseQuality aim_quality = PoseQuality::kMeasured;

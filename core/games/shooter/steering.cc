@@ -1,6 +1,6 @@
 #include "core/games/shooter/steering.h"
 
-#include "core/games/shooter/mechanisms.h"
+#include "core/games/shooter/barriers.h"
 #include "core/games/shooter/players.h"
 
 namespace afield::shooter {
@@ -47,7 +47,7 @@ void AdmitRiders(Match& match) {
 std::optional<Vec3> Slide(View view, const Walker& walker, Vec3 feet_m, Vec3 way_m) {
   for (const Vec3 tried_m : {way_m, Vec3{way_m.x, 0}, Vec3{0, way_m.y}, Vec3{}}) {
     const std::optional<Vec3> floor_m = view.rules.terrain.Walk(feet_m, feet_m + tried_m, walker);
-    if (floor_m && !DoorBars(view, feet_m, feet_m + tried_m, walker)) return floor_m;
+    if (floor_m && !Barred(view, feet_m, feet_m + tried_m, walker)) return floor_m;
   }
   return std::nullopt;
 }

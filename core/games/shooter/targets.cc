@@ -28,7 +28,8 @@ std::optional<Vec3> AimPoint(View view, EntityId id, BodyPart part, Time when) {
   const std::span<const HitCapsule> shapes = view.world.HitShapesOf(id, when);
   if (shapes.empty()) return std::nullopt;
   const size_t index = std::min(static_cast<size_t>(part), shapes.size() - 1);
-  return view.world.PoseOf(id, when) * CentreOf(shapes[index]);
+  const double down = index == static_cast<size_t>(BodyPart::kLegs) ? 0.8 : 0.5;
+  return view.world.PoseOf(id, when) * Lerp(shapes[index].from_m, shapes[index].to_m, down);
 }
 
 std::optional<Vec3> VisiblePoint(View view, Vec3 eye_m, EntityId id, BodyPart preferred,

@@ -13,7 +13,7 @@ bool InPlay(View view, EntityId id);
 bool Hostile(View view, EntityId attacker, EntityId target);
 // Whether nothing solid lies between the points.
 bool InSight(View view, Vec3 from_m, Vec3 to_m);
-// The middle of that part in the world, or of a monster's only part. Missing if it has no shape.
+// A player's head, chest or shins in the world, or a monster's middle. Missing if it has no shape.
 std::optional<Vec3> AimPoint(View view, EntityId id, BodyPart part, Time when);
 // A point of the target that can be seen, at `preferred` if that can.
 std::optional<Vec3> VisiblePoint(View view, Vec3 eye_m, EntityId id, BodyPart preferred, Time when);

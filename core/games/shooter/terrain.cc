@@ -184,7 +184,8 @@ std::optional<Vec3> Terrain::Walk(Vec3 feet_m, Vec3 to_m, const Walker& walker) 
   return Stand({to_m.x, to_m.y, floor_m}, walker);
 }
 
-std::optional<Vec3> Terrain::RoomNear(Vec3 point_m, Walker walker) const {
+std::optional<Vec3> Terrain::RoomNear(Vec3 point_m, Walker walker,
+                                      const std::function<bool(Vec3)>& taken) const {
   constexpr int kRings = 12;
   constexpr double kRingM = 0.25;
   constexpr int kSpokes = 8;
@@ -197,7 +198,8 @@ std::optional<Vec3> Terrain::RoomNear(Vec3 point_m, Walker walker) const {
     // From lower down too, for one that was placed with its head in the ceiling.
     for (const double lower_m : {0.0, walker.step_m}) {
       const std::optional<Vec3> stood = Stand(point_m + offset_m - kUp * lower_m, walker);
-      if (stood && Stand(*stood, walker) == stood && !Inside(*stood + kUp * walker.step_m)) {
+      if (!stood || (taken && taken(*stood))) continue;
+      if (Stand(*stood, walker) == stood && !Inside(*stood + kUp * walker.step_m)) {
         return stood;
       }
     }

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,8 +36,10 @@ class Terrain {
   std::optional<Vec3> Stand(Vec3 feet_m, const Walker& walker) const;
   // Where it stands after walking straight to the place above or below `to_m`, if it can.
   std::optional<Vec3> Walk(Vec3 feet_m, Vec3 to_m, const Walker& walker) const;
-  // A place to stand that is inside nothing: under the point, or else within a few metres.
-  std::optional<Vec3> RoomNear(Vec3 point_m, Walker walker) const;
+  // A place to stand that is neither inside anything nor `taken`: under the point, or else within a
+  // few metres.
+  std::optional<Vec3> RoomNear(Vec3 point_m, Walker walker,
+                               const std::function<bool(Vec3)>& taken = nullptr) const;
   // The kind of geometry that encloses the point, if any.
   std::optional<GeometryKind> Inside(Vec3 point_m) const;
 
