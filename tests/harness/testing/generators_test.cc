@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/cli/program.h"
+#include "io/levels/json.h"
 #include "tests/harness/testing/bell_game.h"
 
 namespace afield {
@@ -149,6 +151,16 @@ RC_GTEST_PROP(Generators, EngineGivesFinitePosesAndRestoresWhateverItIsFed, ()) 
   world.Wait(Seconds(12));
   world.Play();
   world.CheckRestoring();
+}
+
+RC_GTEST_PROP(Generators, BuiltInLevelsKeepTheirInvariantsWhateverTheyAreFed, ()) {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : BuiltInLevels()) names.emplace_back(file.name);
+  const Document level = LoadLevel(*rc::gen::elementOf(names)).value();
+  TestWorld world(*BuiltInGames().GameFor(level).value(), ToJson(level.value));
+  world.Feed(*BrokenSamples({.area = {{-2, -2, 0}, {2, 2, 2}},
+                             .roles = {"head", "gun", "hand", "marker/left", "player2/head"}}));
+  world.Play();
 }
 
 }  // namespace

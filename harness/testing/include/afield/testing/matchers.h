@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "afield/testing/printers.h"
+#include "printers.h"
 
 namespace afield {
 namespace internal {
