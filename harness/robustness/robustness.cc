@@ -21,14 +21,14 @@ class ShotTrials {
     result_.agreements.resize(errors_.size());
   }
 
-  // False if the shot cannot be judged in this world.
+  // False if the shot landed, but cannot be judged in this world.
   bool Try(const World& world, const PlayerShot& shot) {
-    if (!shot.landed && shot.target.name.empty()) {
-      Count(shot, 0);
-      return true;
-    }
     std::optional<ShotJudge> judge = ShotJudge::For(world, shot);
-    if (!judge) return false;
+    if (!judge) {
+      // A miss whose target is gone, or that had none, stays a miss.
+      if (!shot.landed) Count(shot, 0);
+      return !shot.landed;
+    }
     double landings = 0;
     for (size_t run = 0; run < errors_.size(); ++run) {
       if (!judge->Lands(errors_[run].For(shot), scatter_)) continue;
@@ -85,11 +85,7 @@ class AfterShots final : public Sink {
       if (!shot->distance_m && shot->launch.placed() && world.Exists(shot->target.id)) {
         shot->distance_m = Distance(world.PoseOf(shot->target.id).position_m, shot->launch.from_m);
       }
-      if (!shot->launch.placed()) {
-        trials_.GiveUp();
-      } else if (!trials_.Try(world, *shot)) {
-        put_off.push_back(*std::move(shot));
-      }
+      if (!trials_.Try(world, *shot)) put_off.push_back(*std::move(shot));
     }
     return absl::OkStatus();
   }
@@ -144,8 +140,8 @@ absl::StatusOr<Robustness> JudgeRobustness(const GameCatalog& games, const Trace
                     " shots that landed does so again from what its events say.", kRemedy);
   }
   if (result.unjudged > 0) {
-    warn(Cat(trace.path(), ": ", result.unjudged, " of ", after.shots,
-             " shots do not end as recorded even with no error, and are left out."));
+    warn(Cat(trace.path(), ": ", result.unjudged, " of ", after.landed,
+             " landed shots do not land again even with no error, and are left out."));
   }
   return result;
 }

@@ -46,7 +46,7 @@ struct Robustness {
   ShotOdds at_others{};
   // Each run's hit agreement, from the worst to the best.
   std::vector<double> agreements{};
-  // Shots whose recorded result could not be had again from their events. They are left out.
+  // Landed shots that could not be made to land again from their events. They are left out.
   int64_t unjudged = 0;
 };
 

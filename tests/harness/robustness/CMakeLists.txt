@@ -1,0 +1,3 @@
+afield_test(robustness
+  SOURCES robustness_test.cc
+  LIBRARIES afield::harness afield_test_program)
