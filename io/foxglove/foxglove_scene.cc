@@ -1,6 +1,7 @@
 #include "io/foxglove/foxglove_scene.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/text.h"
 #include "io/foxglove/foxglove_values.h"
@@ -51,7 +52,11 @@ FoxgloveScene FoxgloveScene::Of(const Level& level) {
 
 FoxgloveScene FoxgloveScene::Of(const World& world, const Scene& scene) {
   FoxgloveScene out;
-  for (const SceneModel& model : scene.models) out.AddModel(world, model);
+  std::set<EntityId> drawn;
+  for (const SceneModel& model : scene.models) {
+    out.AddModel(world, model);
+    if (drawn.insert(model.entity).second) out.AddHitShapes(world, model.entity, model.colour);
+  }
   for (const SceneLine& line : scene.lines) out.AddLine(line);
   return out;
 }
@@ -73,22 +78,25 @@ void FoxgloveScene::AddModel(const World& world, const SceneModel& model) {
     }
     return;
   }
-  // A named model's mesh belongs to the frontend. Its hit shapes show what can be shot.
-  const std::span<const HitCapsule> shapes = model.follows && model.follows->part != "head"
-                                                 ? std::span<const HitCapsule>()
-                                                 : world.HitShapesOf(model.entity, world.now());
-  if (shapes.empty()) {
-    AppendPrimitive(model.pose, model.colour, BallMember(kTokenSizeM / 2 * model.scale), cubes_);
-    return;
-  }
-  const Pose pose = world.PoseOf(model.entity);
+  // A named model's mesh belongs to the frontend. Where it is an entity's body, and not a thing
+  // that the entity holds, the hit shapes stand for it.
+  const bool is_body = !world.HitShapesOf(model.entity, world.now()).empty() &&
+                       model.pose.position_m == world.PoseOf(model.entity).position_m;
+  if (is_body) return;
+  AppendPrimitive(model.pose, model.colour, BallMember(kTokenSizeM / 2 * model.scale), cubes_);
+}
+
+void FoxgloveScene::AddHitShapes(const World& world, EntityId entity, const Colour& colour) {
+  const std::span<const HitCapsule> shapes = world.HitShapesOf(entity, world.now());
+  if (shapes.empty()) return;
+  const Pose pose = world.PoseOf(entity);
   Vec3 top_m = pose.position_m;
   for (const HitCapsule& shape : shapes) {
     const HitCapsule placed{pose * shape.from_m, pose * shape.to_m, shape.radius_m};
-    AddCapsule(placed, model.colour);
+    AddCapsule(placed, colour);
     top_m.z = std::max(top_m.z, std::max(placed.from_m.z, placed.to_m.z) + shape.radius_m);
   }
-  AddLabel(top_m + kUp * kLabelSizeM, world.NameOf(model.entity));
+  AddLabel(top_m + kUp * kLabelSizeM, world.NameOf(entity));
 }
 
 void FoxgloveScene::AddPart(const Primitive& primitive, const Pose& pose, double scale,

@@ -22,6 +22,7 @@ class FoxgloveScene {
 
  private:
   void AddModel(const World& world, const SceneModel& model);
+  void AddHitShapes(const World& world, EntityId entity, const Colour& colour);
   void AddPart(const Primitive& primitive, const Pose& pose, double scale, const Colour& colour);
   void AddCapsule(const HitCapsule& capsule, const Colour& colour);
   void AddCylinder(const Pose& pose, double radius_m, double height_m, const Colour& colour);
