@@ -1,11 +1,12 @@
 target_sources(afield_harness PRIVATE
   ../cli/report_command.cc
+  actor_frames.cc
   event_digest.cc
   floor_plan.cc
   log_histogram.cc
   miss_reason.cc
-  motion_digest.cc
   page_values.cc
+  player_paths.cc
   recorded_paths.cc
   report.cc
   report_page.cc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "core/base/text.h"
 #include "harness/report/page_values.h"
@@ -14,6 +15,8 @@ constexpr size_t kMostFaces = 10'000;
 constexpr size_t kMostPlanEntities = 1000;
 // An odd amount, so that the cut meets no round-numbered edge.
 constexpr double kChestBelowEyesM = 0.4037;
+constexpr double kLowestCutM = 0.5013;
+constexpr double kEyesAboveStartM = 1.65;
 // Of a face's normal. Anything steeper is a wall.
 constexpr double kLeastUpward = 0.5;
 
@@ -22,7 +25,22 @@ using Corners = std::array<Vec3, 3>;
 struct PlanPiece {
   Corners corners_m{};  // A wall has two.
   double size = 0;
+  double above_eyes_m = 0;
 };
+
+double EyeHeightNear(const Level& level, std::span<const Vec3> heads_m, Vec3 point_m) {
+  double height_m = level.anchor.start_m.z + kEyesAboveStartM;
+  double least = std::numeric_limits<double>::max();
+  for (const Vec3& head_m : heads_m) {
+    const Vec3 apart_m = Horizontal(head_m - point_m);
+    if (Dot(apart_m, apart_m) >= least) continue;
+    least = Dot(apart_m, apart_m);
+    height_m = head_m.z;
+  }
+  // A track that starts at its own origin puts the head on the ground.
+  return level.ground_m ? std::max(height_m, *level.ground_m + kLowestCutM + kChestBelowEyesM)
+                        : height_m;
+}
 
 std::optional<PlanPiece> CutAt(const Corners& corners_m, double height_m) {
   PlanPiece wall;
@@ -63,8 +81,8 @@ Value PlanEntities(const std::vector<LevelEntity>& entities, std::vector<std::st
 
 }  // namespace
 
-Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities, HeadHeights heads,
-                    std::vector<std::string>& thinned) {
+Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities,
+                    std::span<const Vec3> heads_m, std::vector<std::string>& thinned) {
   std::vector<PlanPiece> walls;
   std::vector<PlanPiece> faces;
   for (const GeometryChunk& chunk : level.geometry) {
@@ -72,11 +90,13 @@ Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities
     for (size_t i = 0; i + 2 < chunk.triangles.size(); i += 3) {
       const auto corner = [&](size_t n) { return chunk.vertices_m[chunk.triangles[i + n]]; };
       const Corners at{corner(0), corner(1), corner(2)};
-      if (const auto wall = CutAt(at, heads.usual_m - kChestBelowEyesM)) walls.push_back(*wall);
+      const double eyes_m = EyeHeightNear(level, heads_m, (at[0] + at[1] + at[2]) / 3);
+      if (const auto wall = CutAt(at, eyes_m - kChestBelowEyesM)) walls.push_back(*wall);
       const Vec3 normal = Cross(at[1] - at[0], at[2] - at[0]);
       // Indoors, what is overhead would hide everything.
-      const bool hides = !level.ground_m && std::min({at[0].z, at[1].z, at[2].z}) > heads.highest_m;
-      if (normal.z > kLeastUpward * Length(normal) && !hides) faces.push_back({at, normal.z});
+      const bool hides = !level.ground_m && std::min({at[0].z, at[1].z, at[2].z}) > eyes_m;
+      if (normal.z > kLeastUpward * Length(normal) && !hides)
+        faces.push_back({at, normal.z, (at[0].z + at[1].z + at[2].z) / 3 - eyes_m});
     }
   }
   KeepLargest(walls, kMostWalls, "pieces of wall", thinned);
@@ -90,8 +110,7 @@ Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities
   Value::Array face_list;
   for (const PlanPiece& face : faces) {
     const auto& [a, b, c] = face.corners_m;
-    AppendRounded({a.x, a.y, b.x, b.y, c.x, c.y, (a.z + b.z + c.z) / 3 - heads.usual_m}, 2,
-                  face_list);
+    AppendRounded({a.x, a.y, b.x, b.y, c.x, c.y, face.above_eyes_m}, 2, face_list);
   }
   return Value::Object{{"walls", std::move(wall_list)},
                        {"faces", std::move(face_list)},

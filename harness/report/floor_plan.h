@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -7,15 +8,10 @@
 
 namespace afield {
 
-// The heights between which players' heads went.
-struct HeadHeights {
-  double usual_m = 0;
-  double highest_m = 0;
-};
-
-// A level seen from above: its walls where a plane at chest height cuts them, its floors, the roofs
-// of an outdoor level, and its entities. Appends a line for whatever was left out.
-Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities, HeadHeights heads,
-                    std::vector<std::string>& thinned);
+// A level seen from above: its walls, its floors, the roofs of an outdoor level, and its entities.
+// Walls are cut at the chest of the nearest of `heads_m`, so that a level of several storeys shows
+// those on which play took place. Appends a line for whatever was left out.
+Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities,
+                    std::span<const Vec3> heads_m, std::vector<std::string>& thinned);
 
 }  // namespace afield

@@ -8,20 +8,26 @@ namespace afield {
 namespace {
 
 // A hand that turns at 30 degrees a second is then half a metre off at 10 m.
-constexpr double kStaleAimS = 0.1;
-// Time enough for a person to step aside.
-constexpr double kDodgeableFlightS = 0.5;
+constexpr double kOldAimS = 0.1;
+constexpr double kStaleAges = 2.5;
+// A target this far off the line, for its distance, was not what was aimed at.
+constexpr double kWidestMiss = 0.7;
+constexpr double kNearMissM = 1;
+// After a longer flight, the target is no longer where the projectile passed it.
+constexpr double kBriefFlightS = 0.25;
 constexpr size_t kMostNameBytes = 48;
 
 std::string InMetres(double metres) {
-  if (metres < 0.995) return absl::StrFormat("%.*f cm", metres < 0.01 ? 1 : 0, metres * 100);
+  if (metres < 0.01) return "under 1 cm";
+  if (metres < 0.995) return absl::StrFormat("%.0f cm", metres * 100);
   return absl::StrFormat("%.1f m", metres);
 }
 
 std::optional<Vec3> AimOffset(const PlayerShot& shot, const Event& end) {
   const ShotLaunch& launch = shot.launch;
   const std::optional<Vec3> target_m = VectorField(end, "target_m");
-  if (!target_m || !launch.placed() || launch.gravity_mps2 > 0) return std::nullopt;
+  const bool brief = (shot.ended - launch.time).seconds() <= kBriefFlightS;
+  if (!target_m || !launch.placed() || launch.gravity_mps2 > 0 || !brief) return std::nullopt;
   const Vec3 seen_m = Inverse(Quat::Facing(launch.direction)) * (*target_m - launch.from_m);
   return seen_m.x > 0 ? std::optional(Vec3{seen_m.y, -seen_m.z, 0}) : std::nullopt;
 }
@@ -36,42 +42,45 @@ std::string SideOf(const std::optional<Vec3>& offset_m) {
   return Cat(up_m > 0 ? "high" : "low", " and ", across);
 }
 
+// What the shot struck instead, as a sentence to append.
+std::string StoppedBy(const Event& end) {
+  const std::string name = ClipText(TextField(end, "stopped_by"), kMostNameBytes);
+  return name.empty() ? "" : Cat(" It struck ", name == "ground" ? "the " : "", name, ".");
+}
+
 }  // namespace
 
-ShotStory ExplainShot(const PlayerShot& shot, const Event& end) {
-  const std::string target = ClipText(shot.target.name, kMostNameBytes);
-  const std::string range = shot.distance_m ? Cat(" at ", InMetres(*shot.distance_m)) : "";
-  if (shot.landed) return {"hit", Cat("Hit ", target.empty() ? "something" : target, range, ".")};
+ShotStory ExplainShot(const PlayerShot& shot, const Event& end, double usual_age_s) {
+  const std::string name = ClipText(shot.target.name, kMostNameBytes);
+  const std::string target = Cat(name.empty() ? "something" : name,
+                                 shot.distance_m ? Cat(" at ", InMetres(*shot.distance_m)) : "");
+  if (shot.landed) return {"hit", Cat("Hit ", target, ".")};
 
-  const std::optional<Vec3> offset_m = AimOffset(shot, end);
-  const std::optional<double> miss_m = NumberField(end, "miss_m");
-  const std::string passed =
-      target.empty() ? "Nothing that could be hit was near its path."
-      : miss_m ? Cat("Passed ", InMetres(*miss_m), " ", SideOf(offset_m), " ", target, range, ".")
-               : Cat("Missed ", target, range, ".");
   const double age_s = NumberField(end, "aim_age_s").value_or(0);
-  const std::string age = absl::StrFormat("%.0f ms", age_s * 1000);
+  const std::string age = absl::StrFormat(" The aim was %.0f ms old.", age_s * 1000);
   if (TextField(end, "aim_quality") == "lost") {
-    return {"tracking lost", Cat("Aimed by a pose that was lost ", age, " before. ", passed)};
+    return {"tracking lost", Cat("Fired while the aim was not tracked.", age)};
   }
   if (const std::string blocker = TextField(end, "blocked_by"); !blocker.empty()) {
     return {"blocked", Cat("Stopped by ", ClipText(blocker, kMostNameBytes),
-                           target.empty() ? "" : Cat(" on its way to ", target, range), ".")};
+                           name.empty() ? "" : Cat(" on its way to ", target), ".")};
   }
-  if (target.empty()) return {"no target", passed};
-  if (!shot.launch.velocity_mps && shot.distance_m.value_or(0) > shot.launch.range_m) {
+  const std::optional<double> miss_m = NumberField(end, "miss_m");
+  const double distance_m = shot.distance_m.value_or(0);
+  const bool wide = shot.distance_m && miss_m > std::max(kWidestMiss * distance_m, kNearMissM);
+  if (name.empty() || wide) {
+    return {"no target", Cat("No target was near its path.", StoppedBy(end))};
+  }
+  if (!shot.launch.velocity_mps && distance_m > shot.launch.range_m) {
     return {"out of range",
-            Cat("Aimed at ", target, range, ", but reaches ", InMetres(shot.launch.range_m), ".")};
+            Cat("Aimed at ", target, ", but reaches only ", InMetres(shot.launch.range_m), ".")};
   }
-  if (age_s > kStaleAimS) {
-    return {"stale aim", Cat(passed, " The aim's last measurement was ", age, " old."), offset_m};
-  }
-  if (const double flight_s = (shot.ended - shot.launch.time).seconds();
-      flight_s > kDodgeableFlightS) {
-    return {"slow projectile", Cat(passed, absl::StrFormat(" It flew for %.1f s.", flight_s)),
-            offset_m};
-  }
-  return {"aim off", passed, offset_m};
+  const std::optional<Vec3> offset_m = AimOffset(shot, end);
+  const std::string passed =
+      miss_m ? Cat("Passed ", InMetres(*miss_m), " ", SideOf(offset_m), " ", target, ".")
+             : Cat("Missed ", target, ".");
+  return {age_s > std::max(kOldAimS, kStaleAges * usual_age_s) ? "stale aim" : "aim off",
+          Cat(passed, age_s > kOldAimS ? age : StoppedBy(end)), offset_m};
 }
 
 }  // namespace afield

@@ -11,14 +11,15 @@ namespace afield {
 // How a shot ended, for a person.
 struct ShotStory {
   // "hit", or the first of these that holds: "tracking lost", "blocked", "no target",
-  // "out of range", "stale aim", "slow projectile", "aim off".
+  // "out of range", "stale aim", "aim off".
   std::string_view verdict;
   std::string text;
   // Where the aim passed the target's centre, in metres to the right (x) and up (y).
   std::optional<Vec3> offset_m{};
 };
 
-// `end` is the shot's `shot_hit` or `shot_missed`.
-ShotStory ExplainShot(const PlayerShot& shot, const Event& end);
+// `end` is the shot's `shot_hit` or `shot_missed`. An aim is stale only if it is much older than
+// `usual_age_s`, since a slow sensor's is always old.
+ShotStory ExplainShot(const PlayerShot& shot, const Event& end, double usual_age_s);
 
 }  // namespace afield

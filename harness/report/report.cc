@@ -6,8 +6,10 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/world/level_reader.h"
+#include "harness/report/actor_frames.h"
 #include "harness/report/event_digest.h"
-#include "harness/report/motion_digest.h"
+#include "harness/report/floor_plan.h"
+#include "harness/report/player_paths.h"
 #include "harness/report/recorded_paths.h"
 #include "harness/report/shot_digest.h"
 #include "harness/report/stream_health.h"
@@ -20,7 +22,6 @@ namespace {
 constexpr size_t kMostStreams = 64;
 constexpr size_t kMostLosses = 50;
 constexpr size_t kLongestNoticeBytes = 600;
-constexpr double kEyesAboveStartM = 1.65;
 
 // What the trace's own records say. They are read twice: to count, and then to choose.
 struct RecordDigests {
@@ -76,7 +77,7 @@ int CountPlayers(const TraceReader& trace) {
 absl::StatusOr<std::optional<EarthPlacement>> SimulateMotion(const GameCatalog& games,
                                                              const TraceReader& trace,
                                                              const TraceSurvey& survey,
-                                                             MotionDigest& motion) {
+                                                             const std::vector<Sink*>& sinks) {
   const std::string& game = trace.header().setup.game;
   if (!games.Find(game, "").ok()) return BadInput("this program lacks the game \"", game, "\"");
   AFIELD_ASSIGN_OR_RETURN(TraceRun replayed, StartTraceRun(games, trace));
@@ -84,7 +85,7 @@ absl::StatusOr<std::optional<EarthPlacement>> SimulateMotion(const GameCatalog& 
     return BadInput("the trace was ", DescribeRevisions(trace, replayed.run));
   }
   if (replayed.empty || survey.hashed_ticks == 0) return BadInput("no tick of it is whole");
-  AFIELD_RETURN_IF_ERROR(replayed.run.PlayTo(survey.hashed_ticks, {&motion}));
+  AFIELD_RETURN_IF_ERROR(replayed.run.PlayTo(survey.hashed_ticks, sinks));
   return EarthPlacement::Of(replayed.run.simulation().world());
 }
 
@@ -144,28 +145,34 @@ Value GatherReport(const GameCatalog& games, const TraceReader& trace, const Tra
   }
 
   RecordDigests records(trace, header.rate.StartOf(survey.ticks) - Time{});
-  MotionDigest motion(survey.ticks, header.rate, CountPlayers(trace));
+  PlayerPaths paths(survey.ticks, header.rate, CountPlayers(trace));
+  ActorFrames actors(header.rate);
   const absl::StatusOr<std::optional<EarthPlacement>> simulated =
-      simulate ? SimulateMotion(games, trace, survey, motion)
+      simulate ? SimulateMotion(games, trace, survey, {&paths, &actors})
                : BadInput("--recorded-only was given");
   if (!simulated.ok()) {
     notes.push_back(
         Cat("Paths are as the sensors gave them, before the rig and the filters, because ",
             ClipText(std::string(simulated.status().message()), kLongestNoticeBytes), "."));
   }
+  if (simulated.ok() && survey.sound_ticks < survey.ticks) {
+    notes.push_back(Cat("Fused paths and monsters end at ",
+                        header.rate.StartOf(survey.sound_ticks).seconds(),
+                        " s, where samples are first lost."));
+  }
   const std::optional<EarthPlacement> earth =
       simulated.ok() && *simulated ? *simulated : records.paths.GuessPlacement(level.anchor);
-  const double eyes_m = level.anchor.start_m.z + kEyesAboveStartM;
+  // Past a loss, the sensors' own positions are all that there is.
+  const bool with_poses = !simulated.ok() || survey.sound_ticks < survey.ticks;
 
   Value report;
   report["facts"] = ReportFacts(trace, survey, level);
   report["losses"] = ReportLosses(trace, survey, thinned);
   report["north_deg"] = earth ? ToDecimals(90 - Degrees(earth->turn_rad), 1) : Value();
-  report["plan"] =
-      DrawFloorPlan(level, entities, motion.heads().value_or(HeadHeights{eyes_m, eyes_m}), thinned);
-  report["paths"] = motion.TakePaths(thinned);
-  report["recorded"] = records.paths.Finish(earth, !simulated.ok(), thinned);
-  report["actors"] = motion.TakeActors(thinned);
+  report["plan"] = DrawFloorPlan(level, entities, paths.heads_m(), thinned);
+  report["paths"] = std::move(paths).Finish(thinned);
+  report["recorded"] = records.paths.Finish(earth, with_poses, thinned);
+  report["actors"] = actors.Finish(thinned);
   report["events"] = std::move(records.events).Finish(thinned);
   report["shots"] = std::move(records.shots).Finish(thinned);
   report["streams"] = Value::Array{};

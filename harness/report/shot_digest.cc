@@ -28,9 +28,10 @@ Value ShotLine(const PlayerShot& shot) {
 }  // namespace
 
 void ShotDigest::Count(const Event& event) {
-  if (!PlayerNumberOf(event.subject)) return;
-  if (event.name == "shot_hit") ++hits_.count;
-  if (event.name == "shot_missed") ++misses_.count;
+  const std::optional<int> player = PlayerNumberOf(event.subject);
+  if (!player || (event.name != "shot_hit" && event.name != "shot_missed")) return;
+  ++(event.name == "shot_hit" ? hits_ : misses_).count;
+  aim_ages_s_[*player].Add(NumberField(event, "aim_age_s").value_or(0));
   // Misses are what one looks for, so they get most of the room.
   const auto hits = static_cast<double>(hits_.count);
   const auto misses = static_cast<double>(misses_.count);
@@ -41,7 +42,8 @@ void ShotDigest::Count(const Event& event) {
 void ShotDigest::Add(Time time, const Event& event) {
   const std::optional<PlayerShot> shot = pairer_.Take(time, event);
   if (!shot) return;
-  ShotStory story = ExplainShot(*shot, event);
+  const double usual_age_s = aim_ages_s_[shot->launch.role.player].Quantile(0.5).value_or(0);
+  ShotStory story = ExplainShot(*shot, event, usual_age_s);
   ++verdicts_[story.verdict];
   Series& series = shot->landed ? hits_ : misses_;
   if (!series.picker.Picks()) return;

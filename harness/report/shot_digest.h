@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/report/log_histogram.h"
 #include "harness/report/page_values.h"
 #include "harness/robustness/player_shots.h"
 
@@ -29,6 +30,7 @@ class ShotDigest {
   };
 
   ShotPairer pairer_;
+  std::map<int, LogHistogram> aim_ages_s_;  // By player.
   Series hits_;
   Series misses_;
   std::map<std::string_view, int64_t> verdicts_;

@@ -9,7 +9,6 @@ namespace afield {
 namespace {
 
 constexpr double kMostSlices = 240;
-// Fewer, and a slice's rate would show only how the samples happened to fall.
 constexpr double kMeasurementsPerSlice = 8;
 constexpr size_t kMostGaps = 100;
 constexpr double kGapIntervals = 2.5;
@@ -75,7 +74,7 @@ void StreamHealth::Add(const Sample& sample) {
   const double place =
       sample.arrival.seconds() / length_.seconds() * static_cast<double>(slices_.size());
   Slice& slice = slices_[std::min(static_cast<size_t>(std::max(place, 0.0)), slices_.size() - 1)];
-  ++slice.measurements;
+  if (added_) slice.interval_s.Add((sample.arrival - *added_).seconds());
   NoteSilence(sample.arrival);
   NoteLatency(sample, slice);
   NoteAccuracy(sample.payload, slice);
@@ -141,7 +140,11 @@ Value StreamHealth::Rates() const {
   LogHistogram rates_hz;
   Value::Array series;
   for (const Slice& slice : slices_) {
-    const double rate_hz = static_cast<double>(slice.measurements) / slice_s;
+    // Counting alone would wobble as the slices' edges fall between measurements.
+    const auto [count, interval_s] = slice.interval_s;
+    const double counted_hz = static_cast<double>(count) / slice_s;
+    const bool covered = std::abs(counted_hz * interval_s - 1) < 0.5;
+    const double rate_hz = covered ? 1 / interval_s : counted_hz;
     if (rate_hz > 0) rates_hz.Add(rate_hz);
     series.push_back(ToDecimals(rate_hz, 3));
   }

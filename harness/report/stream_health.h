@@ -32,7 +32,7 @@ class StreamHealth {
   };
   // One stretch of the run.
   struct Slice {
-    int64_t measurements = 0;
+    Mean interval_s{};  // From each measurement back to the one before.
     Mean latency_s{};
     Mean sigma_m{};
     Mean hdop{};

@@ -46,7 +46,11 @@ function eventColour(name) {
 
 /** @param {string} verdict */
 function verdictColour(verdict) {
-  return verdict === "hit" ? COLOURS.hit : verdict === "tracking lost" ? COLOURS.lost : COLOURS.miss;
+  return verdict === "hit"
+    ? COLOURS.hit
+    : verdict === "tracking lost"
+      ? COLOURS.lost
+      : COLOURS.miss;
 }
 
 /**
@@ -120,7 +124,8 @@ function lengthText(metres) {
 
 /** @param {number} share */
 function percentText(share) {
-  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
+  if (share > 0 && share < 0.005) return "<1%";
+  return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(share * 100)}%`;
 }
 
 /**

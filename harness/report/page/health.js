@@ -13,7 +13,8 @@ function sparkline({ series }, gaps, text, clock) {
   const known = series.filter((value) => value !== null);
   const [low, high] = [Math.min(0, ...known), Math.max(1e-9, ...known)];
   const repaint = painter(canvas, (pen, width, height) => {
-    const toY = (/** @type {number} */ value) => height - ((value - low) / (high - low)) * (height - 14);
+    const toY = (/** @type {number} */ value) =>
+      height - ((value - low) / (high - low)) * (height - 14);
     const slice = width / series.length;
     const [line, area] = [new Path2D(), new Path2D()];
     series.forEach((value, i) => {
@@ -21,7 +22,7 @@ function sparkline({ series }, gaps, text, clock) {
       if (series[i - 1] === null) line.moveTo(i * slice, toY(value));
       line.lineTo(i * slice, toY(value));
       line.lineTo((i + 1) * slice, toY(value));
-      area.rect(i * slice, toY(value), slice, height);
+      area.rect(i * slice, toY(value), slice, toY(0) - toY(value));
     });
     pen.fillStyle = `${PLAYER_COLOURS[0]}26`;
     pen.fill(area);
@@ -29,7 +30,12 @@ function sparkline({ series }, gaps, text, clock) {
     pen.stroke(line);
     pen.fillStyle = `${COLOURS.lost}80`;
     for (const [from, length] of gaps) {
-      pen.fillRect((from / clock.length) * width, 14, Math.max((length / clock.length) * width, 1), height);
+      pen.fillRect(
+        (from / clock.length) * width,
+        14,
+        Math.max((length / clock.length) * width, 1),
+        height,
+      );
     }
     const x = (clock.now / clock.length) * width;
     drawLine(pen, { x, y: 12 }, { x, y: height }, COLOURS.text);
@@ -50,7 +56,8 @@ function sparkline({ series }, gaps, text, clock) {
 function healthChart({ title, measure, text, absent, gaps }, clock) {
   const heading = element("h3", "", title);
   if (!measure) return element("div", "", heading, element("p", "quiet", absent));
-  const tail = element("small", "", gaps ? "median" : `median; 95% within ${text(measure.p95)}`);
+  const spread = measure.median < 0 ? "its clock runs ahead" : `95% within ${text(measure.p95)}`;
+  const tail = element("small", "", gaps ? "median" : `median; ${spread}`);
   const value = element("p", "value", text(measure.median), tail);
   return element("div", "", heading, value, sparkline(measure, gaps ?? [], text, clock));
 }
@@ -59,13 +66,18 @@ function healthChart({ title, measure, text, absent, gaps }, clock) {
  * @param {Stream} stream
  * @param {Clock} clock
  */
-function streamSummary({ role, name, kinds, gaps, gap_count: count, silent_s: silent, rate_hz: rate }, clock) {
-  const samples = kinds.map((kind) => `${numberText(kind.count)} ${kind.name}`).join(", ");
+function streamSummary(
+  { role, name, kinds, gaps, gap_count: count, silent_s: silent, rate_hz: rate },
+  clock,
+) {
+  const samples = kinds.map((kind) => `${kind.name} × ${numberText(kind.count)}`).join(", ");
   const share = percentText(silent / clock.length);
   const trouble = `${numberText(count)} ${count === 1 ? "gap" : "gaps"}: ${durationText(silent)}, ${share} of the run`;
   const longest = gaps
     .slice(0, MOST_GAP_BUTTONS)
-    .map(([from, length]) => button(() => clock.seek(from), `${durationText(length)} at ${clockText(from, 0)}`));
+    .map(([from, length]) =>
+      button(() => clock.seek(from), `${durationText(length)} at ${clockText(from, 0)}`),
+    );
   return element(
     "div",
     "",
@@ -81,7 +93,8 @@ function streamSummary({ role, name, kinds, gaps, gap_count: count, silent_s: si
  * @param {Clock} clock
  */
 function showHealth(streams, clock) {
-  if (streams.length === 0) part("streams").append(element("p", "panel empty", "No stream is in this trace."));
+  if (streams.length === 0)
+    part("streams").append(element("p", "panel empty", "No stream is in this trace."));
   for (const stream of streams) {
     const byHdop = !stream.sigma_m && stream.hdop;
     const charts = [
@@ -96,7 +109,7 @@ function showHealth(streams, clock) {
         title: stream.free_clock ? "Latency beyond the least, as its clock is free" : "Latency",
         measure: stream.latency_s,
         text: durationText,
-        absent: "Not known: samples have no time but their arrival.",
+        absent: "Not in the recording.",
       },
       {
         title: byHdop ? "Accuracy, as HDOP (lower is better)" : "Accuracy that it claims (1σ)",
@@ -106,6 +119,8 @@ function showHealth(streams, clock) {
       },
     ];
     const parts = charts.map((chart) => healthChart(chart, clock));
-    part("streams").append(element("div", "panel padded stream", streamSummary(stream, clock), ...parts));
+    part("streams").append(
+      element("div", "panel padded stream", streamSummary(stream, clock), ...parts),
+    );
   }
 }

@@ -36,6 +36,11 @@ class TimedList {
     this.#follow();
   }
 
+  /** The last entry at or before the clock's time, if there is one. */
+  get current() {
+    return this.#current < 0 ? null : this.#entries[this.#current];
+  }
+
   /** @param {number} direction */
   step(direction) {
     const entries = this.#entries;
@@ -131,6 +136,14 @@ function showEvents({ kinds, rows }, clock, onFilter) {
     const text = `${title} ${who} ${detail}`.toLowerCase();
     return { time, colour: eventColour(title), title, who, detail, text, row };
   });
+  const showDetail = () => {
+    const { title = "", who = "", detail = "" } = list.current ?? {};
+    part("event-detail").replaceChildren(
+      element("b", "", title),
+      ` ${[who, detail].filter(Boolean).join(" · ")}`,
+    );
+  };
+  clock.listen(showDetail);
   /** @type {Set<string>} With none chosen, all are shown. */
   const chosen = new Set();
   const filter = () => {
@@ -140,6 +153,7 @@ function showEvents({ kinds, rows }, clock, onFilter) {
         (chosen.size === 0 || chosen.has(title)) && words.every((word) => text.includes(word)),
     );
     list.show(passed);
+    showDetail();
     part("event-count").textContent = `${numberText(passed.length)} listed`;
     onFilter(passed.map(({ row }) => row));
   };

@@ -21,18 +21,19 @@ function walkedMetres({ steps }) {
 function showHeading({ facts, shots, streams }, world) {
   document.title = `${facts.file} · afield report`;
   part("title").textContent = facts.file;
-  const origin = facts.synthetic ? "Synthetic run" : "Run from recorded sensors";
-  part("subtitle").textContent = `${origin} of ${facts.game}${facts.level ? `, on ${facts.level}` : ""}`;
+  const origin = facts.synthetic ? "synthetic" : "from recorded sensors";
+  part("subtitle").textContent = [facts.game, facts.level, origin].filter(Boolean).join(" · ");
   const fired = shots.verdicts.reduce((sum, { count }) => sum + count, 0);
   const hits = shots.verdicts.find(({ name }) => name === "hit")?.count ?? 0;
   const walked = world.tracks.reduce((sum, track) => sum + walkedMetres(track), 0);
+  const gaps = streams.reduce((sum, stream) => sum + stream.gap_count, 0);
   const figures = [
     ["length", durationText(facts.duration_s)],
     ["travelled", walked > 0 ? lengthText(walked) : ""],
     ["samples", numberText(facts.samples)],
     ["events", numberText(facts.events)],
     [`of ${numberText(fired)} shots hit`, fired > 0 ? percentText(hits / fired) : ""],
-    ["tracking gaps", numberText(streams.reduce((sum, stream) => sum + stream.gap_count, 0))],
+    [gaps === 1 ? "tracking gap" : "tracking gaps", numberText(gaps)],
   ];
   for (const [name, value] of figures.filter(([, text]) => text)) {
     part("figures").append(element("div", "", element("dt", "", name), element("dd", "", value)));
@@ -42,7 +43,11 @@ function showHeading({ facts, shots, streams }, world) {
 /** @param {RunReport} report */
 function showNotices({ facts, losses, notes, thinned }) {
   if (losses.length > 0) {
-    const heading = element("b", "", "This trace is damaged or incomplete. The page shows what is left.");
+    const heading = element(
+      "b",
+      "",
+      "This trace is damaged or incomplete. The page shows what is left, and what is lost also counts as gaps.",
+    );
     const list = element("ul", "", ...losses.map(({ text }) => element("li", "", text)));
     part("notices").append(element("div", "notice loss", heading, list));
   }
@@ -55,14 +60,22 @@ function showNotices({ facts, losses, notes, thinned }) {
   part("command").textContent = facts.command;
 }
 
+/**
+ * The page opens on something worth seeing: the first bookmark, or else a good shot.
+ * @param {RunReport} report
+ */
+function openingTime({ events: { kinds, rows }, shots }) {
+  const bookmark = rows.find(([, kind]) => kinds[kind].name === "bookmark");
+  const later = shots.rows.slice(shots.rows.length >> 1);
+  const far = later.find(([, , , verdict, , range]) => verdict === "hit" && (range ?? 0) > 7);
+  return (bookmark ?? far ?? later[0] ?? [0])[0];
+}
+
 /** @param {RunReport} report */
 function showReport(report) {
   const world = new MapWorld(report);
   const clock = new Clock(report.facts.duration_s);
-  // It opens on something worth seeing: the first bookmark, or else the middle shot.
-  const { kinds, rows } = report.events;
-  const bookmark = rows.find(([, kind]) => kinds[kind].name === "bookmark");
-  clock.seek((bookmark ?? report.shots.rows[report.shots.rows.length >> 1] ?? [0])[0]);
+  clock.seek(openingTime(report));
 
   showHeading(report, world);
   showNotices(report);

@@ -1,6 +1,5 @@
 // The two maps: of the whole run, and around one player.
 
-const TRAIL_S = 20;
 const SHOT_FADE_S = 3;
 
 /** Lays the level, y up, on a canvas. */
@@ -171,7 +170,7 @@ function drawMoment(pen, camera, world, time, named) {
     }
     drawDot(pen, at, 7, COLOURS.text);
     drawDot(pen, at, 5, colour);
-    label(`player${track.player}${step.tracked ? "" : " (lost)"}`, at, colour);
+    label(`player${track.player}${step.tracked ? "" : " (lost)"}`, { ...at, y: at.y - 32 }, colour);
   }
 }
 
@@ -184,7 +183,7 @@ function drawMoment(pen, camera, world, time, named) {
  */
 function drawRecorded(pen, camera, world, { from, to, radius }) {
   if (!world.simulated) return;
-  pen.fillStyle = `${COLOURS.text}70`;
+  pen.fillStyle = `${COLOURS.text}58`;
   for (const step of world.recorded.flatMap((track) => track.steps)) {
     if (step.time < from || step.time > to) continue;
     const { x, y } = camera.toScreen(step);
@@ -206,11 +205,17 @@ function showOverview(world, clock) {
     if (fitted) {
       const { low, high } = world.bounds;
       camera.centre = between(low, high, 0.5);
-      camera.pixelsPerMetre = Math.min((width * 0.9) / (high.x - low.x), (height * 0.8) / (high.y - low.y));
+      const [across, up] = [high.x - low.x, high.y - low.y].map((size) => Math.max(size, 2));
+      camera.pixelsPerMetre = Math.min((width * 0.9) / across, (height * 0.8) / up);
     }
     drawGround(pen, camera, world);
-    for (const [, x, y] of plan.entities) drawDot(pen, camera.toScreen({ x, y }), 1.5, COLOURS.wall);
-    for (const shot of shots.rows) drawShot(pen, camera, shot, shot[0] <= clock.now ? 0.4 : 0.2, 1);
+    for (const [, x, y] of plan.entities)
+      drawDot(pen, camera.toScreen({ x, y }), 1.5, COLOURS.wall);
+    for (const shot of shots.rows) {
+      // Hits are many and small, and from far away they would bury the path.
+      const alpha = shot[3] === "hit" ? clamp(camera.pixelsPerMetre / 4, 0.1, 0.45) : 0.6;
+      drawShot(pen, camera, shot, shot[0] <= clock.now ? alpha : alpha / 2, 1);
+    }
     drawRecorded(pen, camera, world, { from: 0, to: Infinity, radius: 0.6 });
     for (const track of world.tracks) {
       drawTrack(pen, camera, track, { from: clock.now, to: clock.length, width: 1.5, alpha: 0.55 });
@@ -231,13 +236,18 @@ function showOverview(world, clock) {
   part("overview-out").addEventListener("click", () => move(() => camera.zoom(1 / 1.6)));
   part("overview-fit").addEventListener("click", () => move(() => {}, true));
 
-  let [pressed, held] = [{ x: 0, y: 0 }, { x: 0, y: 0 }];
+  let [pressed, held] = [
+    { x: 0, y: 0 },
+    { x: 0, y: 0 },
+  ];
   onDrag(canvas, ({ type, offsetX: x, offsetY: y }) => {
     if (type === "pointerdown") [pressed, held] = [{ x, y }, camera.toWorld({ x, y })];
     if (distance(pressed, { x, y }) < 4) return;
     const under = camera.toWorld({ x, y });
     const { centre } = camera;
-    move(() => (camera.centre = { x: centre.x + held.x - under.x, y: centre.y + held.y - under.y }));
+    move(
+      () => (camera.centre = { x: centre.x + held.x - under.x, y: centre.y + held.y - under.y }),
+    );
   });
   // A click on a path goes to when the player was there.
   canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) => {
@@ -261,19 +271,20 @@ function showCloseUp(world, clock) {
   follow.append(...world.tracks.map(({ player }) => new Option(`player${player}`)));
   follow.hidden = world.tracks.length < 2;
   const camera = new Camera();
-  let spanM = clamp(distance(world.bounds.low, world.bounds.high) * 0.6, 4, 36);
+  let spanM = clamp(distance(world.bounds.low, world.bounds.high) * 1.5, 4, 30);
   const repaint = painter(canvas, (pen, width, height) => {
     const followed = world.tracks[follow.selectedIndex];
     Object.assign(camera, { width, height, pixelsPerMetre: Math.min(width, height) / spanM });
     camera.centre = followed ? stepAt(followed, clock.now) : { x: 0, y: 0 };
-    const [from, to] = [clock.now - TRAIL_S, clock.now + TRAIL_S];
+    // As long as it takes to walk out of view.
+    const [from, to] = [clock.now - spanM / 2, clock.now + spanM / 2];
     drawGround(pen, camera, world);
     for (const [name, x, y] of world.simulated ? [] : world.report.plan.entities) {
       drawLabel(pen, name, camera.toScreen({ x, y }), COLOURS.wall, "center");
     }
-    drawRecorded(pen, camera, world, { from, to, radius: 1.5 });
+    drawRecorded(pen, camera, world, { from, to: clock.now, radius: 1.5 });
     for (const track of world.tracks) {
-      drawTrack(pen, camera, track, { from: clock.now, to, width: 1.5, alpha: 0.25 });
+      drawTrack(pen, camera, track, { from: clock.now, to, width: 1.5, alpha: 0.35 });
       drawTrack(pen, camera, track, { from, to: clock.now, width: 2, alpha: 0.8 });
     }
     drawMoment(pen, camera, world, clock.now, true);
@@ -300,11 +311,15 @@ function showCloseUp(world, clock) {
 function showLegend(world) {
   const { shots, recorded } = world.report;
   const entries = world.tracks.map(({ player }) => [`player${player}`, playerColour(player)]);
-  if (world.simulated && recorded.length > 0) entries.push(["raw fixes", COLOURS.text]);
+  if (world.simulated && recorded.length > 0)
+    entries.push([`raw ${recorded[0].kind}`, COLOURS.text]);
   if (shots.rows.length > 0) entries.push(["hit", COLOURS.hit], ["miss", COLOURS.miss]);
   if (world.tracks.some(({ steps }) => steps.some((step) => !step.tracked))) {
     entries.push(["tracking lost", COLOURS.lost]);
   }
-  part("legend").append(...entries.map(([name, colour]) => element("li", "", swatch(colour), name)));
-  if (world.tracks.length === 0) part("legend").append(element("li", "", "No head has a position."));
+  part("legend").append(
+    ...entries.map(([name, colour]) => element("li", "", swatch(colour), name)),
+  );
+  if (world.tracks.length === 0)
+    part("legend").append(element("li", "", "No head has a position."));
 }

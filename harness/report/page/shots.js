@@ -47,11 +47,19 @@ function showGrouping(rows) {
   painter(find("grouping", HTMLCanvasElement), (pen, width, height) => {
     const centre = { x: width / 2, y: height / 2 };
     if (offsets.length === 0) {
-      drawLabel(pen, "No miss says where its target was.", centre, COLOURS.quiet, "center");
+      drawLabel(pen, "No near miss to plot.", centre, COLOURS.quiet, "center");
       return;
     }
     const radius = Math.min(width, height) / 2 - 16;
-    const ringM = roundStep(Math.max(middle(offsets.map(({ x, y }) => Math.hypot(x, y)), 0.85), 0.1) / 3);
+    const ringM = roundStep(
+      Math.max(
+        middle(
+          offsets.map(({ x, y }) => Math.hypot(x, y)),
+          0.85,
+        ),
+        0.1,
+      ) / 3,
+    );
     const toScreen = (/** @type {Point} */ { x, y }) => {
       // One that is off the chart lies on its rim.
       const scale = radius / Math.max(3 * ringM, Math.hypot(x, y));
@@ -87,15 +95,19 @@ function showShots(shots, clock) {
   /** @type {string | null} With none chosen, every miss is listed. */
   let chosen = null;
   const filter = () => {
-    const rows = shots.rows.filter(([, , , verdict]) => (chosen ? verdict === chosen : verdict !== "hit"));
-    part("shot-heading").textContent = chosen ? `Shots that ended as “${chosen}”` : "Why each shot missed";
+    const rows = shots.rows.filter(([, , , verdict]) =>
+      chosen ? verdict === chosen : verdict !== "hit",
+    );
+    const heading = rows.length > 0 ? "Why each shot missed" : "No shot missed";
+    part("shot-heading").textContent = chosen ? `Shots that ended as “${chosen}”` : heading;
     list.show(
       rows.map(([time, shooter, weapon, verdict, detail]) => {
         const who = weapon ? `${shooter}, ${weapon}` : shooter;
         return { time, colour: verdictColour(verdict), title: verdict, who, detail };
       }),
     );
-    for (const { name, meter } of meters) meter.setAttribute("aria-pressed", String(name === chosen));
+    for (const { name, meter } of meters)
+      meter.setAttribute("aria-pressed", String(name === chosen));
   };
   const meters = [...shots.verdicts]
     .sort((a, b) => b.count - a.count)

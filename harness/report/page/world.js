@@ -45,7 +45,8 @@ function stepAt({ steps }, time) {
   const after = steps[Math.min(passed, steps.length - 1)];
   if (before === after || !before.tracked) return before;
   const share = (time - before.time) / (after.time - before.time);
-  if (before.yaw === null || after.yaw === null) return { ...before, ...between(before, after, share) };
+  if (before.yaw === null || after.yaw === null)
+    return { ...before, ...between(before, after, share) };
   const turn = ((after.yaw - before.yaw + 540) % 360) - 180;
   return { ...before, ...between(before, after, share), yaw: before.yaw + turn * share };
 }
@@ -60,7 +61,9 @@ function shadeFaces(faces) {
   for (let i = 0; i < faces.length; i += 7) {
     const height = faces[i + 6];
     // Floors lighten as they rise towards the eyes, and roofs are lighter than any.
-    const lightness = Math.round(height > 0 ? 22 + Math.min(height / 5, 6) : 19 + Math.max(height * 1.5, -7));
+    const lightness = Math.round(
+      height > 0 ? 22 + Math.min(height / 5, 6) : 19 + Math.max(height * 1.5, -7),
+    );
     const shape = shapes.get(lightness) ?? new Path2D();
     shapes.set(lightness, shape);
     shape.moveTo(faces[i], faces[i + 1]);
@@ -87,6 +90,14 @@ class MapWorld {
       steps: unflatten(points, 5, (time, x, y, yaw, on) => ({ time, x, y, yaw, tracked: on > 0 })),
     }));
     this.simulated = simulated.length > 0;
+    // A simulation stops where a trace is damaged, and from there the recording carries the path.
+    for (const { player, steps } of report.losses.length > 0 ? simulated : []) {
+      const last = steps[steps.length - 1];
+      const raw = this.recorded.find((track) => track.player === player)?.steps ?? [];
+      const later = raw.filter(({ time }) => time > last.time + 1);
+      last.tracked &&= later.length === 0;
+      steps.push(...later);
+    }
     this.tracks = this.simulated ? simulated : this.recorded;
     this.faces = shadeFaces(report.plan.faces);
     this.walls = new Path2D();
@@ -103,8 +114,8 @@ class MapWorld {
       const low = { x: Infinity, y: Infinity };
       const high = { x: -Infinity, y: -Infinity };
       for (const { x, y } of points.length > 0 ? points : [{ x: 0, y: 0 }]) {
-        [low.x, low.y] = [Math.min(low.x, x - 1), Math.min(low.y, y - 1)];
-        [high.x, high.y] = [Math.max(high.x, x + 1), Math.max(high.y, y + 1)];
+        [low.x, low.y] = [Math.min(low.x, x), Math.min(low.y, y)];
+        [high.x, high.y] = [Math.max(high.x, x), Math.max(high.y, y)];
       }
       return { low, high };
     };
@@ -114,7 +125,12 @@ class MapWorld {
     /** @type {Point[]} */
     const action = [...this.tracks, ...this.recorded].flatMap((track) => track.steps);
     const near = box(action.concat(hits));
-    const all = box(action.concat(hits, unflatten(this.report.plan.walls, 2, (x, y) => ({ x, y }))));
+    const all = box(
+      action.concat(
+        hits,
+        unflatten(this.report.plan.walls, 2, (x, y) => ({ x, y })),
+      ),
+    );
     const small = distance(all.low, all.high) < 2.5 * distance(near.low, near.high);
     return small || action.length === 0 ? all : near;
   }
@@ -130,7 +146,8 @@ class MapWorld {
     const read = (/** @type {number[] | undefined} */ frame) =>
       new Map(unflatten(frame ?? [], 3, (id, x, y) => /** @type {const} */ ([id, { x, y }])));
     const after = read(frames[index + 1]);
-    return [...read(frames[index])].map(([id, at]) => ({
+    // One that appears between two frames is shown early, so that no shot lacks its target.
+    return [...new Map([...after, ...read(frames[index])])].map(([id, at]) => ({
       ...between(at, after.get(id) ?? at, place - index),
       name: names[id][0],
       kind: names[id][1],

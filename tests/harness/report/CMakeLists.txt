@@ -1,0 +1,3 @@
+afield_test(report
+  SOURCES miss_reason_test.cc report_test.cc
+  LIBRARIES afield::harness afield_test_program)
