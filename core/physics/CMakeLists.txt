@@ -6,6 +6,7 @@ target_sources(afield_core PRIVATE
 )
 afield_bullet_sources(afield_core
   body.cc
+  body_set.cc
   casts.cc
   collider.cc
   dynamics_world.cc

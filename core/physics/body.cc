@@ -24,6 +24,11 @@ void Twist::Visit(StateVisitor& state) {
   state.Field("spin_radps", spin_radps);
 }
 
+bool BodyRecord::IsSound() const {
+  return IsPlaceable(pose) && IsPlaceable(target.value_or(pose)) && IsFinite(twist.velocity_mps) &&
+         IsFinite(twist.spin_radps);
+}
+
 void BodyRecord::Visit(StateVisitor& state) {
   VisitMotion(state);
   state.Field("def", def);

@@ -15,6 +15,11 @@ inline Vec3 NoLongerThan(Vec3 v, double most) {
   return Dot(v, v) > most * most ? v * (most / Length(v)) : v;
 }
 
+// Further than anywhere on Earth, and near enough that a double resolves a micrometre.
+inline bool IsPlaceable(const Pose& pose) {
+  return IsFinite(pose) && Length(pose.position_m) < 1e9;
+}
+
 // A steady motion that lasts from fraction 0 to fraction 1.
 struct Path {
   Pose start{};
@@ -55,6 +60,7 @@ struct BodyRecord {
   std::optional<Pose> target{};  // Where the next step sweeps it.
   Twist carried{};               // Its twist while kinematic, with a tracker's jitter smoothed out.
 
+  bool IsSound() const;
   void Visit(StateVisitor& state);
   // Only what a step can change.
   void VisitMotion(StateVisitor& state);

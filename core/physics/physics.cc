@@ -4,42 +4,19 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/physics/body_set.h"
 #include "core/physics/casts.h"
 #include "core/physics/stepper.h"
 
 namespace afield {
 namespace {
 
-// Further than anywhere on Earth, and near enough that a double resolves a micrometre.
-bool IsPlaceable(const Pose& pose) { return IsFinite(pose) && Length(pose.position_m) < 1e9; }
-
 Pose Tidied(const Pose& pose) { return {pose.position_m, Normalized(pose.orientation)}; }
-
-std::unique_ptr<Body> GeometryBody(int chunk, Collider collider) {
-  auto body = std::make_unique<Body>();
-  body->def = {
-      .motion = Motion::kStatic, .friction = 1, .restitution = 1, .category = Category::kSurface};
-  body->awake = false;
-  body->chunk = chunk;
-  body->collider = std::move(collider);
-  return body;
-}
 
 class BulletPhysics final : public Physics {
  public:
   explicit BulletPhysics(const Level& level)
-      : ground_m_(level.ground_m), stepper_(level, world_, touches_) {
-    if (ground_m_) {
-      Body& ground = *geometry_.emplace_back(GeometryBody(kGroundChunk, Collider::Ground()));
-      ground.path.start = ground.pose = {kUp * *ground_m_};
-    }
-    for (size_t i = 0; i < level.geometry.size(); ++i) {
-      const GeometryChunk& chunk = level.geometry[i];
-      if (chunk.triangles.empty()) continue;
-      geometry_.push_back(
-          GeometryBody(static_cast<int>(i), Collider(chunk.vertices_m, chunk.triangles)));
-      geometry_.back()->clip = chunk.kind == GeometryKind::kClip;
-    }
+      : ground_m_(level.ground_m), set_(level), stepper_(level, world_, touches_) {
     Rebuild();
   }
 
@@ -60,7 +37,7 @@ class BulletPhysics final : public Physics {
                      body->awake && body->motion() != Motion::kStatic, body->present};
   }
 
-  std::span<const EntityId> ids() const override { return ids_; }
+  std::span<const EntityId> ids() const override { return set_.ids(); }
   std::span<const EntityId> carried() const override { return carried_; }
 
   bool Add(EntityId id, const BodyDef& def, const Pose& pose) override {
@@ -70,7 +47,7 @@ class BulletPhysics final : public Physics {
       record.twist = Twist{def.velocity_mps, def.spin_radps}.Limited();
     }
     record.fall_from_m = pose.position_m.z;
-    Body& body = Adopt(std::move(record));
+    Body& body = set_.Add(std::move(record));
     Enter(body);
     return true;
   }
@@ -84,11 +61,7 @@ class BulletPhysics final : public Physics {
     Leave(*body);
     touches_.EndAll(*body);
     std::erase(carried_, id);
-    std::erase(changed_, body);
-    removed_.push_back(id);
-    const std::ptrdiff_t at = PlaceOf(id);
-    ids_.erase(ids_.begin() + at);
-    bodies_.erase(bodies_.begin() + at);
+    set_.Remove(*body);
   }
 
   void Move(EntityId id, const Pose& pose) override {
@@ -153,8 +126,8 @@ class BulletPhysics final : public Physics {
     for (const Contact& contact : report_.contacts) {
       const auto ends = std::pair(contact.pair.subject.entity, contact.pair.object.entity);
       if (ends != std::pair(subject, object) && ends != std::pair(object, subject)) continue;
-      Body* first = Find(contact.pair.subject);
-      Body* second = Find(contact.pair.object);
+      Body* first = set_.Find(contact.pair.subject);
+      Body* second = set_.Find(contact.pair.object);
       if (!first || !second || second->sensor() || touches_.IsPassing(*first, *second)) continue;
       touches_.LetPass(*first, *second);
       for (Body* body : {first, second}) {
@@ -169,10 +142,11 @@ class BulletPhysics final : public Physics {
     ClearReport();
     if (!restless_) return;
     stale_ = true;
-    restless_ = stepper_.Step(bodies_, tolerances_, report_);
-    for (Body* body : stepper_.changed()) MarkChanged(*body, Body::Change::kMotion);
+    restless_ = stepper_.Step(set_.bodies(), tolerances_, report_);
+    for (Body* body : stepper_.changed()) set_.MarkChanged(*body, Body::Change::kMotion);
+    // A flow pushes only what is awake, so that a body which it pins to a wall can sleep.
     for (const Contact& contact : report_.contacts) {
-      Body* subject = Find(contact.pair.subject);
+      Body* subject = set_.Find(contact.pair.subject);
       const BodyDef* object = DefOf(contact.pair.object.entity);
       if (object && object->category == Category::kFlow && subject->dynamic()) Wake(*subject);
     }
@@ -197,8 +171,8 @@ class BulletPhysics final : public Physics {
 
   std::optional<std::string> FindBrokenBody() const override {
     if (!restless_) return std::nullopt;
-    for (const std::unique_ptr<Body>& body : bodies_) {
-      if (!body->awake || IsSound(*body)) continue;
+    for (const std::unique_ptr<Body>& body : set_.bodies()) {
+      if (!body->awake || body->IsSound()) continue;
       return Cat("the body of entity ", body->id.index,
                  " has a pose or velocity that is not finite");
     }
@@ -206,57 +180,27 @@ class BulletPhysics final : public Physics {
   }
 
   void Visit(StateVisitor& state) override {
+    if (state.restoring()) world_.Clear();
     state.Field("restless", restless_);
-    if (state.written_only()) return VisitChanges(state);
-    std::vector<BodyRecord> records;
-    records.reserve(bodies_.size());
-    for (const std::unique_ptr<Body>& body : bodies_) records.push_back(*body);
-    state.Field("bodies", records);
+    state.Field("bodies", set_);
     state.Field("touches", touches_);
-    if (state.restoring()) Restore(std::move(records));
+    if (!state.restoring()) return;
+    ClearReport();
+    carried_.clear();
+    for (const std::unique_ptr<Body>& body : set_.bodies()) {
+      if (body->grip.mode != Mode::kFree) carried_.push_back(body->id);
+    }
+    touches_.Link(set_);
+    Rebuild();
   }
 
  private:
-  static bool IsSound(const BodyRecord& body) {
-    return IsFinite(body.pose) && IsFinite(body.twist.velocity_mps) &&
-           IsFinite(body.twist.spin_radps);
-  }
-
-  std::ptrdiff_t PlaceOf(EntityId id) const {
-    return std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin();
-  }
-
-  Body* Find(EntityId id) const {
-    const auto at = static_cast<size_t>(PlaceOf(id));
-    return at < ids_.size() && ids_[at] == id ? bodies_[at].get() : nullptr;
-  }
-
-  Body* Find(Party party) const {
-    if (party.entity) return Find(party.entity);
-    const auto found =
-        std::partition_point(geometry_.begin(), geometry_.end(),
-                             [&](const auto& it) { return it->chunk < party.chunk; });
-    return found != geometry_.end() && (*found)->chunk == party.chunk ? found->get() : nullptr;
-  }
-
-  Body& Adopt(BodyRecord record) {
-    const std::ptrdiff_t at = PlaceOf(record.id);
-    ids_.insert(ids_.begin() + at, record.id);
-    Body& body = **bodies_.insert(bodies_.begin() + at, std::make_unique<Body>());
-    static_cast<BodyRecord&>(body) = std::move(record);
-    body.collider.emplace(body.def.shape);
-    return body;
-  }
-
-  void MarkChanged(Body& body, Body::Change change) {
-    if (body.change == Body::Change::kNone) changed_.push_back(&body);
-    body.change = std::max(body.change, change);
-  }
+  Body* Find(EntityId id) const { return set_.Find(id); }
 
   void Wake(Body& body) {
     body.awake = restless_ = stale_ = true;
     body.still_s = 0;
-    MarkChanged(body, Body::Change::kMotion);
+    set_.MarkChanged(body, Body::Change::kMotion);
   }
 
   // What rested on a body that has gone would otherwise float.
@@ -277,7 +221,7 @@ class BulletPhysics final : public Physics {
   void Enter(Body& body) {
     body.path = {body.pose};
     Wake(body);
-    MarkChanged(body, Body::Change::kAll);
+    set_.MarkChanged(body, Body::Change::kAll);
     if (!body.present || body.sensor()) return;
     if (!body.dynamic()) WakeNeighbours(body);
     world_.Insert(body);
@@ -291,7 +235,7 @@ class BulletPhysics final : public Physics {
     const bool free = grip.mode == Mode::kFree;
     grip.carrier_from_body = Tidied(grip.carrier_from_body);
     body->grip = std::move(grip);
-    MarkChanged(*body, Body::Change::kAll);
+    set_.MarkChanged(*body, Body::Change::kAll);
     if (free == was_free) return;
     Leave(*body);
     body->twist = body->before = std::exchange(body->carried, {});
@@ -311,8 +255,8 @@ class BulletPhysics final : public Physics {
   // on the records, so a run that gets here and a run restored from here go on alike.
   void Rebuild() {
     world_.Clear();
-    for (const std::unique_ptr<Body>& chunk : geometry_) world_.Insert(*chunk);
-    for (const std::unique_ptr<Body>& body : bodies_) {
+    for (const std::unique_ptr<Body>& chunk : set_.geometry()) world_.Insert(*chunk);
+    for (const std::unique_ptr<Body>& body : set_.bodies()) {
       body->path = {body->pose};
       body->before = {};
       if (!body->present || body->sensor()) continue;
@@ -321,53 +265,15 @@ class BulletPhysics final : public Physics {
     }
     // A sleeper with no contacts would fall through its shelf in the step that it is struck.
     world_.FindContacts();
-    for (const std::unique_ptr<Body>& body : bodies_) {
+    for (const std::unique_ptr<Body>& body : set_.bodies()) {
       if (body->rigid) body->rigid->forceActivationState(ISLAND_SLEEPING);
     }
     stale_ = false;
   }
 
-  // A checkpoint from a file may hold anything, so a record that makes no sense is left out.
-  void Restore(std::vector<BodyRecord> records) {
-    world_.Clear();
-    ClearReport();
-    bodies_.clear();
-    ids_.clear();
-    carried_.clear();
-    changed_.clear();
-    removed_.clear();
-    for (BodyRecord& record : records) {
-      const bool in_order = record.id && (ids_.empty() || ids_.back().index < record.id.index);
-      const bool placeable =
-          IsPlaceable(record.pose) && IsPlaceable(record.target.value_or(Pose{}));
-      if (!in_order || !placeable || !IsSound(record) || FindMistake(record.def)) continue;
-      if (!record.def.follows) record.present = true;
-      if (record.grip.mode != Mode::kFree) carried_.push_back(record.id);
-      Adopt(std::move(record));
-    }
-    touches_.Link([this](Party party) { return Find(party); });
-    Rebuild();
-  }
-
-  void VisitChanges(StateVisitor& state) {
-    state.Field("removed", removed_);
-    removed_.clear();
-    for (Body* body : changed_) {
-      if (std::exchange(body->change, Body::Change::kNone) == Body::Change::kAll) {
-        body->Visit(state);
-      } else {
-        body->VisitMotion(state);
-      }
-    }
-    changed_.clear();
-  }
-
   std::optional<double> ground_m_;
   Tolerances tolerances_;
-  // These outlive the world, which refers to them.
-  std::vector<std::unique_ptr<Body>> geometry_;  // In order of chunk.
-  std::vector<std::unique_ptr<Body>> bodies_;    // In handle order, as are the next two.
-  std::vector<EntityId> ids_;
+  BodySet set_;  // Outlives the world, which refers to its bodies.
   std::vector<EntityId> carried_;
   DynamicsWorld world_;
   Touches touches_;
@@ -376,9 +282,6 @@ class BulletPhysics final : public Physics {
 
   bool restless_ = false;  // The next step has something to do.
   bool stale_ = false;     // Something has happened since the last rebuild.
-  // Since the last tick's hash.
-  std::vector<Body*> changed_;
-  std::vector<EntityId> removed_;
 };
 
 }  // namespace

@@ -294,12 +294,12 @@ void Touches::Visit(StateVisitor& state) {
   if (!state.written_only()) state.Field("pairs", touches_);
 }
 
-void Touches::Link(absl::FunctionRef<Body*(Party)> find) {
+void Touches::Link(const BodySet& bodies) {
   std::vector<Touch> restored;
   std::swap(restored, touches_);
   for (Touch& touch : restored) {
-    touch.subject = find(touch.pair.subject);
-    touch.object = find(touch.pair.object);
+    touch.subject = bodies.Find(touch.pair.subject);
+    touch.object = bodies.Find(touch.pair.object);
     if (touch.subject == nullptr || touch.object == nullptr) continue;
     touch.key = KeyOf(*touch.subject, *touch.object);
     if (touches_.empty() || touches_.back().key < touch.key) touches_.push_back(touch);

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
+#include "core/physics/body_set.h"
 #include "core/physics/dynamics_world.h"
 #include "core/physics/step_report.h"
 
@@ -46,8 +46,8 @@ class Touches {
   std::vector<TouchingPair> EndAll(const Body& body);
 
   void Visit(StateVisitor& state);
-  // After a restore. Drops the touches of bodies that `find` does not know.
-  void Link(absl::FunctionRef<Body*(Party)> find);
+  // After a restore. Drops the touches of bodies that are not in the set.
+  void Link(const BodySet& bodies);
 
  private:
   // A sign, in this step, that two bodies are close.
