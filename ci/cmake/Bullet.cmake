@@ -30,7 +30,9 @@ set_target_properties(afield_bullet PROPERTIES
   CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF BULLET_FOLDER "${bullet_folder}")
 target_include_directories(afield_bullet PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(afield_bullet SYSTEM PRIVATE "${bullet_folder}/src")
-target_compile_options(afield_bullet PRIVATE -w -ffp-contract=off)
+# GCC 12's vectoriser fuses multiply-adds even when told not to contract.
+target_compile_options(afield_bullet PRIVATE
+  -w -ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 
 # afield_bullet_sources(TARGET FILE...) adds sources that may include core/physics/bullet/api.h.
 # No other source has Bullet on its include path.
