@@ -1,0 +1,2 @@
+afield_bench(physics SOURCES pen.cc physics_bench.cc LIBRARIES afield::core absl::strings)
+afield_bullet_sources(physics_bench bare_bullet.cc)
