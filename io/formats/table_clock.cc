@@ -27,8 +27,9 @@ double LowerMedian(std::vector<double> values) {
 }
 
 // Longer than this between rows, and the unit is more likely a thousand times smaller.
-double SlowestLikelyStepS(const TableLayout& layout, const TableHeader& header) {
-  if (header.is_tum) return 1e4;  // The format says seconds.
+double SlowestLikelyStepS(const TableLayout& layout, const TableHeader& header, size_t rows) {
+  // The format says seconds, so it takes many slow rows to doubt that.
+  if (header.is_tum) return rows < 10 ? 1e4 : 3;
   const ColumnSet& device = layout.devices.front();
   if (layout.row.Has(Field::kKind)) return 90;
   if (device.Has(Field::kGx) || device.Has(Field::kAx)) return 0.4;
@@ -97,7 +98,8 @@ absl::StatusOr<TableClock> TableClock::Make(const TableLayout& layout, TableHead
     return BadInput(here, ": the unit of ", Excerpt(header.names[column.index]),
                     " is not known. Give it with --time-unit s, ms, us or ns.");
   } else if (!clock.nanoseconds_column_) {
-    clock.decimals_ = InferDecimals(times, SlowestLikelyStepS(layout, header), here, report);
+    clock.decimals_ =
+        InferDecimals(times, SlowestLikelyStepS(layout, header, times.size()), here, report);
   }
   return clock;
 }

@@ -147,7 +147,16 @@ class HeaderFinder {
     if (header_.names.empty()) return false;
     std::erase_if(rows_, [this](size_t row) { return row < header_.first_row; });
     TakeRowOfUnits();
+    if (rows_.empty()) TakeAnyLinesAsRows();
     return true;
+  }
+
+  // So that each is refused for its own reason.
+  void TakeAnyLinesAsRows() {
+    header_.width = header_.names.size();
+    for (size_t i = header_.first_row; i < lines_.size(); ++i) {
+      if (!IsCommentLine(lines_[i].text) && !Cells(i).empty()) rows_.push_back(i);
+    }
   }
 
   void TakeRowOfUnits() {

@@ -127,6 +127,13 @@ absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary
 void WarnIfImplausible(const MotionSummary& motion, const FileSettings& settings, const Role& role,
                        const std::string& path, const Warn& warn) {
   if (!motion.z.empty()) WarnOfHeight(motion, settings, role, path, warn);
+  const bool is_as_read = settings.axes.empty() || settings.axes == "enu";
+  if (role.part == "head" && is_as_read && settings.body_axes.empty() &&
+      motion.z_along_z.mean() < -0.8) {
+    warn(Cat(path,
+             ": the head is upside down. If w comes first in unnamed columns, give --quat-order "
+             "wxyz. If the sensor's z points down, give --body-axes."));
+  }
   const auto check = [&](const Spread& length, double least, double most, std::string_view doubt,
                          std::string_view renaming) {
     if (length.empty() || (length.mean() >= least && length.mean() <= most)) return;

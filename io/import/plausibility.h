@@ -47,7 +47,7 @@ struct MotionSummary {
 absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary> hands,
                       const FileSettings& settings, const std::string& path);
 
-// Of heights and IMU readings that suggest a wrong unit.
+// Of heights and IMU readings that suggest a wrong unit, and of a head that is upside down.
 void WarnIfImplausible(const MotionSummary& motion, const FileSettings& settings, const Role& role,
                        const std::string& path, const Warn& warn);
 

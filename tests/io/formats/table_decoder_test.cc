@@ -132,6 +132,13 @@ TEST(Table, UnitOfARunningTimeIsInferredAloud) {
   EXPECT_EQ(Table("t,lat,lon,alt\n" + rows).TimesNs().at(1), 10'000'000'000);
 }
 
+TEST(Tum, ManySlowRowsAreTakenForMilliseconds) {
+  std::string rows;
+  for (int i = 0; i < 12; ++i) rows += std::to_string(i * 10) + " 1 2 3 0 0 0 1\n";
+  EXPECT_EQ(Table(rows).TimesNs().at(1), 10'000'000);
+  EXPECT_THAT(Table(rows).report.warnings, ElementsAre(HasSubstr("--time-unit")));
+}
+
 TEST(Table, NanosecondsSincePowerOnAreNoDateInMilliseconds) {
   const Decoded table = Table(
       "t,ax,ay,az\n1700000000000,0,0,9\n1700005000000,0,0,9\n1700010000000,0,0,9\n1700015000000,0,"
@@ -140,7 +147,7 @@ TEST(Table, NanosecondsSincePowerOnAreNoDateInMilliseconds) {
 }
 
 TEST(Table, DateThatNationsReadDifferentlyIsNotGuessed) {
-  EXPECT_THAT(Table("t,lat,lon,alt\n01/02/2024 10:00:00,1,2,3\n").report.first_skips,
+  EXPECT_THAT(Table("t,lat,lon\n01/02/2024 10:00:00,1,2\n").report.first_skips,
               ElementsAre(HasSubstr("like 2024-03-14T02:15:30.2Z")));
 }
 

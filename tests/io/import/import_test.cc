@@ -336,6 +336,8 @@ TEST_F(Importer, PointsThatAllHaveOneTimeAreRefused) {
 }
 
 TEST_F(Importer, ImplausibleResultsAreWarnedOf) {
+  EXPECT_THAT(ImportAll({{Write("w", "0 0 0 1.7 1 0 0 0\n")}}).warnings,
+              ElementsAre(HasSubstr("--quat-order wxyz")));
   const std::string tall = Tum("a.txt", {0, 1}, "0 170");
   EXPECT_THAT(ImportAll({{tall}}).warnings,
               ElementsAre(AllOf(HasSubstr("head is 170 m high"), HasSubstr("--units cm"))));
