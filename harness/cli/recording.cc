@@ -4,7 +4,6 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "harness/checks/live_checks.h"
-#include "harness/run/run_counts.h"
 #include "sim/sensors/sensor_profile.h"
 
 namespace afield {
@@ -39,19 +38,27 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
   ProgressLine progress(console);
   AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &totals, &progress}));
   AFIELD_RETURN_IF_ERROR(recorder->Close());
+  return TellOfRun(call, prepared, path, totals, findings, std::move(result));
+}
+
+Verdict TellOfRun(const Invocation& call, const PreparedRun& prepared, const std::string& path,
+                  const RunCounts& totals, const Findings& findings, Value result) {
+  const Run& run = prepared.run;
+  Console& console = call.console;
   WarnOfIdleFaults(prepared, console.warner());
-  for (const Failure& failure : findings.failures) console.Error(Cat(path, ": ", failure.message));
+  for (const Failure& failure : findings.failures)
+    console.Error(Cat(path, path.empty() ? "" : ": ", failure.message));
 
   const double duration_s = run.simulation().world().now().seconds();
   const std::string hash = DescribeHash(run.simulation().hash());
-  console.Say(Cat("Wrote ", path, ": ", HumanDuration(duration_s), ", ",
-                  Counted(totals.ticks, "tick"), ", ", Counted(totals.samples, "sample"), ", ",
-                  Counted(totals.events, "event"), ", final hash ", hash));
+  console.Say(Cat(path.empty() ? "Played " : Cat("Wrote ", path, ": "), HumanDuration(duration_s),
+                  ", ", Counted(totals.ticks, "tick"), ", ", Counted(totals.samples, "sample"),
+                  ", ", Counted(totals.events, "event"), ", final hash ", hash));
   console.Say(Cat("  ", absl::StrJoin(totals.events_by_name, ", ", absl::PairFormatter(" "))));
   Value::Object counts;
   for (const auto& [name, count] : totals.events_by_name) counts.push_back({name, count});
   result.Merge(Value::Object{{"ok", findings.failures.empty()},
-                             {"path", path},
+                             {"path", path.empty() ? Value() : Value(path)},
                              {"ticks", totals.ticks},
                              {"samples", totals.samples},
                              {"events", totals.events},

@@ -3,8 +3,10 @@
 
 #include <string>
 
+#include "harness/checks/findings.h"
 #include "harness/cli/subcommand.h"
 #include "harness/run/recorder.h"
+#include "harness/run/run_counts.h"
 #include "harness/run/run_options.h"
 
 namespace afield {
@@ -19,6 +21,10 @@ void DeclareScenarioFlags(ScenarioOptions& options, Flags& flags);
 absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
                                   const std::string& path, Provenance provenance,
                                   Value result = {});
+
+// The printing alone. `path` is empty if the run was not recorded.
+Verdict TellOfRun(const Invocation& call, const PreparedRun& prepared, const std::string& path,
+                  const RunCounts& totals, const Findings& findings, Value result = {});
 
 // Shows how far a run has come, on a terminal.
 class ProgressLine final : public Sink {

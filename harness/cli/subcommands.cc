@@ -10,6 +10,8 @@ std::span<const SubcommandEntry> Subcommands() {
                       "walk.nmea --bot gun -o walk.mcap", MakeImportCommand},
       SubcommandEntry{"simulate", "Play a synthetic scenario, and write a trace.",
                       "patrol --seed 7 --sensors gps -o patrol.mcap", MakeSimulateCommand},
+      SubcommandEntry{"live", "Play in real time, with keyboard, mouse and gamepad.",
+                      "--level campus --record game.mcap", MakeLiveCommand},
       SubcommandEntry{"replay", "Simulate traces again from their inputs, and check the results.",
                       "traces --jobs 2 --junit results.xml", MakeReplayCommand},
       SubcommandEntry{"expect", "Draft a file of expectations from a trace's events.",

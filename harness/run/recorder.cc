@@ -11,6 +11,19 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& pa
                                                            std::span<const std::string> inputs,
                                                            const Run& run, Provenance provenance) {
   AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  return Begin(std::move(file), {}, run, std::move(provenance));
+}
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::CreateLive(const std::string& path,
+                                                               const Run& run,
+                                                               Provenance provenance) {
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::CreateInPlace(path));
+  return Begin(std::move(file), {.duration = Milliseconds(250)}, run, std::move(provenance));
+}
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Begin(OutputFile file,
+                                                          const ChunkLimits& limits, const Run& run,
+                                                          Provenance provenance) {
   const TraceHeader header{.setup = run.setup(),
                            .rate = run.rate(),
                            .revision = run.simulation().revision(),
@@ -18,7 +31,7 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& pa
                            .command = std::move(provenance.command),
                            .synthetic = provenance.synthetic,
                            .recovered_from = std::move(provenance.recovered_from)};
-  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
+  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header, limits));
   return std::unique_ptr<Recorder>(new Recorder(std::move(writer)));
 }
 
@@ -31,8 +44,7 @@ absl::Status Recorder::OnTick(const Simulation& simulation) {
   const Tick tick = simulation.ticks() - 1;
   AFIELD_RETURN_IF_ERROR(writer_.WriteEvents(tick, simulation.events()));
   AFIELD_RETURN_IF_ERROR(writer_.WriteHash(tick, simulation.hash()));
-  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(simulation.Save())
-                                    : absl::OkStatus();
+  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(simulation.Save()) : absl::OkStatus();
 }
 
 }  // namespace afield

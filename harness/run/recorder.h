@@ -18,19 +18,26 @@ struct Provenance {
   std::vector<std::string> recovered_from{};
 };
 
-// Writes a run, from its first tick, as a trace. Nothing appears at the path until Close.
+// Writes a run, from its first tick, as a trace.
 class Recorder final : public Sink {
  public:
-  // Refuses to overwrite any of `inputs`.
+  // Nothing appears at the path until Close. Refuses to overwrite any of `inputs`.
   static absl::StatusOr<std::unique_ptr<Recorder>> Create(const std::string& path,
                                                           std::span<const std::string> inputs,
                                                           const Run& run, Provenance provenance);
+
+  // For a run that cannot be made again: the file must be new, and grows as the run goes on.
+  static absl::StatusOr<std::unique_ptr<Recorder>> CreateLive(const std::string& path,
+                                                              const Run& run,
+                                                              Provenance provenance);
 
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Close() { return writer_.Close(); }
 
  private:
+  static absl::StatusOr<std::unique_ptr<Recorder>> Begin(OutputFile file, const ChunkLimits& limits,
+                                                         const Run& run, Provenance provenance);
   explicit Recorder(TraceWriter writer) : writer_(std::move(writer)) {}
 
   TraceWriter writer_;

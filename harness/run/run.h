@@ -21,7 +21,7 @@ class Run {
   const Simulation& simulation() const { return *simulation_; }
   TickRate rate() const { return simulation_->world().level().rate; }
 
-  // These come before Play. Sequencer describes their arguments.
+  // Sequencer describes these. Only the length may be set once the run is playing.
   void Add(std::unique_ptr<Source> source, StreamId declared_before = 0) {
     sequencer_.Add(std::move(source), declared_before);
   }

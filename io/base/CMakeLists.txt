@@ -1,4 +1,5 @@
 target_sources(afield_io PRIVATE
+  clock.cc
   input_file.cc
   output_file.cc
   shell_words.cc

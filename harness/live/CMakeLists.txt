@@ -1,0 +1,4 @@
+target_sources(afield_harness PRIVATE
+  live_command.cc
+  pacing.cc
+)
