@@ -57,13 +57,16 @@ class Replay {
       return BadInput(trace_.path(), ": was ", revisions, ", so their hashes cannot be compared. ",
                       "Use --check events, or --update to accept this revision's results.");
     }
+    if (replayed_.retuned) {
+      findings_.notes.emplace_back("the game has been retuned since, and this replay uses the recorded content. For today's, add --content current.");
+    }
     if (check.empty() && options_.changes.bot_guns) check = "invariants";
     if (check.empty() && (replayed_.exact() || options_.update)) check = "bits";
     if (check.empty()) {
       check = "events";
       findings_.notes.push_back(Cat("comparing events instead of bits, because ",
                                     replayed_.same_revision
-                                        ? "the level or rig is not the recorded one"
+                                        ? "the level, content or rig is not the recorded one"
                                         : Cat("it was ", revisions),
                                     "."));
     } else if (!replayed_.same_revision && !options_.update) {

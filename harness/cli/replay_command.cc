@@ -115,6 +115,7 @@ class ReplayCommand final : public Subcommand {
                "Expectations, instead of NAME.expect.json beside NAME.mcap.");
     flags.Text("--level", "LEVEL", level_, "Play this level instead of the recorded one.");
     flags.Text("--rig", "RIG", rig_, "Use this rig instead of the recorded one.");
+    flags.Choice("--content", {"recorded", "current"}, content_, "The game's tuning: as it was (the default), or as it is now.");
     flags.Choice("--bot", {"gun"}, bot_, "A bot aims afresh, instead of the recorded guns.");
     flags.Number("--from", "S", kRunSeconds, options_.from_s,
                  "Start here, from a checkpoint if possible.");
@@ -149,11 +150,9 @@ class ReplayCommand final : public Subcommand {
 
  private:
   absl::Status ResolveOptions(const GameCatalog& games) {
-    if (options_.update &&
-        (!level_.empty() || !rig_.empty() || !bot_.empty() || options_.from_s || options_.to_s)) {
-      return BadInput(
-          "--update rewrites only a trace's outputs, so it cannot be used with --level, "
-          "--rig, --bot, --from or --to. Leave those out.");
+    options_.changes.current_content = content_ == "current";
+    if (options_.update && (!level_.empty() || !rig_.empty() || options_.changes.current_content || !bot_.empty() || options_.from_s || options_.to_s)) {
+      return BadInput("--update rewrites only a trace's outputs, so it cannot be used with --level, --rig, --content, --bot, --from or --to. Leave those out.");
     }
     if (options_.to_s && *options_.to_s <= options_.from_s.value_or(0)) {
       return BadInput("--to must be later than --from, and than 0.");
@@ -232,6 +231,7 @@ class ReplayCommand final : public Subcommand {
   ReplayOptions options_;
   std::string level_;
   std::string rig_;
+  std::string content_;
   std::string bot_;
   std::string junit_;
   JobLimits limits_;

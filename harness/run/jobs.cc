@@ -28,11 +28,26 @@ absl::Status CannotStart() {
       Cat("A job cannot be started: ", std::strerror(errno), ". Use fewer --jobs."));
 }
 
-[[noreturn]] void BeTheJob(const std::function<JobWords()>& work, bool quiet, int result) noexcept {
+// The memory that a job shares with its parent, which outlives a crash.
+struct Vitals {
+  std::atomic<Tick> tick = kNotStepping;
+  std::array<char, 256> exception{};  // What an uncaught one said.
+};
+
+JobWords NotingExceptions(const std::function<JobWords()>& work, Vitals& vitals) {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    std::string_view(error.what()).copy(vitals.exception.data(), vitals.exception.size() - 1);
+    throw;
+  }
+}
+
+[[noreturn]] void BeTheJob(const std::function<JobWords()>& work, Vitals& vitals, bool quiet, int result) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (quiet) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  const JobWords words = work();
+  const JobWords words = NotingExceptions(work, vitals);
   std::string_view bytes(reinterpret_cast<const char*>(words.data()),
                          words.size() * sizeof(uint64_t));
   while (!bytes.empty()) {
@@ -53,7 +68,7 @@ class Job {
   ~Job() {
     if (pid_ > 0) Reap(/*force=*/true);
     if (pipe_ >= 0) close(pipe_);
-    if (tick_ != nullptr) munmap(tick_, sizeof(*tick_));
+    if (vitals_ != nullptr) munmap(vitals_, sizeof(Vitals));
   }
 
   size_t index() const { return index_; }
@@ -61,17 +76,17 @@ class Job {
 
   absl::Status Start(const std::function<JobWords(size_t, Pulse&)>& work, bool quiet) {
     void* shared =
-        mmap(nullptr, sizeof(*tick_), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof(Vitals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) return CannotStart();  // NOLINT(performance-no-int-to-ptr)
-    tick_ = new (shared) std::atomic<Tick>(kNotStepping);
+    vitals_ = new (shared) Vitals;
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return CannotStart();
     pipe_ = ends[0];
     std::fflush(nullptr);
     pid_ = fork();
     if (pid_ == 0) {
-      Pulse pulse(*tick_);
-      BeTheJob([&] { return work(index_, pulse); }, quiet, ends[1]);
+      Pulse pulse(vitals_->tick);
+      BeTheJob([&] { return work(index_, pulse); }, *vitals_, quiet, ends[1]);
     }
     absl::Status status = pid_ < 0 ? CannotStart() : absl::OkStatus();
     close(ends[1]);
@@ -88,7 +103,7 @@ class Job {
 
   // Time is counted in the waits that ran out, so a suspended machine does not look like a hang.
   bool HasHungAfterWait(double timeout_s) {
-    const Tick tick = tick_->load();
+    const Tick tick = vitals_->tick.load();
     idle_waits_ = tick == last_tick_ ? idle_waits_ + 1 : 0;
     last_tick_ = tick;
     return static_cast<double>(idle_waits_) * kPollMs > timeout_s * 1000;
@@ -97,11 +112,12 @@ class Job {
   std::optional<Death> End(bool hung, double timeout_s) {
     const int status = Reap(hung);
     Death death{hung, Cat("no progress for ", timeout_s, " s")};
-    if (tick_->load() != kNotStepping) death.tick = tick_->load();
+    if (vitals_->tick.load() != kNotStepping) death.tick = vitals_->tick.load();
     if (hung) return death;
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0 && !bytes_.empty()) return std::nullopt;
     death.cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                       : Cat("the process exited with ", WEXITSTATUS(status));
+    if (vitals_->exception[0] != 0) death.cause = Cat("uncaught exception: ", vitals_->exception.data());
     return death;
   }
 
@@ -124,7 +140,7 @@ class Job {
   size_t index_;
   pid_t pid_ = -1;
   int pipe_ = -1;
-  std::atomic<Tick>* tick_ = nullptr;
+  Vitals* vitals_ = nullptr;
   std::string bytes_;
   Tick last_tick_ = kNotStepping;
   int64_t idle_waits_ = 0;

@@ -62,6 +62,9 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
   const RunSetup& recorded = trace.header().setup;
   Document rig = changes.rig.value_or(Document{recorded.rig, Cat(trace.path(), ": rig")});
   if (changes.level) return MakeSetup(game, *changes.level, std::move(rig), recorded.seed);
+  if (changes.current_content) {
+    return MakeSetup(game, {recorded.level, Cat(trace.path(), ": level")}, std::move(rig), recorded.seed);
+  }
   RunSetup setup = recorded;
   setup.rig = std::move(rig.value);
   setup.rig_origin = std::move(rig.origin);
@@ -88,9 +91,11 @@ absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceRead
   AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes));
   const bool same_inputs = !changes.bot_guns && setup.level == header.setup.level &&
                            setup.rig == header.setup.rig && setup.content == header.setup.content;
+  const absl::StatusOr<RunSetup> current = MakeSetup(*game, {setup.level}, {}, 0);
+  const bool retuned = current.ok() && current->content != setup.content;
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
   const bool same_revision = run.simulation().revision() == header.revision;
-  TraceRun result{std::move(run), game, same_revision, same_inputs};
+  TraceRun result{std::move(run), game, same_revision, same_inputs, retuned};
   if (result.exact() && from > 0) AFIELD_RETURN_IF_ERROR(Seek(trace, from, result.run));
 
   const Tick first = result.run.simulation().ticks();

@@ -17,6 +17,7 @@ struct TraceChanges {
   std::optional<Document> level{};
   std::optional<Document> rig{};
   bool bot_guns = false;
+  bool current_content = false;  // The game's content as it is now. Another level implies it.
 };
 
 struct TraceRun {
@@ -24,6 +25,7 @@ struct TraceRun {
   const GameDefinition* game = nullptr;
   bool same_revision = false;
   bool same_inputs = false;  // Level, rig, content and samples are all the recorded ones.
+  bool retuned = false;  // The game's content is now other than the one in use.
   bool empty = false;        // The trace has no tick to step.
   // What the trace's samples have been found to lack so far. It lasts as long as the run.
   const TraceCursor* samples = nullptr;

@@ -48,6 +48,7 @@ class Shrinker {
       ThinReadings();
       CutSamples();
       CutFromLevel("geometry");
+      CloseSilences();
     }
     return std::move(best_);
   }
@@ -129,6 +130,23 @@ class Shrinker {
       Case candidate = now();
       EndAt(now().ticks / 2, candidate);
       shorter = Adopt(std::move(candidate));
+    }
+  }
+
+  // Halves each silence for as long as that works, once there are few enough to try them all.
+  void CloseSilences() {
+    constexpr size_t kMostSamples = 50;
+    for (size_t next = 0; now().samples.size() <= kMostSamples && next < now().samples.size();) {
+      const Tick before = next > 0 ? rate_.TickAt(now().samples[next - 1].arrival) : 0;
+      const Tick removed = (rate_.TickAt(now().samples[next].arrival) - before) / 2;
+      Case candidate{now().setup, {}, now().ticks - removed};
+      Window window(rate_.StartOf(removed));
+      for (size_t i = 0; i < now().samples.size(); ++i) {
+        const Sample& sample = now().samples[i];
+        window.Note(sample);
+        candidate.samples.push_back(i < next ? sample : window.Shifted(sample));
+      }
+      if (removed == 0 || !Adopt(std::move(candidate))) ++next;
     }
   }
 

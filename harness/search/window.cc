@@ -5,11 +5,15 @@
 
 namespace afield {
 
-void Window::Take(const Sample& sample, std::vector<Sample>& out) {
+void Window::Note(const Sample& sample) {
   const auto* declaration = std::get_if<StreamDeclaration>(&sample.payload);
   if (declaration != nullptr && declaration->clock == DeviceClock::kSynchronised) {
     synchronised_.insert(sample.stream);
   }
+}
+
+void Window::Take(const Sample& sample, std::vector<Sample>& out) {
+  Note(sample);
   if (sample.arrival < from_) return Remember(sample);
   Flush(out);
   out.push_back(Shifted(sample));

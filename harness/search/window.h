@@ -20,9 +20,13 @@ class Window {
   // After the last, in case none came late enough.
   void Flush(std::vector<Sample>& out);
 
+  // The parts of Take, for moving samples earlier without dropping any: a stream's declaration must
+  // be noted before its samples are shifted.
+  void Note(const Sample& sample);
+  Sample Shifted(Sample sample) const;
+
  private:
   void Remember(const Sample& sample);
-  Sample Shifted(Sample sample) const;
 
   Time from_;
   std::set<StreamId> synchronised_;

@@ -113,6 +113,13 @@ TEST_F(ReplayTest, UpdateLeavesAFailingTraceAndItsExpectationsAlone) {
   EXPECT_THAT(sh_("afield replay old.mcap --update --level empty"), Exits(2, "only a trace's outputs"));
 }
 
+TEST_F(ReplayTest, RetunedContentIsPointedOutAndUsedOnRequest) {
+  Stroll();
+  Forge("run.mcap", "old.mcap", [](TraceHeader& header) { header.setup.content["weapons"]["shotgun"]["damage"] = 1; });
+  EXPECT_THAT(sh_("afield replay old.mcap --check events"), Exits(1, "add --content current"));
+  EXPECT_THAT(sh_("afield replay old.mcap --content current"), Passes());
+}
+
 TEST_F(ReplayTest, ABotAimsAfreshWhereRecordedShotsWouldMiss) {
   Stroll(60);
   Forge("run.mcap", "other.mcap", [](TraceHeader& header) { ++header.setup.seed; });

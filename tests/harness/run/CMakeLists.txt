@@ -1,0 +1,1 @@
+afield_test(jobs SOURCES jobs_test.cc LIBRARIES afield::harness)
