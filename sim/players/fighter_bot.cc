@@ -22,6 +22,9 @@ constexpr double kArmM = 0.25;
 constexpr double kPersonalSpaceM = 0.8;
 // The head trails the feet by this time, which rounds off corners and stairs.
 constexpr double kSwayS = 0.12;
+// Any faster, and a stair would look like a jump.
+constexpr double kClimbMps = 0.8;
+constexpr double kClimbLagM = 0.2;
 
 // Trackers report single precision, which also halves the trace.
 double Single(double value) { return static_cast<float>(value); }
@@ -86,6 +89,7 @@ class FighterBot final : public Bot {
   }
 
   Vec3 NextStride(const World& world, Legs& legs, double length_m, Time now) {
+    if (walks() && from_m_.z - body_m_.z > kClimbLagM) return from_m_;
     if (const Vec3 aside = evasion_.Sidestep(now); aside != Vec3{}) {
       return legs.Step(world, from_m_, aside * length_m);
     }
@@ -130,7 +134,9 @@ class FighterBot final : public Bot {
   void Report(const World& world, Time now, std::vector<Sample>& samples) {
     const Vec3 feet_m = Lerp(from_m_, to_m_, (now - thought_at_).seconds() / kThought.seconds());
     const double catch_up = std::min(1.0, cadence_.period_s() / kSwayS);
+    const double highest_m = body_m_.z + kClimbMps * cadence_.period_s();
     body_m_ = Lerp(body_m_, feet_m, catch_up);
+    body_m_.z = std::min(body_m_.z, highest_m);
     const Vec3 base_m = MuzzleBase(world, now);
     const Quat aim = gunner_.Aim(base_m + error_m_, heading_, now);
     gaze_ = options_.aims_by_head ? aim : Normalized(Slerp(gaze_, aim, catch_up / 2));

@@ -114,7 +114,7 @@ void Rearm(Match& match, EntityId id, const Mechanism& mechanism, const Mechanis
 void SlideDoor(Match& match, EntityId id, const MechanismDef& def) {
   Mechanism& door = *match.state.mechanisms.Edit(id);
   const bool closing = door.active == def.starts_open;
-  if (closing && MonsterBy(match, def, false)) return;
+  if (closing && DoorwayInUse(match, def)) return;
   const double step =
       def.speed_mps * match.world.level().rate.period_s() / std::max(Length(def.slide_m), 0.001);
   door.travel = std::clamp(door.travel + (door.active ? step : -step), 0.0, 1.0);

@@ -58,9 +58,10 @@ void RespawnPlayers(Match& match) {
 }
 
 bool IsAtAStart(View view, EntityId id) {
-  if (view.state.riders.Find(id) != nullptr) return true;
   const Stance& stance = *view.state.stances.Find(id);
   const Fighter& fighter = *view.state.fighters.Find(id);
+  const bool walks = view.world.PoseAt({.player = fighter.number}, view.world.now()).has_position;
+  if (!walks || view.state.riders.Find(id) != nullptr) return true;
   bool has_start = false;
   for (const StartDef& start : view.rules.layout.starts) {
     if (!MayStartAt(view, fighter, start)) continue;

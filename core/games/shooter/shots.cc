@@ -69,7 +69,7 @@ void JudgeShots(Match& match) {
   for (const Shot& shot : shots) {
     const Weapon& weapon = match.rules.content.weapons[shot.weapon];
     match.state.cues.Sound(match.now, weapon.name, shot.aim.position_m);
-    if (weapon.ammo) MakeNoise(match, shot.shooter, shot.aim.position_m);
+    if (shot.number != 0 && weapon.ammo) MakeNoise(match, shot.shooter, shot.aim.position_m);
     if (weapon.projectile) {
       match.state.projectiles.push_back({shot, shot.time, shot.aim.position_m,
                                          LaunchVelocity(match, shot, weapon, *weapon.projectile)});

@@ -20,6 +20,18 @@ TEST(Doors, OpenOnApproachAndWaitUntilThePlayerHasGone) {
   EXPECT_THAT(arena.PositionOf("door"), IsNear(Vec3{4, 0, 1.5}, 1e-4));
 }
 
+TEST(Doors, ThatAreToldToShutWaitForTheDoorwayToClear) {
+  Arena arena;
+  arena.Add("door", "door", {0, 0, 1.5},
+            R"({"size_m": [0.2, 2, 3], "starts_open": true, "id": "trap", "wait_s": -1})");
+  arena.Add("trigger", "tripwire", {0, 0, 1}, R"({"target": "trap", "once": true})");
+  arena.Run(2);
+  EXPECT_NEAR(arena.PositionOf("door").z, 4.5, 1e-4);
+  arena.WalkTo({2, 0, 0});
+  arena.Run(1);
+  EXPECT_NEAR(arena.PositionOf("door").z, 1.5, 1e-4);
+}
+
 TEST(Doors, NeedTheirOwnKey) {
   Arena arena;
   arena.Add("door", "door", {4, 0, 1.5}, R"({"size_m": [0.2, 2, 3], "key": "gold"})");
