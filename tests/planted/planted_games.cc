@@ -168,10 +168,8 @@ class Trap final : public Game {
 };
 
 template <typename Rules>
-GameDefinition Planted(std::string name, Edition edition, Vocabulary vocabulary = {}) {
-  return {.name = std::move(name),
-          .vocabulary = std::move(vocabulary),
-          .create = [edition](const GameSetup& setup) {
+GameDefinition Planted(const char* name, Edition edition, const Vocabulary& vocabulary = {}) {
+  return {.name = name, .vocabulary = vocabulary, .create = [edition](const GameSetup& setup) {
             return std::make_unique<Rules>(setup, edition == Edition::kBuggy);
           }};
 }

@@ -20,10 +20,10 @@ using testing::HasSubstr;
 constexpr Edition kBuggy = Edition::kBuggy;
 constexpr Edition kFixed = Edition::kFixed;
 
-auto Exits(int status) { return testing::Field("status", &ProgramOutcome::status, status); }
+auto Exits(int status) { return testing::Field("status", &Outcome::status, status); }
 
 auto FailsSaying(const std::string& text) {
-  return AllOf(Exits(1), testing::Field("out", &ProgramOutcome::out, HasSubstr(text)));
+  return AllOf(Exits(1), testing::Field("out", &Outcome::out, HasSubstr(text)));
 }
 
 class PlantedBug : public testing::Test {
@@ -122,9 +122,9 @@ TEST_F(PlantedBug, CrashWhenTrackingDropsIsFoundByExploringAndRepeatsAndShrinks)
   const std::vector<std::string> explore = {
       "explore", scenario, "--seeds", "1..12", "--failures", folder().Path("failures"), "--json"};
   EXPECT_THAT(RunGameProgram(fixed, explore), Exits(0));
-  const ProgramOutcome explored = RunGameProgram(buggy, explore);
+  const Outcome explored = RunGameProgram(buggy, explore);
   ASSERT_THAT(explored, Exits(1));
-  const Value result = explored.json();
+  const Value result = explored.Json();
   const ValueReader failure = ValueReader(result, "explore")["failed"].Items().at(0);
   EXPECT_EQ(failure["kind"].Text(), "crash");
 
@@ -136,11 +136,10 @@ TEST_F(PlantedBug, CrashWhenTrackingDropsIsFoundByExploringAndRepeatsAndShrinks)
 
   // Two poses set the pace by which the silence after them is too long.
   const std::string small = folder().Path("small.mcap");
-  const ProgramOutcome shrunk =
+  const Outcome shrunk =
       RunGameProgram(buggy, {"shrink", failure["trace"].Text(), "-o", small, "--json"});
   ASSERT_THAT(shrunk, Exits(0));
-  const Value sizes = shrunk.json();
-  EXPECT_LE(ValueReader(sizes, "shrink")["after"]["samples"].Integer(), 2) << shrunk;
+  EXPECT_LE(*At(shrunk.Json(), "after/samples").number(), 2) << shrunk;
   EXPECT_THAT(RunGameProgram(buggy, {"replay", small}), FailsSaying("crashed in tick"));
   EXPECT_THAT(RunGameProgram(fixed, {"replay", small}), Exits(0));
 }
@@ -156,11 +155,11 @@ TEST_F(PlantedBug, CrashAndHangFailOnlyTheirOwnTraces) {
   const std::string traces = folder().Path("traces");
   EXPECT_THAT(RunGameProgram(TrapGame(kFixed), {"replay", traces}), Exits(0));
 
-  const ProgramOutcome replayed =
+  const Outcome replayed =
       RunGameProgram(TrapGame(kBuggy), {"replay", traces, "--jobs", "2", "--timeout", "3",
                                         "--junit", folder().Path("junit.xml"), "--json"});
   EXPECT_THAT(replayed, Exits(1));
-  const Value result = replayed.json();
+  const Value result = replayed.Json();
   std::vector<std::string> verdicts;
   for (const ValueReader& trace : ValueReader(result, "replay")["traces"].Items()) {
     verdicts.emplace_back(trace["ok"].Flag() ? "ok" : "");

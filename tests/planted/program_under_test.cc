@@ -3,18 +3,15 @@
 #include <cstdio>
 
 #include "harness/cli/program.h"
-#include "io/levels/json.h"
 #include "tests/support/files.h"
 
 namespace afield {
 
-Value ProgramOutcome::json() const { return ParseJson(out, "output").value_or(Value()); }
-
-std::ostream& operator<<(std::ostream& out, const ProgramOutcome& outcome) {
+std::ostream& operator<<(std::ostream& out, const Outcome& outcome) {
   return out << "exit status " << outcome.status << "\n" << outcome.out << outcome.err;
 }
 
-ProgramOutcome RunGameProgram(const GameDefinition& game, std::vector<std::string> arguments) {
+Outcome RunGameProgram(const GameDefinition& game, std::vector<std::string> arguments) {
   const ScratchFolder folder;
   std::FILE* out = std::fopen(folder.Path("out").c_str(), "w");
   std::FILE* err = std::fopen(folder.Path("err").c_str(), "w");
