@@ -1,12 +1,10 @@
 include(Bullet)
 target_sources(afield_core PRIVATE $<TARGET_OBJECTS:afield_bullet>)
-target_sources(afield_core PRIVATE
-  body_def.cc
-  bullet/prelude.cc
-)
 afield_bullet_sources(afield_core
   body.cc
+  body_def.cc
   body_set.cc
+  bullet/prelude.cc
   casts.cc
   collider.cc
   dynamics_world.cc

@@ -47,7 +47,7 @@ class LiveStage final : public Stage {
 
  private:
   // A timer with no event removes its object without a word.
-  static constexpr std::string_view kExpiry = "";
+  static constexpr std::string_view kExpiry{};
 
   // Null unless it is a living object.
   const BodyDef* BodyOf(EntityId id) const;
