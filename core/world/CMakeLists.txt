@@ -4,6 +4,7 @@ target_sources(afield_core PRIVATE
   event_queue.cc
   float_mode.cc
   game_world.cc
+  level_assets.cc
   level_reader.cc
   simulation.cc
 )

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/world/level_assets.h"
 
 namespace afield {
 namespace {
@@ -133,6 +134,7 @@ Level ReadLevel(const ValueReader& root) {
   for (const ValueReader& chunk : root["geometry"].Items()) {
     level.geometry.push_back(ReadChunk(chunk));
   }
+  ReadLevelAssets(root);
   return level;
 }
 

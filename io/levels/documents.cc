@@ -2,6 +2,7 @@
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "io/assets/asset_files.h"
 #include "io/levels/json.h"
 
 namespace afield {
@@ -47,6 +48,7 @@ absl::StatusOr<std::string> GameOf(const Document& level) {
 
 absl::StatusOr<RunSetup> MakeSetup(const GameDefinition& game, Document level, Document rig,
                                    uint64_t seed) {
+  AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(level));
   AFIELD_ASSIGN_OR_RETURN(Value content, ParseJson(game.content_json, Cat(game.name, " content")));
   if (const Value* changes = level.value.Find("content");
       changes != nullptr && !changes->is_null()) {

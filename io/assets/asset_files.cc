@@ -1,0 +1,84 @@
+#include "io/assets/asset_files.h"
+
+#include <cmath>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/assets/model_file.h"
+#include "io/worlds/isolated_import.h"
+
+namespace afield {
+namespace {
+
+struct AssetFile {
+  std::string name;
+  std::string path;
+  bool y_up = true;
+  double scale = 1;
+  Pose placement{};
+  bool tinted = false;
+};
+
+// Short numbers keep traces small, and the same whichever machine read the model.
+double Rounded(double number, double steps) { return std::round(number * steps) / steps; }
+
+Value Resolved(const AssetFile& file, const std::vector<AssetTriangle>& triangles) {
+  Value::Array corners;
+  Value::Array colours;
+  for (const AssetTriangle& triangle : triangles) {
+    for (const Vec3 raw : triangle.corners_m) {
+      // glTF has +z to the front, and +x to the model's left.
+      const Vec3 at_m =
+          file.placement * ((file.y_up ? Vec3{raw.z, raw.x, raw.y} : raw) * file.scale);
+      for (const double part : {at_m.x, at_m.y, at_m.z}) corners.emplace_back(Rounded(part, 1e4));
+    }
+    const Colour& colour = triangle.colour;
+    for (const double part : {colour.red, colour.green, colour.blue}) {
+      colours.emplace_back(Rounded(part, 1e3));
+    }
+  }
+  return Value::Object{
+      {"tinted", file.tinted}, {"corners_m", std::move(corners)}, {"colours", std::move(colours)}};
+}
+
+absl::StatusOr<std::vector<AssetFile>> ListAssetFiles(const Document& level) {
+  const ValueReader root(level.value, level.origin);
+  for (const auto& [key, member] : root.Members()) {
+    if (key != "assets") member.Unchecked();
+  }
+  std::vector<AssetFile> files;
+  for (const auto& [name, in] : root["assets"].Members()) {
+    if (in.Peek().Find("corners_m") != nullptr) {
+      in.Unchecked();
+      continue;
+    }
+    files.push_back({name, in["file"].Text(), in["up"].ChoiceOr(0, {"y", "z"}) == 0,
+                     in["scale"].NumberOr(1, {1e-6, 1e3}), in.Placement(),
+                     in["tinted"].FlagOr(false)});
+  }
+  AFIELD_RETURN_IF_ERROR(root.Finish());
+  return files;
+}
+
+}  // namespace
+
+absl::Status ResolveAssetFiles(Document& level) {
+  if (level.path.empty() || level.value.Find("assets") == nullptr) return absl::OkStatus();
+  AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetFile> files, ListAssetFiles(level));
+  const ConfinedFolder folder(level.path);
+  for (const AssetFile& file : files) {
+    const auto read = [&]() -> absl::StatusOr<ImportedWorld> {
+      AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetTriangle> triangles,
+                              ReadModelFile(folder, file.path));
+      return ImportedWorld{Resolved(file, triangles)};
+    };
+    absl::StatusOr<ImportedWorld> model = ImportInIsolation(read, file.path, 0);
+    if (!model.ok()) {
+      return BadInput(level.origin, ": assets.", file.name, ".file: ", model.status().message());
+    }
+    level.value["assets"][file.name] = std::move(model->level);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace afield

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "io/levels/documents.h"
+
+namespace afield {
+
+// Replaces each of the level's assets that names a model's file by that model's triangles, so that
+// the level stands alone. A level that did not itself come from a file is left as it is.
+absl::Status ResolveAssetFiles(Document& level);
+
+}  // namespace afield
