@@ -1,0 +1,57 @@
+option(AFIELD_FRONTEND "Build the OpenGL frontend, for view, render and a windowed live" ON)
+if(NOT AFIELD_FRONTEND)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(AFIELD_GRAPHICS epoxy sdl2 stb)
+find_path(AFIELD_GLM_INCLUDE glm/glm.hpp)
+if(NOT AFIELD_GRAPHICS_FOUND OR NOT AFIELD_GLM_INCLUDE)
+  message(FATAL_ERROR "The frontend needs SDL2, libepoxy, glm and stb. Run ci/install-packages, "
+    "or build without it by passing -DAFIELD_FRONTEND=OFF.")
+endif()
+
+add_library(afield_frontend STATIC
+  display/display.cc
+  display/frustum.cc
+  display/lens.cc
+  display/panes.cc
+  draw/brush.cc
+  draw/draw_list.cc
+  draw/gl_objects.cc
+  draw/hud.cc
+  draw/lens_warp.cc
+  draw/offscreen.cc
+  draw/renderer.cc
+  draw/sheet.cc
+  draw/snapshot.cc
+  draw/world_pass.cc
+  models/animation.cc
+  models/convex_hull.cc
+  models/creatures.cc
+  models/effects.cc
+  models/items.cc
+  models/mesh.cc
+  models/model_library.cc
+  models/scenery.cc
+  models/weapons.cc
+  png.cc
+  sound/mixer.cc
+  sound/synthesiser.cc
+  window/desktop_controls.cc
+  window/gamepads.cc
+  window/loudspeaker.cc
+  window/playback_controls.cc
+  window/steering_keys.cc
+  window/window.cc
+)
+add_library(afield::frontend ALIAS afield_frontend)
+set_target_properties(afield_frontend PROPERTIES EXPORT_NAME frontend)
+afield_configure(afield_frontend)
+afield_embed(afield_frontend BuiltInDisplays "display/builtin/*.json")
+target_include_directories(afield_frontend SYSTEM PRIVATE
+  ${AFIELD_GRAPHICS_INCLUDE_DIRS} "${AFIELD_GLM_INCLUDE}")
+target_compile_definitions(afield_frontend PRIVATE EGL_NO_X11)
+target_link_libraries(afield_frontend PUBLIC afield::io
+  PRIVATE absl::strings absl::str_format ${AFIELD_GRAPHICS_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+install(TARGETS afield_frontend EXPORT afield)

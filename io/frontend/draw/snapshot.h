@@ -1,0 +1,45 @@
+// All that one frame shows. Taking it only reads the simulation, so no frame rate can change a run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "afield/simulation.h"
+#include "io/frontend/display/panes.h"
+
+namespace afield::frontend {
+
+struct PlacedModel {
+  SceneModel model{};
+  std::optional<double> floor_m{};  // Where its shadow falls, if it has one.
+};
+
+// The status bar's own part, beside the game's.
+struct Readout {
+  std::optional<TrackedPose> head{};  // Missing for a spectator.
+  std::optional<Geodetic> place{};
+  bool recording = false;
+  std::string notice{};
+  std::string caption{};
+  std::optional<double> progress{};  // From 0 to 1.
+};
+
+// It points at bodies' shapes, so it lasts only until the next step.
+struct Snapshot {
+  Time time{};  // Of the world.
+  Viewpoint viewpoint{};
+  Scene scene{};  // Its models have been moved to the next two.
+  std::vector<PlacedModel> models{};
+  // What the viewer carries and nothing locates, to be kept in view. Poses are from the head.
+  std::vector<SceneModel> carried{};
+  std::optional<Pose> gun{};  // The viewer's, if it is aimed apart from the head.
+  Readout readout{};
+};
+
+// Tracked things are at their poses for `now`, which may be predicted. All else is as it was at
+// `world_time`, which is within the last tick or so. Player 0 is a spectator, who needs a
+// viewpoint.
+Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time world_time);
+
+}  // namespace afield::frontend

@@ -1,0 +1,101 @@
+#include "io/frontend/models/scenery.h"
+
+#include <algorithm>
+#include <map>
+
+namespace afield::frontend {
+namespace {
+
+using Corners = std::array<Vec3, 3>;
+
+std::vector<Corners> TrianglesOf(const GeometryChunk& chunk) {
+  std::vector<Corners> triangles;
+  for (size_t i = 0; i + 2 < chunk.triangles.size(); i += 3) {
+    const auto corner = [&](size_t k) { return chunk.vertices_m[chunk.triangles[i + k]]; };
+    triangles.push_back({corner(0), corner(1), corner(2)});
+  }
+  return triangles;
+}
+
+// At least a storey high and a room wide, and nearly all of its walls plumb, as a scan's are not.
+bool LooksLikeBuilding(const std::vector<Corners>& triangles) {
+  double height_m = 0;
+  double roof_m2 = 0;
+  for (const auto& [a, b, c] : triangles) {
+    const Vec3 normal = Cross(b - a, c - a);
+    const double slope = std::abs(Normalized(normal).z);
+    if (slope > 0.01 && slope < 0.5) return false;
+    roof_m2 += std::max(normal.z, 0.0) / 2;
+    height_m = std::max({height_m, std::abs(a.z - b.z), std::abs(a.z - c.z)});
+  }
+  return height_m >= 2.5 && roof_m2 >= 12;
+}
+
+// Real geometry is seldom given a colour, since AR never shows it.
+Paint RealPaint(const GeometryChunk& chunk, size_t index, bool building) {
+  constexpr std::array<Colour, 5> kPlaster{
+      {{1, 0.84, 0.6}, {0.98, 0.62, 0.5}, {0.72, 0.86, 1}, {1, 0.95, 0.8}, {0.84, 0.74, 0.98}}};
+  Colour colour = chunk.colour == Colour{} ? kPlaster[index % kPlaster.size()] : chunk.colour;
+  colour.alpha = 1;
+  return {.colour = colour, .windows = building};
+}
+
+void AddEdges(const std::vector<Corners>& triangles, Mesh& edges) {
+  constexpr double kFlatCosine = 0.94;
+  constexpr Paint kOutline = Glowing({0.1, 1, 0.9});
+  // By place, since faces that meet need not share their vertices.
+  using Place = std::array<double, 3>;
+  std::map<std::pair<Place, Place>, std::vector<Vec3>> normals;
+  for (const Corners& corners : triangles) {
+    const Vec3 normal = Normalized(Cross(corners[1] - corners[0], corners[2] - corners[0]));
+    for (size_t k = 0; k < 3; ++k) {
+      const Vec3 a = corners[k];
+      const Vec3 b = corners[(k + 1) % 3];
+      normals[std::minmax(Place{a.x, a.y, a.z}, Place{b.x, b.y, b.z})].push_back(normal);
+    }
+  }
+  for (const auto& [ends, faces] : normals) {
+    if (faces.size() == 2 && std::abs(Dot(faces[0], faces[1])) > kFlatCosine) continue;
+    const auto& [a, b] = ends;
+    edges.Edge({a[0], a[1], a[2]}, {b[0], b[1], b[2]}, kOutline);
+  }
+}
+
+// In rings, because one vast triangle would have too coarse a depth near the eye.
+void AddGround(Mesh& ground) {
+  double inner_m = 0;
+  for (const double outer_m : {8.0, 64.0, 512.0, 3000.0}) {
+    Vec3 from{1, 1, 0};
+    for (int side = 0; side < 4; ++side) {
+      const Vec3 to{-from.y, from.x, 0};
+      ground.Triangle(from * inner_m, from * outer_m, to * outer_m, {})
+          .Triangle(from * inner_m, to * outer_m, to * inner_m, {});
+      from = to;
+    }
+    inner_m = outer_m;
+  }
+}
+
+}  // namespace
+
+Scenery::Scenery(const Level& level) : ground_m(level.ground_m) {
+  AddGround(ground);
+  size_t real_chunks = 0;
+  for (const GeometryChunk& chunk : level.geometry) {
+    if (chunk.kind == GeometryKind::kClip) continue;
+    const std::vector<Corners> triangles = TrianglesOf(chunk);
+    if (chunk.kind == GeometryKind::kReal) {
+      const Paint paint = RealPaint(chunk, real_chunks++, LooksLikeBuilding(triangles));
+      for (const auto& [a, b, c] : triangles) real.Triangle(a, b, c, paint);
+      AddEdges(triangles, real_edges);
+    } else if (chunk.colour.alpha < 1) {
+      for (const auto& [a, b, c] : triangles) {
+        glass.Triangle(a, b, c, {chunk.colour}).Triangle(a, c, b, {chunk.colour});
+      }
+    } else {
+      for (const auto& [a, b, c] : triangles) solid.Triangle(a, b, c, {chunk.colour});
+    }
+  }
+}
+
+}  // namespace afield::frontend

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "io/video/picture.h"
+
+namespace afield::frontend {
+
+// The bytes of a PNG file.
+std::string EncodePng(const Picture& picture);
+
+}  // namespace afield::frontend

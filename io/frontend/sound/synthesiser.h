@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace afield::frontend {
+
+inline constexpr int kSoundRateHz = 44100;
+
+// One channel, within -1 to 1. A name that has no recipe gets a chime of its own pitch.
+std::vector<float> Synthesise(std::string_view sound);
+
+}  // namespace afield::frontend

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "afield/game.h"
+#include "io/frontend/window/gamepads.h"
+#include "io/frontend/window/steering_keys.h"
+
+namespace afield::frontend {
+
+// Turns keyboard, mouse and gamepads into the samples of one stream, numbered 0.
+class DesktopControls {
+ public:
+  // Without `mouse_look` it says nothing of the head, and the arrow keys steer instead.
+  DesktopControls(int player, bool mouse_look, bool gamepads);
+
+  void Take(const SDL_Event& event);
+  // A frame has been shown of the world at `seen`. Presses from now on are judged against it.
+  void Shown(Time seen, std::span<const HapticPulse> pulses, Time now);
+  // Appends the samples of the tick that ends at `until`.
+  void Poll(Time until, const Vocabulary& vocabulary, std::vector<Sample>& samples);
+
+  // An action by its customary name or, for a game that has no such name, by its number.
+  struct Binding {
+    std::string_view action{};
+    std::optional<uint32_t> number{};
+  };
+
+ private:
+  struct Edge {
+    Binding binding;
+    bool pressed;
+    std::optional<Time> seen;
+  };
+
+  void Press(const std::optional<Binding>& binding, bool pressed);
+  void TakeTrigger(int axis, int value);
+  AxesSample Steer(double step_s, const Vocabulary& vocabulary);
+
+  int player_;
+  bool mouse_look_;
+  std::optional<Gamepads> gamepads_;
+  SteeringKeys keys_;
+  Gaze gaze_;
+  std::map<int, bool> triggers_;
+  std::vector<Edge> edges_;
+  std::optional<Time> seen_;
+  std::optional<Time> polled_;
+  AxesSample axes_;
+  Time axes_due_{};
+};
+
+}  // namespace afield::frontend

@@ -1,0 +1,43 @@
+#include "io/frontend/window/loudspeaker.h"
+
+#include <SDL.h>
+
+#include "core/base/text.h"
+#include "io/frontend/sound/synthesiser.h"
+
+namespace afield::frontend {
+
+absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open() {
+  const auto failure = [] {
+    return absl::UnavailableError(Cat("there is no sound device (", SDL_GetError(), ")."));
+  };
+  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return failure();
+  std::unique_ptr<Loudspeaker> loudspeaker(new Loudspeaker());
+  SDL_AudioSpec wanted{};
+  wanted.freq = kSoundRateHz;
+  wanted.format = AUDIO_F32SYS;
+  wanted.channels = 2;
+  wanted.samples = 512;
+  wanted.userdata = &loudspeaker->mixer_;
+  wanted.callback = [](void* mixer, Uint8* bytes, int count) {
+    static_cast<Mixer*>(mixer)->Mix(
+        {reinterpret_cast<float*>(bytes), static_cast<size_t>(count) / sizeof(float)});
+  };
+  loudspeaker->device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+  if (loudspeaker->device_ == 0) return failure();
+  SDL_PauseAudioDevice(loudspeaker->device_, 0);
+  return loudspeaker;
+}
+
+Loudspeaker::~Loudspeaker() {
+  if (device_ != 0) SDL_CloseAudioDevice(device_);
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
+void Loudspeaker::Hear(std::span<const SceneSound> sounds, const Pose& world_from_head, Time now) {
+  SDL_LockAudioDevice(device_);
+  mixer_.Hear(sounds, world_from_head, now);
+  SDL_UnlockAudioDevice(device_);
+}
+
+}  // namespace afield::frontend

@@ -1,0 +1,122 @@
+#include "io/frontend/window/window.h"
+
+#include <SDL.h>
+
+#include <string_view>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/frontend/draw/gl_objects.h"
+#include "io/frontend/window/loudspeaker.h"
+
+namespace afield::frontend {
+namespace {
+
+// With no display, SDL falls back on drivers that show nothing.
+bool HasDisplay() {
+  const char* driver = SDL_GetCurrentVideoDriver();
+  if (driver == nullptr) return false;
+  const std::string_view name = driver;
+  return SDL_getenv("SDL_VIDEODRIVER") != nullptr || (name != "offscreen" && name != "dummy");
+}
+
+}  // namespace
+
+Window::Window() = default;
+
+absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& settings,
+                                                     const Warn& warn) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+  std::unique_ptr<Window> window(new Window());
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || !HasDisplay()) {
+    return absl::UnavailableError(
+        "there is no display to open a window on. Set DISPLAY or WAYLAND_DISPLAY.");
+  }
+  AFIELD_RETURN_IF_ERROR(CheckGlLibrary());
+  if (!window->Create(settings, false)) {
+    if (settings.quad_buffered && window->Create({.size = settings.size}, false)) {
+      return BadInput("this OpenGL driver has no quad-buffered stereo. Use --stereo side-by-side ",
+                      "or anaglyph, or left and right on two outputs.");
+    }
+    return absl::UnavailableError(Cat("the display has no OpenGL 3.3 (", SDL_GetError(),
+                                      "). Install its driver, or Mesa, ",
+                                      "as with `apt-get install libglx-mesa0 libgl1-mesa-dri`."));
+  }
+  if (!GlIsSoftware() && !window->Create(settings, true) && !window->Create(settings, false)) {
+    return absl::UnavailableError(Cat("cannot open a window: ", SDL_GetError(), "."));
+  }
+  SDL_GL_SetSwapInterval(1);
+  SDL_ShowWindow(window->window_);
+  SDL_StopTextInput();
+  absl::StatusOr<std::unique_ptr<Loudspeaker>> loudspeaker = Loudspeaker::Open();
+  if (loudspeaker.ok()) {
+    window->loudspeaker_ = *std::move(loudspeaker);
+  } else {
+    warn(Cat(loudspeaker.status().message(), " Going on without sound."));
+  }
+  return window;
+}
+
+bool Window::Create(const WindowSettings& settings, bool smooth) {
+  Destroy();
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
+    SDL_GL_SetAttribute(channel, 8);
+  }
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+  SDL_GL_SetAttribute(SDL_GL_STENCIL_SIZE, 8);
+  SDL_GL_SetAttribute(SDL_GL_STEREO, settings.quad_buffered);
+  SDL_GL_SetAttribute(SDL_GL_MULTISAMPLEBUFFERS, smooth);
+  SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, smooth ? 4 : 0);
+  window_ = SDL_CreateWindow(
+      settings.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, settings.size.width,
+      settings.size.height,
+      SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  if (window_ != nullptr) context_ = SDL_GL_CreateContext(window_);
+  if (context_ == nullptr) return false;
+  GLboolean stereo = GL_FALSE;
+  glGetBooleanv(GL_STEREO, &stereo);
+  return stereo == GL_TRUE || !settings.quad_buffered;
+}
+
+void Window::Destroy() {
+  if (context_ != nullptr) SDL_GL_DeleteContext(std::exchange(context_, nullptr));
+  if (window_ != nullptr) SDL_DestroyWindow(std::exchange(window_, nullptr));
+}
+
+Window::~Window() {
+  loudspeaker_.reset();
+  Destroy();
+  if (SDL_WasInit(SDL_INIT_VIDEO) != 0) SDL_QuitSubSystem(SDL_INIT_VIDEO);
+}
+
+void Window::Pump(const std::function<void(const SDL_Event&)>& take) {
+  SDL_Event event;
+  while (SDL_PollEvent(&event) != 0) {
+    const bool pressed = event.type == SDL_KEYDOWN && event.key.repeat == 0;
+    const SDL_Keycode key = pressed ? event.key.keysym.sym : SDLK_UNKNOWN;
+    closed_ = closed_ || event.type == SDL_QUIT || key == SDLK_ESCAPE;
+    if (key == SDLK_F11) {
+      const Uint32 full = SDL_WINDOW_FULLSCREEN_DESKTOP;
+      SDL_SetWindowFullscreen(window_, (SDL_GetWindowFlags(window_) & full) != 0 ? 0 : full);
+    }
+    take(event);
+  }
+}
+
+void Window::CaptureMouse() { SDL_SetRelativeMouseMode(SDL_TRUE); }
+
+void Window::Show(Renderer& renderer, const Snapshot& snapshot) {
+  if (loudspeaker_) {
+    loudspeaker_->Hear(snapshot.scene.sounds, snapshot.viewpoint.world_from_head, snapshot.time);
+  }
+  PictureSize size;
+  SDL_GL_GetDrawableSize(window_, &size.width, &size.height);
+  renderer.Draw(snapshot, 0, size);
+  SDL_GL_SwapWindow(window_);
+}
+
+}  // namespace afield::frontend
