@@ -56,6 +56,8 @@ std::unique_ptr<Subcommand> MakeInfoCommand();
 std::unique_ptr<Subcommand> MakeReportCommand();
 std::unique_ptr<Subcommand> MakeRobustnessCommand();
 std::unique_ptr<Subcommand> MakeExportCommand();
+std::unique_ptr<Subcommand> MakeViewCommand();
+std::unique_ptr<Subcommand> MakeRenderCommand();
 std::unique_ptr<Subcommand> MakeRecoverCommand();
 
 }  // namespace afield

@@ -6,6 +6,7 @@
 #include "harness/cli/recording.h"
 #include "harness/live/pacing.h"
 #include "harness/viewing/game_window.h"
+#include "io/video/video_file.h"
 
 namespace afield {
 namespace {
@@ -77,6 +78,7 @@ class LiveCommand final : public Subcommand {
     DeclareRunFlags(options_, flags);
     flags.Seed(options_.seed);
     DeclareViewFlags(flags, view_);
+    flags.Text("--video", "FILE", video_path_, "A video or picture to show as the real world.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
@@ -102,7 +104,10 @@ class LiveCommand final : public Subcommand {
 
  private:
   absl::Status OpenWindow(const RunSetup& setup, Console& console) {
-    auto window = GameWindow::Open(view_, setup, /*has_camera=*/false, console.warner());
+    if (!video_path_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(video_path_, console.warner()));
+    }
+    auto window = GameWindow::Open(view_, setup, video_.has_value(), console.warner());
     if (window.ok()) window_ = *std::move(window);
     // Without a window only a bot can play, and only a duration says that nobody meant to watch.
     if (!absl::IsUnavailable(window.status()) || (options_.bot.empty() && !duration_s_))
@@ -120,6 +125,7 @@ class LiveCommand final : public Subcommand {
     const StopSignals signals;
     const auto frame = [&](Time now) {
       if (window_ == nullptr) return stop_requested == 0;
+      if (video_) window_->ShowCamera(video_->At(now - Time{}));
       window_->Draw(prepared.run.simulation(), now,
                     {recording.recording(), recording.failed() ? "The recording has stopped" : ""});
       return stop_requested == 0 && !window_->closed();
@@ -142,6 +148,8 @@ class LiveCommand final : public Subcommand {
   RunOptions options_;
   ViewOptions view_;
   std::string path_;
+  std::string video_path_;
+  std::optional<VideoFile> video_;
   bool headless_ = false;
   std::optional<double> duration_s_;
   std::unique_ptr<GameWindow> window_;

@@ -1,5 +1,6 @@
 // Takes the frontend's place in a build that has none.
 #include "harness/viewing/game_window.h"
+#include "harness/viewing/playback_options.h"
 
 namespace afield {
 namespace {
@@ -16,6 +17,14 @@ absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const ViewOptions& 
                                                              const RunSetup& /*setup*/,
                                                              bool /*has_camera*/,
                                                              const Warn& /*warn*/, int /*player*/) {
+  return NoFrontend();
+}
+
+absl::StatusOr<Verdict> RenderTrace(const Invocation& /*call*/, const RenderOptions& /*options*/) {
+  return NoFrontend();
+}
+
+absl::StatusOr<Verdict> WatchTrace(const Invocation& /*call*/, const WatchOptions& /*options*/) {
   return NoFrontend();
 }
 

@@ -1,1 +1,1 @@
-target_sources(afield_io PRIVATE ffmpeg_process.cc)
+target_sources(afield_io PRIVATE ffmpeg_process.cc film_writer.cc video_file.cc)
