@@ -121,7 +121,7 @@ void CheckCodedRule(const Rule& rule, const KnownNames& known, const ValueReader
                          std::string_view kind) {
     if (name.empty() || Contains(names, name)) return;
     classes.Fail(Cat("the game has a rule for the ", kind, " \"", name,
-                      "\", which this level does not define. ", SuggestName(name, names)));
+                     "\", which this level does not define. ", SuggestName(name, names)));
   };
   for (const std::string& event : rule.on) check(event, known.events, "event");
   check(rule.object_class.empty() ? " " : rule.object_class, known.classes, "class");
