@@ -1,53 +1,78 @@
 #include "io/base/text_encoding.h"
 
-#include <cstdint>
+#include <algorithm>
+#include <utility>
 
 namespace afield {
 namespace {
 
 uint32_t ByteAt(std::string_view text, size_t at) { return static_cast<unsigned char>(text[at]); }
 
-void AppendCodePoint(uint32_t code, std::string& out) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  out += static_cast<char>((0xff80U >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](size_t at) {
-    return ByteAt(bytes, at + (big_endian ? 1 : 0)) | ByteAt(bytes, at + (big_endian ? 0 : 1)) << 8;
+// Our formats all begin with ASCII, which in UTF-16 has zeros at even or at odd offsets.
+bool HasWideAscii(std::string_view head, size_t zero_offset) {
+  const auto is_wide = [&](size_t pair) {
+    return head[2 * pair + zero_offset] == 0 && head[2 * pair + 1 - zero_offset] != 0;
   };
-  std::string out;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    uint32_t code = unit_at(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size() &&
-        (unit_at(at + 2) & 0xfc00) == 0xdc00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) + (unit_at(at) & 0x3ff);
-    } else if ((code & 0xf800) == 0xd800) {
-      code = 0xfffd;
-    }
-    AppendCodePoint(code, out);
-  }
-  return out;
+  const size_t pairs = std::min<size_t>(head.size() / 2, 32);
+  size_t wide = 0;
+  for (size_t pair = 0; pair < pairs; ++pair) wide += is_wide(pair) ? 1U : 0U;
+  return pairs >= 2 && is_wide(0) && is_wide(1) && 2 * wide > pairs;
 }
 
 }  // namespace
 
-std::string ToUtf8(std::string_view bytes) {
-  if (bytes.starts_with("\xef\xbb\xbf")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xff\xfe")) return FromUtf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xfe\xff")) return FromUtf16(bytes.substr(2), true);
-  // Our formats all begin with ASCII, which in UTF-16 has every other byte zero.
-  if (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) &&
-      (bytes[0] == 0) == (bytes[2] == 0) && (bytes[1] == 0) == (bytes[3] == 0)) {
-    return FromUtf16(bytes, bytes[0] == 0);
+Utf8Stream::Utf8Stream(std::string_view head) {
+  using namespace std::string_view_literals;  // NOLINT(google-build-using-namespace)
+  if (head.starts_with("\xFF\xFE\0\0"sv) || head.starts_with("\0\0\xFE\xFF"sv)) {
+    unit_size_ = 4;
+    big_endian_ = head.front() == 0;
+  } else if (head.starts_with("\xFF\xFE") || HasWideAscii(head, 1)) {
+    unit_size_ = 2;
+  } else if (head.starts_with("\xFE\xFF") || HasWideAscii(head, 0)) {
+    unit_size_ = 2;
+    big_endian_ = true;
   }
-  return std::string(bytes);
+}
+
+std::string_view Utf8Stream::Convert(std::string_view bytes) {
+  if (unit_size_ == 1) return bytes;
+  converted_.clear();
+  for (const char c : bytes) {
+    const uint32_t byte = static_cast<unsigned char>(c);
+    unit_ = big_endian_ ? unit_ << 8 | byte : unit_ | byte << (8 * unit_bytes_);
+    if (++unit_bytes_ == unit_size_) {
+      unit_bytes_ = 0;
+      AppendUnit(std::exchange(unit_, 0));
+    }
+  }
+  return converted_;
+}
+
+void Utf8Stream::AppendUnit(uint32_t unit) {
+  const uint32_t high = std::exchange(high_surrogate_, 0);
+  if (unit >= 0xD800 && unit < 0xDC00) {
+    high_surrogate_ = unit;
+    return;
+  }
+  uint32_t code = unit > 0x10FFFF ? 0xFFFD : unit;
+  if (unit >= 0xDC00 && unit < 0xE000) {
+    code = high == 0 ? 0xFFFD : 0x10000 + ((high - 0xD800) << 10) + (unit - 0xDC00);
+  }
+  if (code < 0x80) {
+    converted_ += static_cast<char>(code);
+    return;
+  }
+  const int more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  converted_ += static_cast<char>(0xFF80U >> more | code >> (6 * more));
+  for (int i = more - 1; i >= 0; --i) {
+    converted_ += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+  }
+}
+
+std::string ToUtf8(std::string_view bytes) {
+  Utf8Stream stream(bytes);
+  const std::string_view text = stream.Convert(bytes);
+  return std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
 }
 
 size_t Utf8SequenceLength(std::string_view text) {

@@ -22,7 +22,6 @@ target_sources(afield_io PRIVATE
   table_header.cc
   table_layout.cc
   table_row.cc
-  utf8_stream.cc
   vrpn_decoder.cc
   words.cc
 )

@@ -8,10 +8,10 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/input_file.h"
+#include "io/base/text_encoding.h"
 #include "io/formats/gpsd_decoder.h"
 #include "io/formats/gpx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
-#include "io/formats/utf8_stream.h"
 #include "io/formats/vrpn_decoder.h"
 #include "io/formats/words.h"
 

@@ -7,7 +7,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/input_file.h"
-#include "io/formats/utf8_stream.h"
+#include "io/base/text_encoding.h"
 
 namespace afield {
 namespace {
