@@ -100,9 +100,11 @@ void Locator::SetCourse(Time since) {
   if (held && holding_) {
     // The held point is on a leash: an estimate that wanders within its own error leaves it be.
     const Vec3 strayed_m = course.position_m - course_.position_m;
-    const double slack_m =
-        std::max(Length(strayed_m) - std::min(3 * sigma_m_, kLongestLeashM), 0.0);
-    course.position_m = course_.position_m + Normalized(strayed_m) * slack_m;
+    const double leash_m = std::min(3 * sigma_m_, kLongestLeashM);
+    const double pull_m = std::max(Length(strayed_m) - leash_m, 0.0);
+    // Wander pulls gently. A hard pull means that the point was wrong, and is to be chosen afresh.
+    if (pull_m < leash_m / 2)
+      course.position_m = course_.position_m + Normalized(strayed_m) * pull_m;
   }
   course_ = course;
 

@@ -202,6 +202,15 @@ TEST(Gnss, SomeoneWhoStandsIsHeldStillAndThenLetGo) {
   }
 }
 
+TEST(Gnss, SomeoneWhoStandsIsHeldWhereAReceiverSettlesAfterABadStart) {
+  TrackedRun run({}, kInPark);
+  const auto settled = [](double) { return Vec3{30, 0, 0}; };
+  run.SendEach(run.Declare({"gps"}), 1, 0, 60, [&](double t) {
+    return t < 5 ? FixAt({}, 15, Vec3{}) : FixAt(settled(t), 4, Vec3{});
+  });
+  EXPECT_LT(WorstErrorM(run, 30, 60, settled), 2);
+}
+
 TEST(Gnss, WithNothingBetterTheHeadFacesItsCourse) {
   TrackedRun run({}, kInPark);
   run.SendEach(run.Declare({"gps"}), 1, 0, 40, [](double t) {
