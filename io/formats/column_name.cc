@@ -43,13 +43,15 @@ constexpr Spellings kScalarNames[] = {
     {Field::kYaw, "yaw"},
     {Field::kLat, "lat latitude"},
     {Field::kLon, "lon lng long longitude"},
+    {Field::kNorthSouth, "ns northsouth latns latdir latref lathemisphere latitudedirection"},
+    {Field::kEastWest, "ew eastwest lonew londir lonref lonhemisphere longitudedirection"},
     {Field::kHeight, "height ellipsoidalheight althae"},
     {Field::kHeight, "altitude alt elevation ele"},
     {Field::kAccuracy, "accuracy horizontalaccuracy hacc"},
     {Field::kHorizontalSigma, "horizontalsigma sdn"},
     {Field::kVerticalSigma, "verticalsigma sdu verticalaccuracy vacc"},
     {Field::kHdop, "hdop"},
-    {Field::kSatellites, "satellites sats numsv ns"},
+    {Field::kSatellites, "satellites sats numsv"},
     {Field::kSpeed, "speed groundspeed"},
     {Field::kCourse, "course bearing track cog"},
     {Field::kFixKind, "fix"},
@@ -75,6 +77,9 @@ constexpr std::string_view kFillerWords =
 constexpr std::string_view kDerivedWords =
     "v vel velocity twist b bias std stddev sd sigma cov covariance var variance err error gravity "
     "user delta d euler angle angular force scale gaze offset uncalibrated";
+// Words after "time" that leave it the row's time, as in "time since start".
+constexpr std::string_view kTimeQualifiers =
+    "in since from start boot elapsed rel relative unix posix epoch iso 8601 iso8601";
 // Words that name a device wherever they stand, the longer before those that they begin with.
 constexpr std::string_view kDeviceWords[] = {"lefthand", "righthand", "left", "right",
                                              "head",     "hmd",       "gun"};
@@ -89,7 +94,7 @@ struct Unit {
 
 // The first of each measure is assumed where a column names none.
 constexpr Unit kUnits[] = {
-    {Measure::kLength, "m meter meters metre metres", 1},
+    {Measure::kLength, "m meter meters metre metres masl mamsl mmsl", 1},
     {Measure::kLength, "cm", 0.01},
     {Measure::kLength, "mm", 0.001},
     {Measure::kLength, "in inch inches", 0.0254},
@@ -99,20 +104,20 @@ constexpr Unit kUnits[] = {
     {Measure::kDegrees, "e7", 1e-7},
     {Measure::kAngle, "deg degree degrees", Radians(1)},
     {Measure::kAngle, "rad radians", 1},
-    {Measure::kTurn, "rads rads1 radps radsec radpers rad", 1},
-    {Measure::kTurn, "degs degs1 degps dps degsec degpers deg", Radians(1)},
+    {Measure::kTurn, "rads rads1 radps radsec radianss radianssecond rad", 1},
+    {Measure::kTurn, "degs degs1 degps dps degsec degreess degreessecond deg", Radians(1)},
     {Measure::kTurn, "mdps", Radians(0.001)},
     {Measure::kForce, "ms2 mps2 mss msec2", 1},
     {Measure::kForce, "g", 9.80665},
     {Measure::kForce, "mg", 0.00980665},
-    {Measure::kFlux, "ut microtesla au", 1},
+    {Measure::kFlux, "ut utesla microtesla au", 1},
     {Measure::kFlux, "nt", 0.001},
     {Measure::kFlux, "mt", 1000},
     {Measure::kFlux, "t tesla", 1e6},
     {Measure::kFlux, "g gauss", 100},
     {Measure::kFlux, "mg mgauss", 0.1},
     {Measure::kSpeed, "ms ms1 mps", 1},
-    {Measure::kSpeed, "kmh kph kmph", 1 / 3.6},
+    {Measure::kSpeed, "kmh kmhr kph kmph", 1 / 3.6},
     {Measure::kSpeed, "kn kt kts knots", 1852.0 / 3600},
     {Measure::kSpeed, "mph", 0.44704},
 };
@@ -131,6 +136,16 @@ Measure MeasureOf(Field field) {
 }
 
 std::string Joined(Words words) { return absl::StrJoin(words.begin(), words.end(), ""); }
+
+// Without those that say nothing: "m per s" is "m s", and "time in ms" is "time ms".
+std::vector<std::string> TellingWordsOf(std::string_view name) {
+  std::vector<std::string> words = WordsOf(name);
+  const bool is_time = !words.empty() && IsAmong(words.front(), "time timestamp");
+  std::erase_if(words, [is_time](const std::string& word) {
+    return word == "per" || (is_time && IsAmong(word, kTimeQualifiers));
+  });
+  return words;
+}
 
 // From a name with no device, unit or punctuation.
 ColumnName MatchQuantity(std::string_view name) {
@@ -201,8 +216,12 @@ ColumnName MatchWordsAndUnit(Words words) {
 ColumnName ParseColumnName(std::string_view name) {
   name = Trimmed(name);
   const size_t bracket = std::min(name.find_first_of("(["), name.size());
-  const std::string bracketed = Joined(WordsOf(name.substr(bracket)));
-  std::vector<std::string> words = WordsOf(name.substr(0, bracket));
+  const std::string bracketed = Joined(TellingWordsOf(name.substr(bracket)));
+  std::vector<std::string> words = TellingWordsOf(name.substr(0, bracket));
+  // A time may be named by its unit alone, but ranks below one that is called a time.
+  if (words.size() == 1 && IsAmong(words[0], "ms milliseconds us microseconds nanoseconds")) {
+    return {.field = Field::kTime, .unit = words[0], .rank = 1000};
+  }
   // EuRoC names the frames: p_RS_R_x, q_RS_w.
   const auto frames = std::find(words.begin(), words.end(), "rs");
   if (frames != words.end()) words.erase(frames, words.end() - 1);

@@ -31,6 +31,8 @@ enum class Field : uint8_t {
   kMx, kMy, kMz,
   kLat, kLon,
   // clang-format on
+  kNorthSouth,  // A letter that gives the latitude its sign.
+  kEastWest,
   kHeight,
   kAccuracy,  // The radius that holds 68% of fixes, as phones report it.
   kHorizontalSigma,

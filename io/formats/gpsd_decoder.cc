@@ -143,7 +143,8 @@ class GpsdDecoder final : public LineDecoder {
     }
     // With RTK, gpsd's estimates are those of an ordinary fix, and far too large.
     if (has_gst || fix.kind == FixKind::kRtkFixed || fix.kind == FixKind::kRtkFloat) return;
-    // They are meant as 95% bounds.
+    // They are meant as 95% bounds. The one for the whole plane stands in for those along its axes.
+    Learn(fix.horizontal_sigma_m, SigmaOf(keys.Number("eph"), 0.0, 2));
     Learn(fix.horizontal_sigma_m, SigmaOf(keys.Number("epx"), keys.Number("epy"), 2));
     Learn(fix.vertical_sigma_m, SigmaOf(keys.Number("epv"), keys.Number("epv"), 2));
   }

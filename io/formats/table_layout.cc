@@ -68,6 +68,11 @@ absl::Status KeepWhatIsUsed(ColumnSet& set, bool rows_have_kinds, const TableOpt
   } else {
     set.Drop(Field::kQx, Field::kQw);
   }
+  // With no "ew" beside it, "ns" is the number of satellites, as in RTKLIB.
+  if (!set.Has(Field::kEastWest) && !set.Has(Field::kSatellites)) {
+    MoveColumn(set, Field::kNorthSouth, Field::kSatellites);
+  }
+  if (!set.Has(Field::kNorthSouth, 2)) set.Drop(Field::kNorthSouth, Field::kEastWest);
   if (!set.Has(Field::kLat, 2)) set.Drop(Field::kLat, Field::kRtklibQuality);
   if (!set.Has(Field::kHorizontalSigma)) set.Drop(Field::kRtklibQuality, Field::kRtklibQuality);
   if (rows_have_kinds) return absl::OkStatus();

@@ -21,6 +21,14 @@ FixKind KindOfRtklibQuality(double quality) {
   return quality == 7 ? FixKind::kDeadReckoning : FixKind::kAutonomous;
 }
 
+// The sign that a hemisphere's letter gives to a latitude or a longitude.
+std::optional<double> SignOfHemisphere(std::string_view letter, Field coordinate) {
+  const bool is_lat = coordinate == Field::kLat;
+  if (IsAmong(letter, is_lat ? "N n" : "E e")) return 1;
+  if (IsAmong(letter, is_lat ? "S s" : "W w")) return -1;
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view TableRow::Text(Field field) const {
@@ -31,9 +39,30 @@ std::string_view TableRow::Text(Field field) const {
 std::optional<double> TableRow::Number(Field field) {
   const std::string_view cell = Text(field);
   if (cell.empty()) return std::nullopt;
-  const std::optional<double> value = ParseFinite(header_.dialect.Plain(cell));
+  const std::optional<double> value = field == Field::kLat || field == Field::kLon
+                                          ? Coordinate(cell, field)
+                                          : ParseFinite(header_.dialect.Plain(cell));
   if (!value) return std::nullopt;
   return *value * columns_.Find(field)->scale;
+}
+
+std::optional<double> TableRow::Coordinate(std::string_view cell, Field field) {
+  std::optional<double> sign = SignOfHemisphere(cell.substr(cell.size() - 1), field);
+  const std::string_view letter =
+      Text(field == Field::kLat ? Field::kNorthSouth : Field::kEastWest);
+  if (sign) {
+    cell = Trimmed(cell.substr(0, cell.size() - 1));
+  } else if (!letter.empty()) {
+    sign = SignOfHemisphere(letter, field);
+    if (!sign) {
+      Fail(Cat("the hemisphere ", Excerpt(letter), " is not ",
+               field == Field::kLat ? "N or S" : "E or W"));
+      return std::nullopt;
+    }
+  }
+  const std::optional<double> value = ParseFinite(header_.dialect.Plain(cell));
+  // Some loggers write both a minus and the letter.
+  return value && sign ? std::optional(std::copysign(*value, *sign)) : value;
 }
 
 void TableRow::Fail(std::string cause) {

@@ -35,6 +35,8 @@ class TableRow {
  private:
   template <size_t kCount>
   std::optional<std::array<double, kCount>> Numbers(Field first);
+  // A latitude or longitude, with any hemisphere that follows it or has a column of its own.
+  std::optional<double> Coordinate(std::string_view cell, Field field);
   std::optional<Vec3> Vector(Field first);
   std::optional<Quat> Rotation(bool y_up);
   void Fail(std::string cause);

@@ -5,13 +5,13 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
 #include "afield/random.h"
+#include "io/base/text_encoding.h"
 #include "io/formats/gpsd_decoder.h"
 #include "io/formats/gpx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
 #include "io/formats/nmea_decoder.h"
 #include "io/formats/numbers.h"
 #include "io/formats/table_decoder.h"
-#include "io/formats/utf8_stream.h"
 #include "io/formats/vrpn_decoder.h"
 #include "io/levels/json.h"
 #include "tests/io/formats/decoding.h"
@@ -79,6 +79,18 @@ TEST(Gpsd, ReportsOfOneEpochAreOneFix) {
                                                       .satellites = 7,
                                                       .utc_ns = 1'704'067'201'000'000'000}));
   EXPECT_THAT(log.report.first_skips, ElementsAre(HasSubstr("log:6: ")));
+}
+
+TEST(Gpsd, ErrorInThePlaneStandsInForThoseAlongItsAxes) {
+  const auto sigma_m = [](const std::string& errors) {
+    const std::string report = R"({"class":"TPV","mode":2,"lat":10,"lon":20,)" + errors + "}";
+    return Decode(MakeGpsdDecoder("log"), report)
+        .All<GnssFix>()
+        .at(0)
+        .horizontal_sigma_m.value_or(0);
+  };
+  EXPECT_DOUBLE_EQ(sigma_m(R"("eph":5)"), sigma_m(R"("epx":3,"epy":4)"));
+  EXPECT_DOUBLE_EQ(sigma_m(R"("eph":50,"epx":4,"epy":4)"), 2);
 }
 
 TEST(Gpsd, HeightNeedsOnlyTheNewerMembers) {

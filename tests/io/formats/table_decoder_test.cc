@@ -106,6 +106,11 @@ TEST(Table, TimeMayBeInAnyUnitOrForm) {
       {"time", "1700000000250000", "1700000000500000", "1700000000750000"},
       {"%time", "1700000000250000000", "1700000000500000000", "1700000000750000000"},
       {"Time (\xC2\xB5s)", "1700000000250000", "1700000000500000", "1700000000750000"},
+      {"timestamp_unix_ms", "1700000000250", "1700000000500", "1700000000750"},
+      {"Time since epoch in ms", "1700000000250", "1700000000500", "1700000000750"},
+      {"milliseconds", "1700000000250", "1700000000500", "1700000000750"},
+      {"time_iso8601", "2023-11-14T22:13:20.25Z", "2023-11-14T22:13:20.5Z",
+       "2023-11-14T22:13:20.75Z"},
       {"utc", "2023-11-14T22:13:20.25Z", "2023-11-14T23:13:20.5+01:00", "20231114T184320.75-0330"},
       {"date", "2023-11-14 22:13:20.25", "2023/11/14 22:13:20.5", "14.11.2023 22:13:20.750"},
       {"Date,Time", "2023-11-14,22:13:20.25", "2023-11-14,22:13:20.5", "2023-11-14,22:13:20.75"},
@@ -156,7 +161,7 @@ TEST(Table, UnitsInTheHeaderAreApplied) {
        {"Time (s),Gyroscope X (deg/s),Gyroscope Y (deg/s),Gyroscope Z (deg/s),Accelerometer X (g),"
         "Accelerometer Y (g),Accelerometer Z (g),Magnetometer X (G),Magnetometer Y "
         "(G),Magnetometer Z (G)",
-        "t,gx_dps,gyro_y_deg_s,gyrZ [\xB0/s],ax_g,AccY(g),z_accel "
+        "t,gx_dps,gyro_y_deg_per_s,gyrZ [\xB0/s],ax_g,AccY(g),z_accel "
         "(g),mx_gauss,magY_G,imu_mag_z_gauss"}) {
     const std::vector<ImuSample> imu =
         Table(header + "\n0,180,90,-180,1,0.5,2,0.1,0.2,0.5\n").All<ImuSample>();
@@ -203,6 +208,19 @@ TEST(Table, FixesTakeTheirDetailsAndMinusOneIsUnknown) {
   EXPECT_THAT(fixes[0].course_rad, Optional(DoubleNear(kPi / 2, 1e-9)));
   EXPECT_EQ(fixes[1], (GnssFix{.lat_deg = 10.5, .lon_deg = 20.5}));
   EXPECT_EQ(fixes[2].kind, FixKind::kNone);
+}
+
+TEST(Table, HemispheresMayBeLetters) {
+  for (const std::string text :
+       {"t,Latitude,N/S,Longitude,E/W\n0,33.5,S,70.25,W\n", "t,lat,ns,lon,ew\n0,-33.5,s,-70.25,w\n",
+        "t,lat,lon\n0,33.5S,70.25 W\n", "t;lat;lon;alt\n0;33,5S;70,25W;\n"}) {
+    EXPECT_THAT(Table(text).All<GnssFix>(),
+                ElementsAre(GnssFix{.lat_deg = -33.5, .lon_deg = -70.25}))
+        << text;
+  }
+  EXPECT_THAT(Table("t,lat,N/S,lon,E/W\n0,33.5,W,70.25,S\n").report.first_skips,
+              ElementsAre(HasSubstr("\"W\" is not N or S")));
+  EXPECT_EQ(Table("t,lat,lon,ns\n0,33.5,70.25,9\n").All<GnssFix>().at(0).satellites, 9);
 }
 
 TEST(Table, OrientationsComeAsQuaternionsOrAngles) {
