@@ -176,6 +176,16 @@ void AppendGpxPoint(const GpxPoint& point, std::string& out) {
              point.is_differential ? "<fix>dgps</fix>" : "");
   AppendElement("sat", point.satellites, out);
   AppendElement("hdop", point.hdop, out);
+  // GPX 1.1 has no speed or course of its own, and most readers know Garmin's.
+  if (point.speed_mps || point.course_rad) {
+    out += "<extensions><gpxtpx:TrackPointExtension>";
+    AppendElement("gpxtpx:speed", point.speed_mps, out);
+    if (point.course_rad) {
+      const double course_deg = std::fmod(Degrees(*point.course_rad), 360);
+      AppendElement("gpxtpx:course", course_deg < 0 ? course_deg + 360 : course_deg, out);
+    }
+    out += "</gpxtpx:TrackPointExtension></extensions>";
+  }
   out += "</trkpt>\n";
 }
 

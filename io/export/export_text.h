@@ -66,7 +66,8 @@ void AppendTumLine(Time time, const Pose& pose, std::string& out);
 
 inline constexpr std::string_view kGpxOpening =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-    "<gpx version=\"1.1\" creator=\"afield\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n"
+    "<gpx version=\"1.1\" creator=\"afield\" xmlns=\"http://www.topografix.com/GPX/1/1\"\n"
+    "  xmlns:gpxtpx=\"http://www.garmin.com/xmlschemas/TrackPointExtension/v2\">\n"
     "<trk><trkseg>\n";
 inline constexpr std::string_view kGpxClosing = "</trkseg></trk>\n</gpx>\n";
 
@@ -78,6 +79,8 @@ struct GpxPoint {
   bool is_differential = false;
   std::optional<int> satellites{};
   std::optional<double> hdop{};
+  std::optional<double> speed_mps{};
+  std::optional<double> course_rad{};
 };
 
 void AppendGpxPoint(const GpxPoint& point, std::string& out);

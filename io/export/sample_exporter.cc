@@ -195,9 +195,10 @@ class SampleWriter final : public SampleExporter {
     if (fix->utc_ns) utc_ahead_ = Time{*fix->utc_ns} - sample.arrival;
     const bool is_corrected =
         fix->kind >= FixKind::kDifferential && fix->kind <= FixKind::kRtkFixed;
-    AppendGpxPoint({fix->lat_deg, fix->lon_deg, fix->height_m, sample.arrival + utc_ahead_,
-                    is_corrected, SatelliteCount(fix->satellites), fix->hdop},
-                   out);
+    AppendGpxPoint(
+        {fix->lat_deg, fix->lon_deg, fix->height_m, sample.arrival + utc_ahead_, is_corrected,
+         SatelliteCount(fix->satellites), fix->hdop, fix->speed_mps, fix->course_rad},
+        out);
   }
 
   ExportDocument document_;

@@ -100,6 +100,14 @@ TEST(ExportSamples, GpxReadsBackWithOrWithoutDates) {
   EXPECT_EQ(ReadBack(SamplesOf(fixes), "gpx"), SamplesOf(fixes));
 }
 
+TEST(ExportSamples, GpxKeepsSpeedAndCourse) {
+  const std::vector<Sample> read = ReadBack(
+      SamplesOf({GnssFix{.lat_deg = 1, .speed_mps = 1.25, .course_rad = -kPi / 2}}), "gpx");
+  const auto& fix = std::get<GnssFix>(read.back().payload);
+  EXPECT_EQ(fix.speed_mps, 1.25);
+  EXPECT_DOUBLE_EQ(fix.course_rad.value_or(0), 3 * kPi / 2);
+}
+
 TEST(ExportSamples, PathIsTheHeadsAndOneThatIsMissingIsAnError) {
   const std::vector<Sample> samples = SamplesOf({ImuSample{}, PoseSample{}}, 2);
   EXPECT_THAT(
