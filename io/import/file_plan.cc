@@ -41,11 +41,11 @@ class FilePlanner {
         ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), plan_.entry}), argument.name));
     if (argument.role) plan_.settings.role = argument.role;
     AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
-    for (const InputPart& part : plan_.input.parts) {
-      AFIELD_ASSIGN_OR_RETURN(
-          PartSurvey survey,
-          SurveyPart(part, {plan_.input.order, plan_.settings.rate_hz}, max_gap));
-      AddPart(part, std::move(survey));
+    AFIELD_RETURN_IF_ERROR(Survey(max_gap));
+    if (plan_.streams.empty() && untimed_ == 1) {
+      // A lone sample needs no time, so any rate will do.
+      plan_.settings.rate_hz = 1;
+      AFIELD_RETURN_IF_ERROR(Survey(max_gap));
     }
     AFIELD_RETURN_IF_ERROR(CheckTopics());
     if (plan_.streams.empty()) return WhyEmpty();
@@ -58,6 +58,18 @@ class FilePlanner {
  private:
   const std::string& path() const { return plan_.argument.path; }
   bool is_bag() const { return !plan_.input.topics.empty(); }
+
+  absl::Status Survey(Duration max_gap) {
+    first_skips_.clear();
+    plan_.skipped = untimed_ = void_fixes_ = 0;
+    for (const InputPart& part : plan_.input.parts) {
+      AFIELD_ASSIGN_OR_RETURN(
+          PartSurvey survey,
+          SurveyPart(part, {plan_.input.order, plan_.settings.rate_hz}, max_gap));
+      AddPart(part, std::move(survey));
+    }
+    return absl::OkStatus();
+  }
 
   void AddPart(const InputPart& part, PartSurvey survey) {
     if (plan_.input.format.empty()) plan_.input.format = survey.report.format;
@@ -222,7 +234,7 @@ class FilePlanner {
       return absl::OkStatus();
     }
     if (witness->role().part != "head") hands.clear();
-    return CheckZUp(MotionOf(*witness), hands, witness->settings, path());
+    return CheckZUp(MotionOf(*witness), hands, witness->settings, path(), warn_);
   }
 
   void Report() const {

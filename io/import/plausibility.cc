@@ -31,19 +31,25 @@ bool IsBodyHeight(const Spread& axis, double metres) {
          axis.deviation() * metres < 0.4;
 }
 
+// A body turns mostly about the vertical, so that axis keeps its direction best.
+bool TurnsAboutY(const MotionSummary& motion) {
+  return motion.y_along_y.mean() > motion.z_along_z.mean() + 0.02;
+}
+
+bool TurnsAsIfYWereNotUp(const MotionSummary& motion) {
+  return !motion.y_along_y.empty() && (motion.y_along_y.mean() < 0.5 ||
+                                       motion.z_along_z.mean() > motion.y_along_y.mean() + 0.02);
+}
+
 bool IsPlainlyYUp(const MotionSummary& motion, double metres) {
   const double y_spread_m = motion.y.deviation() * metres;
   const double z_spread_m = motion.z.deviation() * metres;
-  if (!motion.y_along_y.empty()) {
-    // A body turns mostly about the vertical, so that axis keeps its direction best.
-    const double y_steadiness = motion.y_along_y.mean();
-    const double z_steadiness = motion.z_along_z.mean();
-    if (y_steadiness < 0.5 || z_steadiness > y_steadiness + 0.02) return false;
-    // Someone who bends over also turns about y, but not so far.
-    const double least_z_steadiness = IsBodyHeight(motion.z, metres) ? 0.2 : 0.7;
-    if (y_steadiness > 0.9 && z_steadiness < least_z_steadiness && y_spread_m < z_spread_m / 2) {
-      return true;
-    }
+  if (TurnsAsIfYWereNotUp(motion)) return false;
+  // Someone who bends over also turns about y, but not so far.
+  const double least_z_steadiness = IsBodyHeight(motion.z, metres) ? 0.2 : 0.7;
+  if (motion.y_along_y.mean() > 0.9 && motion.z_along_z.mean() < least_z_steadiness &&
+      y_spread_m < z_spread_m / 2) {
+    return true;
   }
   // A robot on a floor keeps z exactly, and nothing that is carried does.
   if (z_spread_m == 0 && y_spread_m > 0.1) return false;
@@ -51,6 +57,15 @@ bool IsPlainlyYUp(const MotionSummary& motion, double metres) {
   if (IsBodyHeight(motion.y, metres) && z_is_no_height) return true;
   return z_spread_m > 1 && y_spread_m < z_spread_m / 8 &&
          motion.x.deviation() * metres > z_spread_m / 4;
+}
+
+// Someone who nods and crouches on the spot can look like this too.
+bool IsLikelierYUp(const MotionSummary& motion, double metres) {
+  if (TurnsAsIfYWereNotUp(motion)) return false;
+  const bool keeps_y = motion.y.deviation() < motion.z.deviation() / 2;
+  if (IsBodyHeight(motion.y, metres)) return keeps_y || TurnsAboutY(motion);
+  // The origin may be where the head began.
+  return !IsBodyHeight(motion.z, metres) && keeps_y && TurnsAboutY(motion);
 }
 
 bool HandsHangAlongY(const MotionSummary& head, std::span<const MotionSummary> hands,
@@ -103,23 +118,26 @@ void MotionSummary::Add(const Payload& payload) {
 }
 
 absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary> hands,
-                      const FileSettings& settings, const std::string& path) {
+                      const FileSettings& settings, const std::string& path, const Warn& warn) {
   if (motion.z.empty()) return absl::OkStatus();
   const double metres = MetresPer(settings.units);
   const std::string evidence =
-      Cat(path, ": the poses are not z-up: y is ", Rounded(motion.y.mean()), " ± ",
-          Rounded(motion.y.deviation()), " and z is ", Rounded(motion.z.mean()), " ± ",
-          Rounded(motion.z.deviation()));
+      Cat("y is ", Rounded(motion.y.mean()), " ± ", Rounded(motion.y.deviation()), " and z is ",
+          Rounded(motion.z.mean()), " ± ", Rounded(motion.z.deviation()));
+  constexpr std::string_view kNotZUp = ": the poses are not z-up: ";
+  constexpr std::string_view kGiveYUp =
+      "Give --axes unity (left-handed) or --axes opengl (right-handed, as in OpenXR and ARKit)";
   constexpr std::string_view kOrAsTheyAre = ", or --axes enu to take them as they are.";
   if (IsPlainlyYUp(motion, metres) || HandsHangAlongY(motion, hands, metres)) {
-    return BadInput(evidence,
-                    ", so y is the vertical. Give --axes unity (left-handed) or --axes "
-                    "opengl (right-handed, as in OpenXR and ARKit)",
-                    kOrAsTheyAre);
+    return BadInput(path, kNotZUp, evidence, ", so y is the vertical. ", kGiveYUp, kOrAsTheyAre);
   }
   if (motion.z.mean() * metres < -1.2 && IsBodyHeight(motion.z, -metres) &&
       !LooksLikeCamera(motion)) {
-    return BadInput(evidence, ", so z points down. Give --axes ned", kOrAsTheyAre);
+    return BadInput(path, kNotZUp, evidence, ", so z points down. Give --axes ned", kOrAsTheyAre);
+  }
+  if (IsLikelierYUp(motion, metres)) {
+    warn(Cat(path, ": the poses are taken as z-up, but y may be the vertical: ", evidence, ". ",
+             kGiveYUp, kOrAsTheyAre));
   }
   return absl::OkStatus();
 }

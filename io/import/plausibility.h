@@ -42,10 +42,10 @@ struct MotionSummary {
   Spread gyro_radps, accel_mps2, mag_ut;  // Their lengths.
 };
 
-// Refuses poses that plainly are not z-up. For where nothing says what the axes are. If the poses
-// are a head's, `hands` are those that go with it.
+// Refuses poses that plainly are not z-up, and warns of those that may not be. For where nothing
+// says what the axes are. If the poses are a head's, `hands` are those that go with it.
 absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary> hands,
-                      const FileSettings& settings, const std::string& path);
+                      const FileSettings& settings, const std::string& path, const Warn& warn);
 
 // Of heights and IMU readings that suggest a wrong unit, and of a head that is upside down.
 void WarnIfImplausible(const MotionSummary& motion, const FileSettings& settings, const Role& role,

@@ -101,7 +101,8 @@ TEST_F(Importer, WhatCannotBeImportedIsRefusedForItsTrueReason) {
       {"$GPGGA,120000,1000.0000,N,02000.0000,E,1,06,1.3,50.0,M,10.0,M,,*00\n", "wrong checksum"},
       {Sentence("SDDPT,5.3,0.4"), "none of its 1 sentences is a GGA"},
       {"<gpx><wpt lat='1' lon='2'/></gpx>", "only waypoints"},
-      {"<gpx><trkpt lat='1' lon='2'/></gpx>", "no times. Give their rate with --rate"},
+      {"<gpx><trkpt lat='1' lon='2'/><trkpt lat='1' lon='2'/></gpx>",
+       "no times. Give their rate with --rate"},
       {"t,lat,lon\n0,0,0\n", "no valid fix"},
       {"t,x,y,z\n0,nan,0,0\n", "a:2: \"x\" is \"nan\""}};
   for (const auto& [text, reason] : files) {
@@ -218,6 +219,13 @@ TEST_F(Importer, ReceiverWhoseClockStepsBackLosesNoFix) {
   EXPECT_THAT(import.warnings, ElementsAre(HasSubstr("a:4: time goes back by 11 s")));
 }
 
+TEST_F(Importer, LoneSampleNeedsNoTime) {
+  const Imported import =
+      ImportAll({{Write("a", R"({"class":"TPV","mode":3,"lat":10,"lon":20})")}});
+  EXPECT_THAT(import.All<GnssFix>(), ElementsAre(GnssFix{.lat_deg = 10, .lon_deg = 20}));
+  EXPECT_THAT(import.warnings, IsEmpty());
+}
+
 TEST_F(Importer, RateStandsInForMissingTimes) {
   EXPECT_THAT(
       ImportAll({.files = {Write("a", "x,y,z\n0,0,1\n1,0,1\n2,0,1\n")}, .rate_hz = 4}).TimesS(),
@@ -303,6 +311,25 @@ TEST_F(Importer, AxisThatTheBodyTurnsAboutShowsWhichIsUp) {
   }
   EXPECT_THAT(ImportAll({{Write("y.txt", about_y)}}).status, FailsWith("--axes"));
   EXPECT_THAT(ImportAll({{Write("z.txt", about_z)}}).status, IsOk());
+}
+
+TEST_F(Importer, PosesThatMayBeYUpAreNotTakenInSilence) {
+  // A head that walks about within half a metre and looks from side to side.
+  const auto warnings = [this](double height_m, double across_m, bool y_up) {
+    std::string text;
+    for (int i = 0; i < 20; ++i) {
+      const double along_m = across_m + 0.25 * std::sin(i);
+      const double s = 0.2 * std::cos(i);
+      const double c = std::sqrt(1 - s * s);
+      text += y_up ? Cat(i, " 0 ", height_m, " ", along_m, " 0 ", s, " 0 ", c, "\n")
+                   : Cat(i, " 0 ", along_m, " ", height_m, " 0 0 ", s, " ", c, "\n");
+    }
+    return ImportAll({{Write("a.txt", text)}}).warnings;
+  };
+  for (const auto& [height_m, across_m] : {std::pair{1.7, 1.5}, {1.7, 3.0}, {0.0, 0.0}}) {
+    EXPECT_THAT(warnings(height_m, across_m, true), ElementsAre(HasSubstr("--axes unity")));
+    EXPECT_THAT(warnings(height_m, across_m, false), IsEmpty());
+  }
 }
 
 TEST_F(Importer, HandsShowWhichWayIsDownWhereTheHeadCannot) {
