@@ -1,7 +1,10 @@
 #include "harness/search/shrink.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <deque>
+#include <map>
 #include <set>
 
 #include "core/base/status_macros.h"
@@ -22,9 +25,22 @@ const Value::Array& ListIn(const Value& level, std::string_view key) {
 bool IsReading(const Sample& sample) {
   const Payload& payload = sample.payload;
   return std::holds_alternative<PoseSample>(payload) || std::holds_alternative<GnssFix>(payload) ||
-         std::holds_alternative<OrientationSample>(payload) || std::holds_alternative<ImuSample>(payload) ||
+         std::holds_alternative<OrientationSample>(payload) ||
+         std::holds_alternative<ImuSample>(payload) ||
          std::holds_alternative<MarkerSighting>(payload);
 }
+
+// Keeps one reading in `stride`, and the last few before each press, from which its aim is
+// predicted.
+struct Thinning {
+  int64_t stride;
+  size_t before_press;
+};
+constexpr std::array<Thinning, 5> kThinnings = {{{256, 1}, {256, 3}, {32, 3}, {8, 3}, {2, 3}}};
+constexpr Thinning kThinningOfParts{4, 3};
+
+// How much a pass may play in vain at first, in lengths of the failing run.
+constexpr Tick kFirstPatienceRuns = 8;
 
 class Shrinker {
  public:
@@ -38,17 +54,24 @@ class Shrinker {
     if (!first.failure) return std::move(best_);
     best_.failure = first.failure;
     Truncate();
-    // The cheap, sweeping cuts come first, since each makes every later trial quicker.
-    for (int64_t before = -1; before != cuts_ && !best_.out_of_time;) {
-      before = cuts_;
-      CutStart();
-      CutEnd();
-      CutStreams();
-      CutFromLevel("entities");
-      ThinReadings();
-      CutSamples();
-      CutFromLevel("geometry");
-      CloseSilences();
+    // The sweeping cuts come first, since each makes every later trial quicker. None may spend the
+    // whole budget on a long case before the others have had their turn.
+    const std::array<std::function<void()>, 9> passes = {
+        [this] { CutStart(); },     [this] { CutEnd(); },
+        [this] { CutStreams(); },   [this] { ThinReadings(); },
+        [this] { ThinParts(); },    [this] { CutFromLevel("entities"); },
+        [this] { CutSamples(); },   [this] { CutFromLevel("geometry"); },
+        [this] { CloseSilences(); }};
+    for (Tick patience = kFirstPatienceRuns * now().ticks; !best_.out_of_time;) {
+      const int64_t before = cuts_;
+      bool gave_up = false;
+      for (const auto& pass : passes) {
+        patience_ = patience;
+        pass();
+        gave_up = gave_up || patience_ < 0;
+      }
+      if (cuts_ == before && !gave_up) break;
+      if (gave_up) patience *= 2;
     }
     return std::move(best_);
   }
@@ -74,16 +97,20 @@ class Shrinker {
     return result;
   }
 
-  bool OutOfTime() {
+  bool MustStop() {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    return best_.out_of_time = spent.count() > options_.budget_s;
+    best_.out_of_time = spent.count() > options_.budget_s;
+    return best_.out_of_time || patience_ < 0;
   }
 
   // Keeps the candidate if it fails in the same way.
   bool Adopt(Case candidate) {
-    if (OutOfTime()) return false;
+    if (MustStop()) return false;
     const TrialResult result = Judge(candidate);
-    if (!result.failure || !result.failure->SameWayAs(*best_.failure)) return false;
+    if (!result.failure || !result.failure->SameWayAs(*best_.failure)) {
+      patience_ -= candidate.ticks;
+      return false;
+    }
     best_.smallest = std::move(candidate);
     best_.failure = result.failure;
     Truncate();
@@ -92,12 +119,15 @@ class Shrinker {
     return true;
   }
 
-  void Truncate() { EndAt(std::min(now().ticks, best_.failure->tick.value_or(0) + 1), best_.smallest); }
+  void Truncate() {
+    EndAt(std::min(now().ticks, best_.failure->tick.value_or(0) + 1), best_.smallest);
+  }
 
   void EndAt(Tick ticks, Case& candidate) const {
     candidate.ticks = ticks;
-    std::erase_if(candidate.samples,
-                  [end = rate_.StartOf(ticks)](const Sample& sample) { return sample.arrival >= end; });
+    std::erase_if(candidate.samples, [end = rate_.StartOf(ticks)](const Sample& sample) {
+      return sample.arrival >= end;
+    });
   }
 
   // `drop` is asked about each sample in order.
@@ -159,34 +189,62 @@ class Shrinker {
     }
   }
 
+  // Those that have readings, the busiest first.
+  std::vector<StreamId> BusyStreams() const {
+    std::map<StreamId, int64_t> counts;
+    for (const Sample& sample : now().samples) {
+      if (IsReading(sample)) ++counts[sample.stream];
+    }
+    std::vector<StreamId> streams;
+    streams.reserve(counts.size());
+    for (const auto& [stream, count] : counts) streams.push_back(stream);
+    std::stable_sort(streams.begin(), streams.end(),
+                     [&counts](StreamId a, StreamId b) { return counts[a] > counts[b]; });
+    return streams;
+  }
+
   // Keeps a walk's shape, and the aim at each press, with far fewer readings.
   void ThinReadings() {
-    std::set<StreamId> streams;
-    for (const Sample& sample : now().samples) {
-      if (IsReading(sample)) streams.insert(sample.stream);
-    }
-    for (const StreamId stream : streams) {
-      for (int64_t stride = 256; stride > 1; stride /= 2) {
-        const std::set<const Sample*> vital = LastReadingsBeforePresses(stream);
-        int64_t count = 0;
-        const auto drop = [&](const Sample& sample) {
-          return sample.stream == stream && IsReading(sample) && count++ % stride != 0 &&
-                 !vital.contains(&sample);
-        };
-        if (AdoptWithout(drop)) break;
+    for (const StreamId stream : BusyStreams()) {
+      for (const Thinning thinning : kThinnings) {
+        if (AdoptThinned(stream, thinning, 0, now().ticks)) break;
       }
     }
   }
 
-  std::set<const Sample*> LastReadingsBeforePresses(StreamId stream) const {
-    std::set<const Sample*> readings;
-    const Sample* last = nullptr;
-    for (const Sample& sample : now().samples) {
-      if (sample.stream == stream && IsReading(sample)) last = &sample;
-      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
-      if (edge != nullptr && edge->pressed) readings.insert(last);
+  // Late parts are tried first, because less of the run depends on them.
+  void ThinParts() {
+    constexpr Tick kMostParts = 16;
+    for (Tick parts = 2; parts <= kMostParts; parts *= 2) {
+      for (const StreamId stream : BusyStreams()) {
+        for (Tick part = parts; part > 0 && !MustStop(); --part) {
+          AdoptThinned(stream, kThinningOfParts, now().ticks * (part - 1) / parts,
+                       now().ticks * part / parts);
+        }
+      }
     }
-    readings.insert(last);
+  }
+
+  bool AdoptThinned(StreamId stream, Thinning thinning, Tick from, Tick to) {
+    const std::set<const Sample*> vital = ReadingsBeforePresses(stream, thinning.before_press);
+    int64_t count = 0;
+    return AdoptWithout([&](const Sample& sample) {
+      return sample.stream == stream && IsReading(sample) && !vital.contains(&sample) &&
+             sample.arrival >= rate_.StartOf(from) && sample.arrival < rate_.StartOf(to) &&
+             count++ % thinning.stride != 0;
+    });
+  }
+
+  std::set<const Sample*> ReadingsBeforePresses(StreamId stream, size_t kept) const {
+    std::set<const Sample*> readings;
+    std::deque<const Sample*> recent;
+    for (const Sample& sample : now().samples) {
+      if (sample.stream == stream && IsReading(sample)) recent.push_back(&sample);
+      if (recent.size() > kept) recent.pop_front();
+      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
+      if (edge != nullptr && edge->pressed) readings.insert(recent.begin(), recent.end());
+    }
+    if (!recent.empty()) readings.insert(recent.back());
     return readings;
   }
 
@@ -197,7 +255,7 @@ class Shrinker {
     const int64_t at_first = count();
     for (int64_t length = at_first; length > 0 && count() * 2 > at_first;
          length = length == 1 ? 0 : (length + 1) / 2) {
-      for (int64_t first = 0; first < count() && !OutOfTime();) {
+      for (int64_t first = 0; first < count() && !MustStop();) {
         if (!adopt_without(first, std::min(first + length, count()))) first += length;
       }
     }
@@ -230,6 +288,7 @@ class Shrinker {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Shrunk best_;
   int64_t cuts_ = 0;
+  Tick patience_ = 0;  // The ticks that this pass may still play in vain.
 };
 
 }  // namespace
