@@ -40,22 +40,42 @@ class CutSource final : public Source {
   std::optional<Relocation> relocation_;
 };
 
-std::optional<GnssFix> FirstFix(const TraceReader& trace, Tick from) {
-  TraceCursor cursor = trace.Read({.samples = true, .from_tick = from, .on_loss = OnLoss::kSkip});
-  while (const TraceRecord* record = cursor.Next()) {
-    if (const GnssFix* fix = SoundFixIn(std::get<Sample>(*record))) return *fix;
-  }
-  return std::nullopt;
+Geodetic PlaceOf(const GnssFix& fix) {
+  return {fix.lat_deg, fix.lon_deg, fix.height_m.value_or(0)};
 }
 
-// The first fix from then on or, failing that, where the level lies.
-std::optional<Geodetic> PlaceOf(const TraceReader& trace, Tick from, const Value& level) {
-  if (const std::optional<GnssFix> fix = FirstFix(trace, from)) {
-    return Geodetic{fix->lat_deg, fix->lon_deg, fix->height_m.value_or(0)};
+// Zeros count only if the run really is there.
+std::optional<GnssFix> FirstFix(const TraceReader& trace, Tick from) {
+  std::optional<GnssFix> zeros;
+  TraceCursor cursor = trace.Read({.samples = true, .from_tick = from, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const GnssFix* fix = SoundFixIn(std::get<Sample>(*record));
+    if (fix == nullptr) continue;
+    if (fix->lat_deg != 0 || fix->lon_deg != 0) {
+      return zeros && !IsStrayZero(*zeros, PlaceOf(*fix)) ? *zeros : *fix;
+    }
+    if (!zeros) zeros = *fix;
   }
-  const ValueReader anchor = ValueReader(level, "")["anchor"];
-  if (!anchor["lat_deg"].present()) return std::nullopt;
-  return Geodetic{anchor["lat_deg"].Number(), anchor["lon_deg"].Number(), anchor["height_m"].NumberOr(0)};
+  return zeros;
+}
+
+// Where the window was: its first fix or, if it has none to go by, the run's.
+std::optional<Geodetic> PlaceOfWindow(const TraceReader& trace, Tick from) {
+  const std::optional<GnssFix> first = FirstFix(trace, 0);
+  if (!first) return std::nullopt;
+  const GnssFix fix = FirstFix(trace, from).value_or(*first);
+  return PlaceOf(IsStrayZero(fix, PlaceOf(*first)) ? *first : fix);
+}
+
+// Poses so far from their origin may be map coordinates, such as UTM's.
+bool HasFarPoses(const TraceReader& trace) {
+  constexpr double kFarM = 1e5;
+  TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto* pose = std::get_if<PoseSample>(&std::get<Sample>(*record).payload);
+    if (pose != nullptr && Distance(pose->position_m, {}) > kFarM) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -65,7 +85,8 @@ absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceRead
   const TraceHeader& header = trace.header();
   AFIELD_ASSIGN_OR_RETURN(const GameDefinition* game, games.Find(header.setup.game, trace.path()));
   const TraceSurvey survey = trace.Survey();
-  if (!survey.losses.empty()) warn(Cat(trace.path(), ": ", DescribeLosses(trace.path(), survey.losses)));
+  if (!survey.losses.empty())
+    warn(Cat(trace.path(), ": ", DescribeLosses(trace.path(), survey.losses)));
   const Time end = header.rate.StartOf(survey.ticks);
   const Time from = Time{} + Seconds(options.from_s);
   const Time to = options.to_s ? std::min(end, Time{} + Seconds(*options.to_s)) : end;
@@ -82,9 +103,14 @@ absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceRead
   }
   std::optional<Relocation> relocation;
   if (options.move_to) {
-    const std::optional<Geodetic> place = PlaceOf(trace, header.rate.TickAt(from), setup.level);
-    if (!place) warn(Cat(trace.path(), ": has no fix or anchor from then on, so there is little to move."));
-    relocation.emplace(place.value_or(*options.move_to), *options.move_to, trace.Streams());
+    const std::optional<Geodetic> place = PlaceOfWindow(trace, header.rate.TickAt(from));
+    if (!place) warn(Cat(trace.path(), ": has no fix, so there is little to move."));
+    if (HasFarPoses(trace)) {
+      warn(Cat(trace.path(),
+               ": its poses are NOT moved, and some lie over 100 km from their origin. "
+               "If they are map coordinates, such as UTM's, they still show where it was."));
+    }
+    relocation.emplace(place, *options.move_to, trace.Streams());
     relocation->Apply(setup);
   }
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
@@ -92,8 +118,9 @@ absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceRead
     warn(Cat(trace.path(), ": was ", DescribeRevisions(trace, run), "."));
   }
   if (relocation && !run.simulation().world().level().geometry.empty()) {
-    warn(Cat(trace.path(), ": its level's geometry is kept, and the shapes of real buildings can "
-                           "still show where it was."));
+    warn(Cat(trace.path(),
+             ": its level's geometry is kept, and the shapes of real buildings can "
+             "still show where it was."));
   }
   run.Add(std::make_unique<CutSource>(trace, from, to, std::move(relocation)));
   run.SetLength(TicksIn(to - from, header.rate));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "afield/geodesy.h"
@@ -12,19 +13,21 @@ namespace afield {
 // names that could tell where it was.
 class Relocation {
  public:
-  // `from` lands on `to`. `streams` are the run's declarations.
-  Relocation(const Geodetic& from, const Geodetic& to, std::span<const Sample> streams);
+  // `from` lands on `to` or, without it, the first place that is met does. `streams` are the run's
+  // declarations.
+  Relocation(const std::optional<Geodetic>& from, const Geodetic& to,
+             std::span<const Sample> streams);
 
-  void Apply(RunSetup& setup) const;
-  void Apply(Sample& sample) const;
+  void Apply(RunSetup& setup);
+  void Apply(Sample& sample);
 
  private:
-  Geodetic Moved(const Geodetic& place) const;
+  Geodetic Moved(const Geodetic& place);
   // Moves every object that has a latitude and a longitude.
-  Value Moved(const Value& value) const;
-  Value MovedRig(const Value& rig) const;
+  Value Moved(const Value& value);
+  Value MovedRig(const Value& rig);
 
-  LocalFrame from_;
+  std::optional<LocalFrame> from_;
   LocalFrame to_;
   std::map<std::string, std::string> stream_names_;
 };

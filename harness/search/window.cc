@@ -42,7 +42,8 @@ void Window::Remember(const Sample& sample) {
   } else if (const auto* edge = std::get_if<ButtonEdge>(&payload)) {
     const std::pair what(sample.stream, Cat("button ", edge->button));
     latest_.erase(what);
-    if (edge->pressed) latest_[what] = {sample.stream, sample.arrival, {}, ButtonEdge{edge->button, true}};
+    if (edge->pressed)
+      latest_[what] = {sample.stream, sample.arrival, {}, ButtonEdge{edge->button, true}};
   } else if (const auto* patch = std::get_if<ScanPatch>(&payload)) {
     latest_[{sample.stream, Cat("patch ", patch->patch)}] = sample;
   } else if (std::holds_alternative<AxesSample>(payload)) {
@@ -70,9 +71,15 @@ Sample Window::Shifted(Sample sample) const {
 
 const GnssFix* SoundFixIn(const Sample& sample) {
   const auto* fix = std::get_if<GnssFix>(&sample.payload);
-  const bool sound = fix != nullptr && fix->kind != FixKind::kNone && std::abs(fix->lat_deg) <= 90 &&
-                     std::abs(fix->lon_deg) <= 180 && std::abs(fix->height_m.value_or(0)) < 1e4;
+  const bool sound = fix != nullptr && fix->kind != FixKind::kNone &&
+                     std::abs(fix->lat_deg) <= 90 && std::abs(fix->lon_deg) <= 180 &&
+                     std::abs(fix->height_m.value_or(0)) < 1e4;
   return sound ? fix : nullptr;
+}
+
+bool IsStrayZero(const GnssFix& fix, const Geodetic& elsewhere) {
+  return fix.lat_deg == 0 && fix.lon_deg == 0 &&
+         std::abs(elsewhere.lat_deg) + std::abs(elsewhere.lon_deg) > 1;
 }
 
 void PinLevel(const GnssFix& first_fix, Value& level) {
@@ -82,7 +89,8 @@ void PinLevel(const GnssFix& first_fix, Value& level) {
   const double height_m = first_fix.height_m.value_or(0);
   const Geodetic origin = LocalFrame({first_fix.lat_deg, first_fix.lon_deg, height_m})
                               .ToGeodetic(-Horizontal(anchor["start_m"].VectorOr({})));
-  level["anchor"].Merge(Value::Object{{"lat_deg", origin.lat_deg}, {"lon_deg", origin.lon_deg}, {"height_m", height_m}});
+  level["anchor"].Merge(Value::Object{
+      {"lat_deg", origin.lat_deg}, {"lon_deg", origin.lon_deg}, {"height_m", height_m}});
 }
 
 }  // namespace afield

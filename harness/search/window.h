@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "afield/geodesy.h"
 #include "afield/sample.h"
 
 namespace afield {
@@ -38,6 +39,9 @@ class Window {
 
 // Null unless the sample is a fix with a usable position.
 const GnssFix* SoundFixIn(const Sample& sample);
+
+// Whether a fix is the zeros that some receivers give for no position, in a run that is elsewhere.
+bool IsStrayZero(const GnssFix& fix, const Geodetic& elsewhere);
 
 // Gives a level that is laid wherever a run starts the place that this run's first fix gave it, so
 // that a window of the run is played in the same part of the level.
