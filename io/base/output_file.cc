@@ -55,6 +55,10 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
       file.descriptor_ = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
       if (file.descriptor_ >= 0) file.temporary_ = name;
     }
+    // A file that was kept private stays so. Some disks have no modes, so a failure is no error.
+    if (struct stat old{}; file.descriptor_ >= 0 && stat(target.c_str(), &old) == 0) {
+      fchmod(file.descriptor_, old.st_mode & kFileMode);
+    }
   }
   if (file.descriptor_ < 0) return file.Failure();
   return file;
