@@ -8,6 +8,7 @@ target_sources(afield_harness PRIVATE
   findings.cc
   hash_check.cc
   live_checks.cc
+  pattern_doubts.cc
   recorded_outputs.cc
   replay.cc
   trace_diff.cc

@@ -23,7 +23,7 @@ absl::Status EventCheck::OnTick(const Simulation& simulation) {
   }
   ++compared_ticks_;
   for (const Event& event : simulation.events()) Take({now, event}, /*recorded=*/false);
-  // What is still unmatched at the very end might have been matched just after it, and is forgiven.
+  compared_until_ = now;
   Expire(now - tolerance_);
   return absl::OkStatus();
 }
@@ -78,7 +78,17 @@ void EventCheck::Differ(const std::string& subject, const Timed* recorded, const
           "\n  now      ", side(now));
 }
 
-absl::Status EventCheck::Finish(const Simulation& /*simulation*/) {
+absl::Status EventCheck::Finish(const Simulation& simulation) {
+  // What is unmatched at the very end might have been matched just after it. However wide the
+  // tolerance, that excuse covers only the last tenth.
+  Expire(compared_until_ -
+         Duration{simulation.world().level().rate.StartOf(compared_ticks_).ns / 10});
+  if (!unmatched_.empty() && !failure_) {
+    const auto& [events, recorded] = unmatched_.begin()->second;
+    findings_.notes.push_back(Cat("so near the end that it may only have moved past it, this ",
+                                  recorded ? "no longer happens: " : "is new: ",
+                                  DescribeEvent(events.front().time, events.front().event)));
+  }
   if (!failure_) return absl::OkStatus();
   std::string& message = findings_.failures[*failure_].message;
   if (differing_.size() > kMostSubjectsShown) {

@@ -53,6 +53,7 @@ class EventCheck final : public Check {
   bool recording_over_ = false;
   Tick tick_ = 0;
   Tick compared_ticks_ = 0;
+  Time compared_until_{};
   int64_t uncompared_events_ = 0;
   std::map<std::string, Unmatched> unmatched_;
   // After its first difference, all that a subject does may differ, so it is followed no further.

@@ -55,6 +55,11 @@ bool ValueTest::Accepts(const EventField::Data& value) const {
   return value == *target_;
 }
 
+bool ValueTest::Suits(const EventField::Data& value) const {
+  return !target_ || AsNumber(*target_) ? AsNumber(value).has_value()
+                                        : value.index() == target_->index();
+}
+
 bool NameMatches(std::string_view pattern, std::string_view name) {
   if (!pattern.ends_with('*')) return pattern.empty() || pattern == name;
   return !name.empty() && name.starts_with(pattern.substr(0, pattern.size() - 1));

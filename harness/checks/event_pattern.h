@@ -16,6 +16,12 @@ class ValueTest {
   explicit ValueTest(const ValueReader& in);
 
   bool Accepts(const EventField::Data& value) const;
+  // Whether it could accept some value of that type.
+  bool Suits(const EventField::Data& value) const;
+  // Null unless it asks for a text.
+  const std::string* text() const {
+    return target_ ? std::get_if<std::string>(&*target_) : nullptr;
+  }
 
  private:
   std::optional<EventField::Data> target_;

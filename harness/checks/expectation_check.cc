@@ -1,6 +1,7 @@
 #include "harness/checks/expectation_check.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "core/base/status_macros.h"
@@ -47,11 +48,12 @@ ExpectationCheck::ExpectationCheck(const Expectations& expectations, TimeWindow 
     : origin_(expectations.origin), whole_run_(!heard.from && !heard.to), findings_(findings) {
   for (const Expectation& expectation : expectations.list) {
     const TimeWindow& window = expectation.window;
-    if ((heard.from && (!window.from || *window.from < *heard.from)) ||
-        (heard.to && (!window.to || *window.to > *heard.to))) {
-      continue;
-    }
-    progress_.push_back({expectation});
+    const bool partial = (heard.from && (!window.from || *window.from < *heard.from)) ||
+                         (heard.to && (!window.to || *window.to > *heard.to));
+    progress_.push_back({expectation, partial});
+    progress_.back().settled =
+        partial && !std::holds_alternative<CountExpectation>(expectation.what);
+    if (partial) continue;
     for (const EventPattern& pattern : PatternsOf(expectation)) {
       unseen_.emplace_back(pattern.subject, expectation.name);
       unseen_.emplace_back(pattern.object, expectation.name);
@@ -61,10 +63,12 @@ ExpectationCheck::ExpectationCheck(const Expectations& expectations, TimeWindow 
     }
   }
   std::erase_if(unseen_, [](const auto& entry) { return entry.first.empty(); });
-  if (const size_t left_out = expectations.list.size() - progress_.size(); left_out > 0) {
-    findings_.notes.push_back(Cat(left_out, " of the ", expectations.list.size(),
-                                  " expectations in ", origin_,
-                                  " reach beyond what was played, and were not judged."));
+  const auto partial = std::count_if(progress_.begin(), progress_.end(),
+                                     [](const Progress& progress) { return progress.partial; });
+  if (partial > 0) {
+    findings_.notes.push_back(
+        Cat(partial, " of the ", progress_.size(), " expectations in ", origin_,
+            " reach beyond what was played, so only their upper limits were judged."));
   }
 }
 
@@ -95,6 +99,7 @@ void ExpectationCheck::Hear(const Event& event, const World& world, Progress& pr
   const EventPattern& wanted =
       patterns[count != nullptr ? 0 : static_cast<size_t>(progress.matches)];
   if (event.name != wanted.event) return;
+  if (count != nullptr && progress.matches == 0) progress.doubts.Hear(wanted, event);
   if (!expectation.window.Contains(world.now()) || !wanted.Matches(event)) {
     const bool late = expectation.window.to && world.now() > *expectation.window.to;
     if (!late || progress.others_after++ < 2) {
@@ -148,19 +153,23 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
 }
 
 absl::Status ExpectationCheck::Finish(const Simulation& simulation) {
-  if (absl::Status names = CheckNames(simulation.vocabulary()); whole_run_ && !names.ok()) {
-    // A run that has gone wrong, or has been shrunk, may well lack an entity that is rightly named.
-    if (findings_.failures.empty()) return names;
+  const World& world = simulation.world();
+  AFIELD_RETURN_IF_ERROR(CheckWhatNeverMatched(world.level().rate));
+  for (Progress& progress : progress_) {
+    if (!NamesTheUnseen(progress)) JudgeEnd(world, progress);
+  }
+  if (absl::Status names = CheckNames(simulation.vocabulary()); !names.ok()) {
+    // A part of a run, or one that has gone wrong, may well lack an entity that is rightly named.
+    if (whole_run_ && findings_.failures.empty()) return names;
     findings_.notes.emplace_back(names.message());
   }
-  for (Progress& progress : progress_) {
-    if (!progress.settled) JudgeEnd(simulation.world(), progress);
-  }
+  for (Progress& progress : progress_) JudgeEnd(world, progress);
   return absl::OkStatus();
 }
 
 void ExpectationCheck::JudgeEnd(const World& world, Progress& progress) {
   const Expectation& expectation = progress.expectation;
+  if (std::exchange(progress.settled, true) || progress.partial) return;
   if (world.now() < expectation.window.from) {
     return Fail("too late", world, Cat("the run ends at ", DescribeTime(world.now()), "."),
                 progress);
@@ -192,6 +201,32 @@ void ExpectationCheck::Fail(std::string_view way, const World& world, std::strin
        Cat(origin_, ": ", expectation.name, ": expected ", expectation.text, "\nBut ", detail)});
 }
 
+bool ExpectationCheck::NamesTheUnseen(const Progress& progress) const {
+  return std::any_of(unseen_.begin(), unseen_.end(), [&progress](const auto& entry) {
+    return entry.second == progress.expectation.name;
+  });
+}
+
+absl::Status ExpectationCheck::CheckWhatNeverMatched(TickRate rate) {
+  for (const Progress& progress : progress_) {
+    const auto* count = std::get_if<CountExpectation>(&progress.expectation.what);
+    if (count == nullptr || count->min > 0 || progress.matches > 0) continue;
+    const std::string place = Cat(origin_, ": ", progress.expectation.name, ": ");
+    const TimeWindow& window = progress.expectation.window;
+    if (window.to && !window.Contains(rate.EndOf(std::max<Tick>(0, rate.TickAt(*window.to) - 1)))) {
+      return BadInput(place,
+                      "no tick ends within between_s, so nothing can happen then. Widen it.");
+    }
+    if (const std::string mistake = progress.doubts.Mistake(count->pattern); !mistake.empty()) {
+      return BadInput(place, mistake);
+    }
+    if (const std::string doubt = progress.doubts.Doubt(count->pattern); !doubt.empty()) {
+      findings_.notes.push_back(Cat(place, "it may hold only by accident: ", doubt));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ExpectationCheck::CheckNames(const Vocabulary& vocabulary) const {
   for (const auto& [pattern, asker] : unseen_) {
     // "ogre*" is rightly spelt even in a run that has no ogre.
@@ -202,7 +237,8 @@ absl::Status ExpectationCheck::CheckNames(const Vocabulary& vocabulary) const {
     if (std::any_of(classes.begin(), classes.end(), is_of_class)) continue;
     std::vector<std::string> names(seen_.begin(), seen_.end());
     for (const std::string& entity_class : classes) names.push_back(entity_class + "*");
-    return BadInput(origin_, ": ", asker, ": nothing in this run was ever called \"", pattern,
+    return BadInput(origin_, ": ", asker, ": nothing in ",
+                    whole_run_ ? "this run" : "what was played", " was ever called \"", pattern,
                     "\". ", SuggestName(pattern, names));
   }
   return absl::OkStatus();

@@ -7,6 +7,7 @@
 
 #include "harness/checks/check.h"
 #include "harness/checks/expectations.h"
+#include "harness/checks/pattern_doubts.h"
 
 namespace afield {
 
@@ -14,7 +15,8 @@ namespace afield {
 // of state that the run never had is an error, so that a slip cannot make a "never" pass.
 class ExpectationCheck final : public Check {
  public:
-  // Only expectations that lie within `heard`, the part of the run that is played, are judged.
+  // `heard` is the part of the run that is played. An expectation that reaches outside it can fail
+  // only by happening too often.
   ExpectationCheck(const Expectations& expectations, TimeWindow heard, Findings& findings);
 
   absl::Status OnTick(const Simulation& simulation) override;
@@ -23,18 +25,22 @@ class ExpectationCheck final : public Check {
  private:
   struct Progress {
     Expectation expectation;
+    bool partial = false;
     int64_t matches = 0;
     bool settled = false;
     std::deque<std::string> matched{};  // The last few.
     std::deque<std::string> others{};   // Of the wanted name, as near the window as they came.
     size_t others_after = 0;
+    PatternDoubts doubts{};
   };
 
   void Hear(const Event& event, const World& world, Progress& progress);
   absl::Status JudgeState(const Simulation& simulation, Progress& progress);
   void JudgeEnd(const World& world, Progress& progress);
   void Fail(std::string_view way, const World& world, std::string_view detail, Progress& progress);
+  bool NamesTheUnseen(const Progress& progress) const;
   absl::Status CheckNames(const Vocabulary& vocabulary) const;
+  absl::Status CheckWhatNeverMatched(TickRate rate);
 
   std::string origin_;
   bool whole_run_;

@@ -1,5 +1,6 @@
 #include "harness/checks/expectations.h"
 
+#include "absl/strings/match.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/levels/json.h"
@@ -48,6 +49,9 @@ SequenceExpectation ReadSequence(const ValueReader& list, const Vocabulary& voca
 
 EntityExpectation ReadEntity(const ValueReader& in) {
   EntityExpectation expectation{in["entity"].Text(), in["exists"].FlagOr(true)};
+  if (expectation.entity.empty() || expectation.entity.ends_with('*')) {
+    in["entity"].Fail("must be one entity's whole name. For any of a class, expect its events.");
+  }
   if (const ValueReader position = in["position_m"]; position.present()) {
     expectation.position_m.emplace(position);
     if (!expectation.exists) position.Fail("contradicts \"exists\": false. Remove one of them.");
@@ -81,7 +85,8 @@ Expectation ReadExpectation(const ValueReader& in, const Vocabulary& vocabulary)
 
 std::string ExpectationsPathOf(const std::string& trace_path) {
   constexpr std::string_view kExtension = ".mcap";
-  const size_t cut = trace_path.ends_with(kExtension) ? kExtension.size() : 0;
+  const size_t cut =
+      absl::EndsWithIgnoreCase(trace_path, ForAbseil(kExtension)) ? kExtension.size() : 0;
   return trace_path.substr(0, trace_path.size() - cut) + ".expect.json";
 }
 

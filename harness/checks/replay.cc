@@ -58,7 +58,9 @@ class Replay {
                       "Use --check events, or --update to accept this revision's results.");
     }
     if (replayed_.retuned) {
-      findings_.notes.emplace_back("the game has been retuned since, and this replay uses the recorded content. For today's, add --content current.");
+      findings_.notes.emplace_back(
+          "the game has been retuned since, and this replay uses the recorded content. For "
+          "today's, add --content current.");
     }
     if (check.empty() && options_.changes.bot_guns) check = "invariants";
     if (check.empty() && (replayed_.exact() || options_.update)) check = "bits";
@@ -94,7 +96,8 @@ class Replay {
           recorder_, Recorder::Create(trace_.path(), {}, run,
                                       {header.command, header.synthetic, header.recovered_from}));
     } else if (report_.check == "events") {
-      events_ = Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
+      events_ =
+          Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
     } else if (report_.check != "invariants") {
       hashes_ = Add<HashCheck>(recorded_, *replayed_.game, run.setup(), findings_);
     }
@@ -106,11 +109,14 @@ class Replay {
                             ReadExpectations(*file, run.simulation().vocabulary()));
     TimeWindow heard;
     if (from_ > 0) heard.from = Time{} + Seconds(*options_.from_s);
-    if (options_.to_s) heard.to = Time{} + Seconds(*options_.to_s);
+    if (options_.to_s && TicksIn(Seconds(*options_.to_s), header.rate) < trace_.Survey().ticks) {
+      heard.to = Time{} + Seconds(*options_.to_s);
+    }
     if (!losses_.empty() && losses_[0].span) {
       heard.to = std::min(heard.to.value_or(losses_[0].span->from), losses_[0].span->from);
     }
     Add<ExpectationCheck>(expectations, heard, findings_);
+    report_.expectations = std::ssize(expectations.list);
     return absl::OkStatus();
   }
 
@@ -156,7 +162,8 @@ class Replay {
     report_.updated = true;
     if (!changes_.failures.empty()) findings_.notes.push_back(changes_.failures[0].message);
     if (events_->uncompared_events() > 0) {
-      findings_.notes.push_back(Cat(events_->uncompared_events(), " events were added, in ticks that had no recorded results."));
+      findings_.notes.push_back(Cat(events_->uncompared_events(),
+                                    " events were added, in ticks that had no recorded results."));
     } else if (changes_.failures.empty()) {
       findings_.notes.emplace_back("no event was added, lost or moved.");
     }
@@ -199,6 +206,7 @@ void ReplayReport::Visit(StateVisitor& state) {
   state.Field("verified_ticks", verified_ticks);
   state.Field("samples", samples);
   state.Field("events", events);
+  state.Field("expectations", expectations);
   state.Field("duration", duration);
   state.Field("final_hash", final_hash);
   state.Field("first_divergent_tick", first_divergent_tick);
@@ -222,8 +230,10 @@ std::string DescribeLosses(const std::string& path, std::span<const TraceLoss> l
     text += Cat("\n  and ", losses.size() - kMostLossesShown, " more places");
   }
   const std::optional<TraceLoss::Span>& first = losses.front().span;
-  if (first && first->from == Time{} && !first->to) return text + "\nNo tick of it is left to recover.";
-  return Cat(text, "\nTo keep what can be trusted, run: afield recover ", ShellWord(path), " -o recovered.mcap");
+  if (first && first->from == Time{} && !first->to)
+    return text + "\nNo tick of it is left to recover.";
+  return Cat(text, "\nTo keep what can be trusted, run: afield recover ", ShellWord(path),
+             " -o recovered.mcap");
 }
 
 }  // namespace afield

@@ -33,6 +33,7 @@ struct ReplayReport {
   Duration duration{};
   std::optional<uint64_t> final_hash{};
   std::optional<Tick> first_divergent_tick{};
+  int64_t expectations = 0;
   bool updated = false;
 
   bool ok() const { return refusal.empty() && findings.failures.empty(); }

@@ -22,6 +22,7 @@ target_sources(afield_harness PRIVATE
   shrink_command.cc
   simulate_command.cc
   subcommands.cc
+  trace_search.cc
 )
 # Parsing a command line takes no time to speak of, but optimising CLI11 takes a minute.
 set_source_files_properties(command_line.cc TARGET_DIRECTORY afield_harness

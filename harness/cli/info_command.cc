@@ -89,13 +89,14 @@ class InfoCommand final : public Subcommand {
     const auto row = [&console](const char* label, const std::string& text) {
       console.Say(absl::StrFormat("%-10s %s", label, text));
     };
-    row("trace", Cat(path_, ": ", header.synthetic ? "synthetic" : "from recorded sensors", ", ",
+    row("trace", Cat(path_, ": ", header.synthetic ? "synthetic" : "from a log or a live run", ", ",
                      trace.size_bytes(), " bytes, format ", header.format_version, ", by ",
                      header.writer, survey.losses.empty() ? "" : ", DAMAGED OR INCOMPLETE"));
     row("game", Cat(header.setup.game, ", revision ", header.revision.ToString()));
     row("level", Cat(level.empty() ? "unnamed" : level, ", seed ", header.setup.seed));
     if (!header.command.empty()) row("made by", ShellCommand(header.command));
-    for (const std::string& loss : header.recovered_from) row("recovered", Cat("from a trace with this loss: ", loss));
+    for (const std::string& loss : header.recovered_from)
+      row("recovered", Cat("from a trace with this loss: ", loss));
     row("length", Cat(HumanDuration(duration_s), ": ", Counted(survey.ticks, "tick"), " at ",
                       header.rate.hz, " Hz, ", Counted(survey.checkpoints, "checkpoint")));
     const bool fully_hashed = survey.last_hash && survey.hashed_ticks == survey.ticks;
@@ -128,7 +129,7 @@ class InfoCommand final : public Subcommand {
         {"events", survey.events},
         {"checkpoints", survey.checkpoints},
         {"hashed_ticks", survey.hashed_ticks},
-{"final_hash", fully_hashed ? Value(DescribeHash(*survey.last_hash)) : Value()},
+        {"final_hash", fully_hashed ? Value(DescribeHash(*survey.last_hash)) : Value()},
         {"streams", std::move(streams)},
         {"event_counts", std::move(counts)},
         {"losses", LossesOf(survey.losses)},

@@ -1,9 +1,6 @@
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
-#include <set>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -11,43 +8,11 @@
 #include "harness/cli/junit.h"
 #include "harness/cli/shard.h"
 #include "harness/cli/subcommand.h"
+#include "harness/cli/trace_search.h"
 #include "io/base/output_file.h"
 
 namespace afield {
 namespace {
-
-// In an order that is the same on every machine, and each file only once.
-absl::StatusOr<std::vector<std::string>> FindTraces(const std::vector<std::string>& places) {
-  namespace fs = std::filesystem;
-  std::set<std::string> found;
-  for (const std::string& place : places) {
-    std::error_code error;
-    if (!fs::is_directory(place, error)) {
-      found.insert(place);
-      continue;
-    }
-    for (fs::recursive_directory_iterator entry(place, error), end; !error && entry != end;
-         entry.increment(error)) {
-      const fs::path& path = entry->path();
-      // macOS leaves a "._NAME" beside each file that it copies to a memory stick.
-      if (absl::AsciiStrToLower(path.extension().string()) == ".mcap" &&
-          !path.filename().string().starts_with("._") && !entry->is_directory(error)) {
-        found.insert(path);
-      }
-      error.clear();
-    }
-    if (error)
-      return BadInput(place, ": cannot be searched: ", error.message(), ". Check its permissions.");
-  }
-  std::set<fs::path> files;
-  std::vector<std::string> paths;
-  for (const std::string& path : found) {
-    std::error_code error;
-    const fs::path file = fs::canonical(path, error);
-    if (error || files.insert(file).second) paths.push_back(path);
-  }
-  return paths;
-}
 
 Value ResultOfTrace(const JudgedTrace& trace) {
   const ReplayReport& report = trace.report;
@@ -65,6 +30,7 @@ Value ResultOfTrace(const JudgedTrace& trace) {
       {"final_hash", report.final_hash ? Value(DescribeHash(*report.final_hash)) : Value()},
       {"first_divergent_tick", divergent ? Value(*divergent) : Value()},
       {"verified_ticks", report.verified_ticks},
+      {"expectations", report.expectations},
       {"updated", report.updated},
       {"failures", std::move(failures)},
       {"notes", Value::Array(report.findings.notes.begin(), report.findings.notes.end())},
@@ -81,9 +47,11 @@ void Tell(const JudgedTrace& trace, Console& console) {
   if (report.final_hash) {
     line += Cat(": ", report.check, ", ", HumanDuration(report.duration.seconds()), ", ",
                 Counted(report.ticks, "tick"), ", ", Counted(report.events, "event"),
+                report.expectations > 0 ? ", " + Counted(report.expectations, "expectation") : "",
                 ", final hash ", DescribeHash(*report.final_hash));
   }
-  if (report.verified_ticks < report.ticks && report.check != "invariants" && !report.updated && !report.first_divergent_tick) {
+  if (report.verified_ticks < report.ticks && report.check != "invariants" && !report.updated &&
+      !report.first_divergent_tick) {
     line += Cat("; only ", report.verified_ticks, " ticks had recorded results to compare with");
   }
   console.Say(line);
@@ -115,7 +83,8 @@ class ReplayCommand final : public Subcommand {
                "Expectations, instead of NAME.expect.json beside NAME.mcap.");
     flags.Text("--level", "LEVEL", level_, "Play this level instead of the recorded one.");
     flags.Text("--rig", "RIG", rig_, "Use this rig instead of the recorded one.");
-    flags.Choice("--content", {"recorded", "current"}, content_, "The game's tuning: as it was (the default), or as it is now.");
+    flags.Choice("--content", {"recorded", "current"}, content_,
+                 "The game's tuning: as it was (the default), or as it is now.");
     flags.Choice("--bot", {"gun"}, bot_, "A bot aims afresh, instead of the recorded guns.");
     flags.Number("--from", "S", kRunSeconds, options_.from_s,
                  "Start here, from a checkpoint if possible.");
@@ -130,7 +99,8 @@ class ReplayCommand final : public Subcommand {
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_RETURN_IF_ERROR(ResolveOptions(call.games));
-    AFIELD_ASSIGN_OR_RETURN(const std::vector<std::string> paths, FindTraces(places_));
+    AFIELD_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
+                            FindTraces(places_, call.console.warner()));
     for (size_t i = 0; i < paths.size(); ++i) {
       if (shard_.Has(i)) traces_.push_back({paths[i]});
       inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
@@ -151,8 +121,11 @@ class ReplayCommand final : public Subcommand {
  private:
   absl::Status ResolveOptions(const GameCatalog& games) {
     options_.changes.current_content = content_ == "current";
-    if (options_.update && (!level_.empty() || !rig_.empty() || options_.changes.current_content || !bot_.empty() || options_.from_s || options_.to_s)) {
-      return BadInput("--update rewrites only a trace's outputs, so it cannot be used with --level, --rig, --content, --bot, --from or --to. Leave those out.");
+    if (options_.update && (!level_.empty() || !rig_.empty() || options_.changes.current_content ||
+                            !bot_.empty() || options_.from_s || options_.to_s)) {
+      return BadInput(
+          "--update rewrites only a trace's outputs, so it cannot be used with --level, --rig, "
+          "--content, --bot, --from or --to. Leave those out.");
     }
     if (options_.to_s && *options_.to_s <= options_.from_s.value_or(0)) {
       return BadInput("--to must be later than --from, and than 0.");
@@ -160,6 +133,9 @@ class ReplayCommand final : public Subcommand {
     if (!bot_.empty() && (options_.check == "bits" || options_.check == "sync")) {
       return BadInput(
           "--bot gun changes the samples, so the hashes cannot agree. Leave out --check.");
+    }
+    if (IsTraceName(junit_)) {
+      return BadInput("--junit ", junit_, ": a trace would be overwritten. Name an XML file.");
     }
     options_.changes.bot_guns = !bot_.empty();
     inputs_ = {options_.expect, level_, rig_};
