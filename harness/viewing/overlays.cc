@@ -91,15 +91,15 @@ std::optional<Vec3> PoseTrails::RawPosition(const World& world, const Sample& sa
          (rig->real_from_tracker * rig->Frame().Position(pose->position_m) * space.scale);
 }
 
-void PoseTrails::AddTo(const World& world, Scene& scene) const {
-  const auto line = [&scene](Vec3 from_m, Vec3 to_m, const Colour& colour) {
-    scene.lines.push_back({from_m, to_m, colour, kOverlayLineM});
+void PoseTrails::AddTo(const World& world, frontend::Snapshot& snapshot) const {
+  const Vec3 eye_m = snapshot.viewpoint.world_from_head.position_m;
+  const auto line = [&snapshot](Vec3 from_m, Vec3 to_m, const Colour& colour) {
+    snapshot.scene.lines.push_back({from_m, to_m, colour, kOverlayLineM});
   };
   for (const auto& [stream, trail] : raw_) {
-    // The fewer they are, the larger.
-    const double arm_m = trail.size() > 50 ? 0.02 : 0.2;
     for (const auto& [time, at_m] : trail) {
       if (world.now() - time > kLength) continue;
+      const double arm_m = 0.01 * Distance(at_m, eye_m);
       for (const Vec3 axis : {kForward, kLeft, kUp}) {
         line(at_m - axis * arm_m, at_m + axis * arm_m, kRawColour);
       }

@@ -26,7 +26,7 @@ class PoseTrails final : public Sink {
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
   // Raw positions are orange crosses. Fused ones are a blue line, which ends in the pose's axes.
-  void AddTo(const World& world, Scene& scene) const;
+  void AddTo(const World& world, frontend::Snapshot& snapshot) const;
 
  private:
   struct Mark {

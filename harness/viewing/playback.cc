@@ -121,7 +121,7 @@ absl::StatusOr<frontend::Snapshot> Playback::SnapshotAt(Time time, const Showing
     snapshot.viewpoint = {showing.camera.value_or(overview_.value_or(Pose{}))};
   }
   if (showing.hit_shapes) AddHitShapes(world, snapshot);
-  if (showing.poses) trails_->AddTo(world, snapshot.scene);
+  if (showing.poses) trails_->AddTo(world, snapshot);
   return snapshot;
 }
 

@@ -111,13 +111,16 @@ void DrawStatus(const std::vector<HudItem>& hud, int bottom, Sheet& sheet) {
   const int dot = DotFor(sheet.size());
   const int big =
       std::min(sheet.size().width, sheet.size().height) <= 400 ? dot : dot + (dot + 1) / 2;
+  // Numbers are large, and words small enough to keep the bar to one row.
+  const auto dot_of = [&](const HudItem& item) { return item.text.size() > 5 ? dot : big; };
   std::vector<const HudItem*> items;
   std::vector<int> widths;
   for (const HudItem& item : hud) {
     if (item.kind != HudItem::Kind::kStatus) continue;
     items.push_back(&item);
-    widths.push_back(std::max({Sheet::WidthOf(Shouted(item.label), dot),
-                               Sheet::WidthOf(Shouted(item.text), big), item.fill ? 44 * dot : 0}));
+    widths.push_back(
+        std::max({Sheet::WidthOf(Shouted(item.label), dot),
+                  Sheet::WidthOf(Shouted(item.text), dot_of(item)), item.fill ? 34 * dot : 0}));
   }
   if (items.empty()) return;
   const auto places = Flow(widths, 6 * dot, 10 * dot, sheet.size().width);
@@ -129,7 +132,8 @@ void DrawStatus(const std::vector<HudItem>& hud, int bottom, Sheet& sheet) {
     const int left = places[i].second;
     const int y = top + places[i].first * row_height + 3 * dot;
     sheet.Write(left, y, dot, Shouted(items[i]->label), kLabel);
-    sheet.Write(left, y + 9 * dot, big, Shouted(items[i]->text), kLettering);
+    const int own = dot_of(*items[i]);
+    sheet.Write(left, y + 9 * dot + 7 * (big - own), own, Shouted(items[i]->text), kLettering);
     if (!items[i]->fill) continue;
     const double fill = *items[i]->fill > 0 ? std::min(*items[i]->fill, 1.0) : 0;
     const int gauge_top = y + 10 * dot + 8 * big;

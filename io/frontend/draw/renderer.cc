@@ -10,6 +10,9 @@ namespace afield::frontend {
 namespace {
 
 constexpr double kRadarFovRad = Radians(40);
+// The radar sights along the barrel, so that a gun which is out of view can still be seen there.
+constexpr Vec3 kRadarEyeM{-0.42, 0, 0.08};
+constexpr Vec3 kRadarZeroM{6, 0, 0};
 
 void Confine(const Rectangle& part, PictureSize whole) {
   const int bottom = whole.height - part.top - part.height;
@@ -138,10 +141,10 @@ class Renderer::Parts {
     inset.top += pane.top;
     Confine(inset, size_);
     const bool vr = look.reality == Reality::kVr;
-    WorldPass pass{Frustum::Symmetric(snapshot.gun.value_or(Pose{}), kRadarFovRad, 4.0 / 3),
+    const Pose eye =
+        snapshot.gun.value_or(Pose{}) * Pose{kRadarEyeM, Quat::Facing(kRadarZeroM - kRadarEyeM)};
+    WorldPass pass{Frustum::Symmetric(eye, kRadarFovRad, 4.0 / 3),
                    vr ? Reality::kVr : Reality::kOptical, !vr, false};
-    // Beyond the muzzle's flash.
-    pass.frustum.near_m = 0.3 * snapshot.viewpoint.scale;
     DrawWorld(pass, scenery_, list, brush_);
   }
 
