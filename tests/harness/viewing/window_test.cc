@@ -1,0 +1,89 @@
+// Real windows, on an X server of the test's own.
+#include <gmock/gmock.h>
+
+#include "core/base/text.h"
+#include "tests/support/program.h"
+
+namespace afield {
+namespace {
+
+using testing::HasSubstr;
+
+// Starts the command, and once its window has the keyboard runs `input`, which must end it.
+Outcome InAWindow(const Shell& sh, const std::string& command, const std::string& input) {
+  sh.folder.Write("play.sh", Cat("export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=none\n",
+                                 "timeout 120 ", command, " --size 160x120 --json & game=$!\n",
+                                 "timeout 60 xdotool search --sync --onlyvisible --name afield: ",
+                                 "windowfocus --sync >/dev/null\n", input, "\nwait $game\n"));
+  return sh(
+      "xvfb-run -a -s '-screen 0 320x240x24' sh play.sh 2>&1 | tee log | grep '^{'; cat log >&2");
+}
+
+TEST(Window, PlayerTurnsKillsAMonsterAndTheRecordingReplays) {
+  const Shell sh;
+  // The player faces east, and the dog is to the south, below the line of sight.
+  sh.folder.Write("level.json", R"({"afield_level": 1, "game": "shooter",
+      "content": {"monsters": {"dog": {"speed_mps": 0.001}}},
+      "entities": [{"class": "dog", "position_m": [0, -4, 0]}]})");
+  const Outcome live = InAWindow(sh, "afield live --level level.json --record a.mcap", R"(
+      saw() {
+        for try in $(seq 100); do
+          afield export a.mcap $1 2>/dev/null | grep -q $2 && break
+          sleep 0.2
+        done
+      }
+      saw samples orientation
+      xdotool mousemove_relative 628 120 sleep 0.5 mousedown 1
+      saw events killed
+      xdotool mouseup 1 keydown w sleep 0.5 keyup w key Escape)");
+  ASSERT_EQ(live.status, 0) << live.err;
+  EXPECT_THAT(live.err, HasSubstr("without sound"));
+  sh.folder.Write("a.expect.json", R"({"expect": [{"event": "killed", "subject": "player1"}]})");
+  const Outcome replay = sh("afield replay a.mcap --check bits --json");
+  EXPECT_EQ(replay.status, 0) << replay.out;
+  ASSERT_FALSE(At(live.Json(), "final_hash").is_null());
+  EXPECT_EQ(At(replay.Json(), "traces/0/final_hash"), At(live.Json(), "final_hash"));
+  const Value last = sh("afield export a.mcap poses --role head | tail -1").Json();
+  EXPECT_LT(*At(last, "position_m/1").number(), -0.01);
+}
+
+TEST(Window, ViewSeeksAndSteps) {
+  const Shell sh;
+  ASSERT_EQ(sh("afield simulate patrol --duration 20 -o a.mcap").status, 0);
+  const Outcome view =
+      InAWindow(sh, "afield view a.mcap --paused",
+                "xdotool key --delay 100 9 Left c h p o F1 period period period Escape");
+  ASSERT_EQ(view.status, 0) << view.err;
+  EXPECT_EQ(At(view.Json(), "t_s"), Value(18 - 5 + 3.0 / 120));
+}
+
+TEST(Window, RunGoesOnWhenItsVideoStops) {
+  const Shell sh;
+  ASSERT_EQ(sh("ffmpeg -v error -f lavfi -i testsrc=s=64x48:d=0.2 a.mp4").status, 0);
+  const Outcome live =
+      sh("SDL_AUDIODRIVER=dummy xvfb-run -a afield live --video a.mp4 --duration 1 --record a.mcap "
+         "2>&1");
+  EXPECT_EQ(live.status, 0) << live.out;
+  EXPECT_THAT(live.out, HasSubstr("the video has ended"));
+  EXPECT_EQ(At(sh("afield replay a.mcap --json").Json(), "traces/0/ticks"), Value(120));
+}
+
+TEST(Window, WithNoDisplayOrNoGlATimedRunGoesOn) {
+  const Shell sh;
+  const std::string nowhere =
+      "env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER XDG_RUNTIME_DIR=$PWD ";
+  const Outcome live = sh(nowhere + "afield live --duration 0.1 --record a.mcap");
+  EXPECT_EQ(live.status, 0);
+  EXPECT_THAT(live.err, HasSubstr("no display"));
+  const Outcome view = sh(nowhere + "afield view a.mcap");
+  EXPECT_EQ(view.status, 2);
+  EXPECT_THAT(view.err, testing::AllOf(HasSubstr("no display"), HasSubstr("render")));
+  const Outcome no_gl = sh("xvfb-run -a -s '-extension GLX' afield live --duration 0.1 2>&1");
+  EXPECT_EQ(no_gl.status, 0);
+  EXPECT_THAT(no_gl.out, HasSubstr("no OpenGL 3.3"));
+  EXPECT_THAT(sh("xvfb-run -a afield view a.mcap --once --stereo quad-buffer 2>&1").out,
+              HasSubstr("no quad-buffered stereo"));
+}
+
+}  // namespace
+}  // namespace afield

@@ -1,0 +1,1 @@
+afield_test(assets SOURCES asset_files_test.cc LIBRARIES afield::io)
