@@ -7,8 +7,8 @@ target_compile_options(afield_core PUBLIC -ffp-contract=off)
 # off for users' code, whose target is not known here, and for ours unless ours has none.
 set(no_vectoriser "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>")
 set(CMAKE_TRY_COMPILE_CONFIGURATION "${CMAKE_BUILD_TYPE}")
-try_compile(target_cannot_fuse NO_CACHE
-  SOURCE_FROM_CONTENT fused.cc "#ifndef __FP_FAST_FMA\nint main() {}\n#endif\n")
+try_compile(target_cannot_fuse
+  SOURCE_FROM_CONTENT fused.cc "#ifndef __FP_FAST_FMA\nint main() {}\n#endif\n" NO_CACHE)
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE AND target_cannot_fuse)
   target_compile_options(afield_core INTERFACE "$<INSTALL_INTERFACE:${no_vectoriser}>")
 else()
