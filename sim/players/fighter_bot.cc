@@ -60,7 +60,14 @@ class FighterBot final : public Bot {
            .payload = StreamDeclaration{
                .name = Cat("fighter/", role.ToString()), .role = role, .in_world_frame = walks()}});
     }
-    from_m_ = to_m_ = body_m_ = options_.start_m.value_or(level.anchor.start_m);
+    const Vec3 origin_m = level.anchor.start_m;
+    if (std::optional<Area>& area = options_.area) {
+      area = {area->low_m + origin_m, area->high_m + origin_m};
+    }
+    from_m_ = to_m_ = body_m_ = origin_m + options_.start_m;
+    gaze_ = space_from_real_ = Quat::FromYawPitchRoll(level.anchor.start_yaw_rad.value_or(0));
+    heading_ = gaze_ * kForward;
+    gunner_.Face(gaze_);
     if (!walks()) return;
     legs_.emplace(level, options_.area, 1);
     from_m_ = to_m_ = body_m_ = legs_->PlaceNear(to_m_).value_or(to_m_);
@@ -155,7 +162,7 @@ class FighterBot final : public Bot {
   Payload Sensed(const World& world, Pose pose) const {
     if (!walks()) {
       const PlaySpace space = world.PlaySpaceOf(options_.player);
-      pose = Inverse(space.world_from_space) * pose;
+      pose = Inverse(space.world_from_space * Pose{{}, space_from_real_}) * pose;
       pose.position_m = pose.position_m / space.scale;
     }
     if (!has_position()) return OrientationSample{Single(pose.orientation), true};
@@ -166,6 +173,8 @@ class FighterBot final : public Bot {
   Role head_;
   Cadence cadence_;
   bool declared_ = false;
+  // Its trackers first report a heading of zero, which the level turns to its own.
+  Quat space_from_real_{};
   Scene scene_;
   std::optional<Legs> legs_;
   Errands errands_;

@@ -26,7 +26,8 @@ struct FighterOptions {
   Moves moves = Moves::kWalking;
   bool aims_by_head = false;
   bool evades = true;
-  std::optional<Vec3> start_m{};  // By default, the level's.
+  // Both are measured from the level's start, so that a scenario suits any level.
+  Vec3 start_m{};
   std::optional<Area> area{};
   double speed_mps = 1.5;
   double eye_height_m = 1.62;

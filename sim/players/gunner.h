@@ -14,6 +14,8 @@ class Gunner {
  public:
   Gunner(const FighterOptions& options, Random random);
 
+  // Sets the aim at once.
+  void Face(const Quat& aim) { aim_ = aim; }
   // Picks the nearest hostile that can be seen from `from_m`.
   void Look(const World& world, const Scene& scene, Vec3 from_m, Time now);
   // Turns for one sample's time towards the target or, without one, the direction `idle`.

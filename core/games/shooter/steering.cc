@@ -114,12 +114,15 @@ void SteerPlayers(Match& match) {
 void ReturnToStart(Match& match, EntityId id) {
   if (match.state.riders.Find(id) == nullptr) return;
   const StartDef* start = SafestStart(match, id);
-  const Pose wanted = start != nullptr ? start->pose : Pose{match.world.level().anchor.start_m};
-  const Vec3 feet_m =
-      match.rules.terrain.RoomNear(wanted.position_m, {}).value_or(wanted.position_m);
+  const Anchor& anchor = match.world.level().anchor;
+  const Vec3 wanted_m = start != nullptr ? start->pose.position_m : anchor.start_m;
+  const Vec3 feet_m = match.rules.terrain.RoomNear(wanted_m, {}).value_or(wanted_m);
+  // Within their space, the player has been turned to the anchor's yaw already.
+  const double yaw_rad =
+      start != nullptr ? Yaw(start->pose.orientation) - anchor.start_yaw_rad.value_or(0) : 0;
   const int player = match.state.fighters.Find(id)->number;
-  match.world.SetPlaySpace(player, {{feet_m, Quat::FromYawPitchRoll(Yaw(wanted.orientation))},
-                                    match.world.PlaySpaceOf(player).scale});
+  match.world.SetPlaySpace(
+      player, {{feet_m, Quat::FromYawPitchRoll(yaw_rad)}, match.world.PlaySpaceOf(player).scale});
   *match.state.riders.Edit(id) = {};
   Stance& stance = *match.state.stances.Edit(id);
   stance.clear_m.reset();

@@ -129,6 +129,16 @@ TEST(Steering, KeyboardClimbsAStepAndStopsAtAWall) {
   EXPECT_NEAR(arena.PositionOf("player1").z, 0, 0.001);
 }
 
+TEST(Steering, KeyboardSetsOffTheWayThatTheStartFaces) {
+  for (const char* level : {"{}", R"({"anchor": {"start_yaw_deg": 90}})"}) {
+    Arena arena(level);
+    arena.Add("start", "start", {}, "{}", 90);
+    arena.player() = {.has_position = false, .axes = {1, 0}};
+    arena.Run(1);
+    EXPECT_THAT(arena.PositionOf("player1"), IsNear(Vec3{0, 3, 0}, 0.1)) << level;
+  }
+}
+
 TEST(Steering, TrackedPlayerSteersOnlyWhereTheLevelAllows) {
   Arena arena;
   arena.player().axes = {1, 0, 1};

@@ -189,6 +189,22 @@ TEST_F(Scenarios, RoamBringsAFightAndSuppliesToAnyHeadWhateverTheSeed) {
   }
 }
 
+TEST_F(Scenarios, BotsFightWhereverALevelStartsAndWhicheverWayItFaces) {
+  const std::string level = folder_.Write("far.json", R"({"afield_level": 1, "game": "shooter",
+    "anchor": {"start_m": [300, -200, 0], "start_yaw_deg": 120},
+    "settings": {"steering": {"play_space": true}},
+    "entities": [{"class": "start", "position_m": [300, -200, 0], "yaw_deg": 120},
+                 {"class": "knight", "position_m": [306, -196, 0]}]})");
+  for (const char* name : {"keyboard", "cave", "gallery", "coop", "patrol"}) {
+    Referee referee;
+    ASSERT_THAT(
+        Prepare({.scenario = name, .run = {.level = level}, .duration_s = 10}).run.Play({&referee}),
+        IsOk());
+    EXPECT_EQ(referee.counts["killed"], 1) << name;
+    EXPECT_EQ(referee.counts["killed player"], 0) << name;
+  }
+}
+
 class Maps : public Scenarios, public testing::WithParamInterface<const char*> {
  protected:
   // Three bots: one at the start, and two among the things farther in, to which only a teleporter
@@ -197,10 +213,11 @@ class Maps : public Scenarios, public testing::WithParamInterface<const char*> {
     level["settings"].Merge(Json(R"({"mode": "coop", "roaming": {
       "monsters": ["dog", "knight", "ogre", "grunt"], "supplies": ["shells", "health"],
       "max_monsters": 2, "wave_period_s": 30, "crate_period_s": 1000}})"));
+    const Vec3 start_m = ValueReader(level["anchor"]["start_m"], "").Vector();
     std::vector<Value> places;
     for (const Value& entity : *level["entities"].array()) {
       if (*entity.Find("class") == Value("health") || *entity.Find("class") == Value("shells")) {
-        places.push_back(*entity.Find("position_m"));
+        places.emplace_back(ValueReader(*entity.Find("position_m"), "").Vector() - start_m);
       }
     }
     Value scenario = Json(R"({"afield_scenario": 1, "duration_s": 300})");
