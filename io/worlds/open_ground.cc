@@ -17,6 +17,16 @@ constexpr double kStockedReachM = 250;
 constexpr double kGroundPerMonsterM2 = 3000;
 constexpr double kEntitySpacingM = 2;
 
+// How far from the start things are put. The first few are within `welcome_m`, if there is room, so
+// that play begins with something in sight.
+struct Spread {
+  double nearest_m = 0;
+  double welcome_m = 0;
+};
+constexpr Spread kMonsterSpread{15, 28};
+constexpr Spread kItemSpread{3, 15};
+constexpr int kWelcomers = 3;
+
 // Dealt in order, so that even a few are varied.
 constexpr std::array kMonsterDeck = {"grunt", "dog",    "knight", "grunt", "enforcer",
                                      "ogre",  "zombie", "grunt",  "dog",   "knight"};
@@ -61,24 +71,26 @@ class Scatterer {
  public:
   explicit Scatterer(const Region& ground) : ground_(ground), extent_(ground.Extent()) {}
 
-  void Scatter(std::span<const char* const> deck, int count, double from_start_m, Random random,
+  void Scatter(std::span<const char* const> deck, int count, Spread spread, Random random,
                LevelDraft& level) const {
     constexpr int kTriesEach = 100;
     int placed = 0;
     for (int tries = 0; placed < count && tries < count * kTriesEach; ++tries) {
-      const double x = random.Uniform(extent_.low.x, extent_.high.x);
-      const double y = random.Uniform(extent_.low.y, extent_.high.y);
-      const Vec3 exact = Lerp(level.start_m, {x, y, 0}, random.Uniform(0.3, 1));
+      const bool welcomes = placed < kWelcomers && tries < count * kTriesEach / 2;
+      const Vec3 exact =
+          welcomes ? Around(level.start_m, spread, random) : Anywhere(level.start_m, random);
       const Vec3 spot{std::round(exact.x * 100) / 100, std::round(exact.y * 100) / 100, 0};
       const auto crowds = [spot](const EntityDraft& other) {
         return Distance(other.position_m, spot) < kEntitySpacingM;
       };
-      if (Distance(spot, level.start_m) < from_start_m ||
+      if (Distance(spot, level.start_m) < spread.nearest_m ||
           std::any_of(level.entities.begin(), level.entities.end(), crowds) ||
           !ground_.Contains(spot)) {
         continue;
       }
-      const auto yaw_deg = static_cast<double>(random.Integer(-179, 180));
+      const Vec3 to_start = level.start_m - spot;
+      const double yaw_deg = welcomes ? std::round(Degrees(Atan2(to_start.y, to_start.x)))
+                                      : static_cast<double>(random.Integer(-179, 180));
       level.entities.push_back({deck[static_cast<size_t>(placed++) % deck.size()], spot, yaw_deg});
     }
     if (placed < count) {
@@ -87,6 +99,17 @@ class Scatterer {
   }
 
  private:
+  static Vec3 Around(Vec3 start_m, Spread spread, Random& random) {
+    const Quat bearing = Quat::FromYawPitchRoll(random.Uniform(-kPi, kPi));
+    return start_m + bearing * kForward * random.Uniform(spread.nearest_m, spread.welcome_m);
+  }
+
+  Vec3 Anywhere(Vec3 start_m, Random& random) const {
+    const double x = random.Uniform(extent_.low.x, extent_.high.x);
+    const double y = random.Uniform(extent_.low.y, extent_.high.y);
+    return Lerp(start_m, {x, y, 0}, random.Uniform(0.3, 1));
+  }
+
   const Region& ground_;
   Bounds extent_;
 };
@@ -107,9 +130,9 @@ absl::Status StockOpenGround(std::span<const Region> buildings, std::span<const 
 
   const int usual = static_cast<int>(std::max(ground.AreaM2() / kGroundPerMonsterM2, 6.0));
   const Scatterer scatterer(ground);
-  scatterer.Scatter(kMonsterDeck, options.monsters.value_or(usual), 20,
+  scatterer.Scatter(kMonsterDeck, options.monsters.value_or(usual), kMonsterSpread,
                     Random(options.seed, "monsters"), level);
-  scatterer.Scatter(kItemDeck, options.items.value_or(usual * 3 / 2), 3,
+  scatterer.Scatter(kItemDeck, options.items.value_or(usual * 3 / 2), kItemSpread,
                     Random(options.seed, "items"), level);
   return absl::OkStatus();
 }

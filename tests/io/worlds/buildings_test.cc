@@ -198,6 +198,21 @@ TEST(BuildingImport, StockIsSeededAndKeepsOffWaterAndMainRoads) {
   EXPECT_FALSE(ImportOsm(town).level == ImportOsm(town, {.seed = 2}).level);
 }
 
+TEST(BuildingImport, SomeMonstersAreNearTheStartHoweverLargeTheTown) {
+  const std::string town = OsmWay(1, Plot(-240, -240, -230, -230), "building=yes") +
+                           OsmWay(2, Plot(230, 230, 240, 240), "building=yes");
+  for (uint64_t seed = 1; seed <= 5; ++seed) {
+    const Imported world = ImportOsm(town, {.seed = seed, .monsters = 10, .items = 0});
+    int near = 0;
+    for (const Value& entity : world.Entities()) {
+      const double away_m =
+          Distance(VectorIn(entity, "position_m"), VectorIn(world.anchor(), "start_m"));
+      if (away_m >= 15 && away_m < 30) ++near;
+    }
+    EXPECT_GE(near, 3) << seed;
+  }
+}
+
 TEST(BuildingImport, GeoJsonGivesWhatOsmDoes) {
   const std::string polygons =
       Cat("[", GeoJsonRing(Plot(0, 0, 30, 30)), ",", GeoJsonRing(Plot(5, 5, 25, 25)), "],[",
