@@ -12,16 +12,20 @@ namespace {
 class LevelCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Text("FILE", "FILE", options_.path,
-               "A Quake map, OpenStreetMap XML or PBF, GeoJSON, a mesh, or a level to anchor anew.")
+    flags
+        .Text("FILE", "FILE", options_.path,
+              "A Quake map, OpenStreetMap XML or PBF, GeoJSON, a mesh, or a level to anchor anew.")
         .required = true;
     flags.Output("LEVEL.json", output_, "The level to write.");
     flags.Choice("--up", {"y", "z"}, up_, "A mesh's up axis. Default: y, but z for STL and PLY.");
-    flags.Number("--scale", "M", {1e-6, 1e6}, options_.scale_m,
-                 "Metres to one of the file's units. Default: 1/32 for a Quake map, and 1 for a mesh.");
+    flags.Number(
+        "--scale", "M", {1e-6, 1e6}, options_.scale_m,
+        "Metres to one of the file's units. Default: 1/32 for a Quake map, and 1 for a mesh.");
     flags.Place("--anchor", options_.anchor, "The place on Earth of the level's origin.");
-    flags.Switch("--here", options_.here, "Lay the level at the place and heading where each run starts.");
-    flags.Switch("--real", options_.real, "The mesh is a scan of the real world, so AR does not draw it.");
+    flags.Switch("--here", options_.here,
+                 "Lay the level at the place and heading where each run starts.");
+    flags.Switch("--real", options_.real,
+                 "The mesh is a scan of the real world, so AR does not draw it.");
     flags.Seed(options_.seed);
     DeclareCount(flags, "monsters", options_.monsters);
     DeclareCount(flags, "items", options_.items);
@@ -42,10 +46,11 @@ class LevelCommand final : public Subcommand {
     Console& console = call.console;
     console.Say(Cat(options_.path, ": ", world.format));
     for (const std::string& line : world.changed) console.Say(Cat("  ", line));
-    for (const std::string& line : world.unsupported) console.Warning(Cat(options_.path, ": left out: ", line));
+    for (const std::string& line : world.unsupported)
+      console.Warning(Cat(options_.path, ": left out: ", line));
     console.Say(Cat("Wrote ", output_, ": ", Counted(world.triangles, "triangle"), ", ",
-                    Counted(world.buildings, "building"), ", ", Counted(world.monsters, "monster"), ", ",
-                    Counted(world.items, "item")));
+                    Counted(world.buildings, "building"), ", ", Counted(world.monsters, "monster"),
+                    ", ", Counted(world.items, "item")));
     console.Result(Value::Object{
         {"ok", true},
         {"path", output_},
@@ -61,7 +66,8 @@ class LevelCommand final : public Subcommand {
 
  private:
   static void DeclareCount(Flags& flags, const std::string& what, std::optional<int>& count) {
-    flags.Custom("--" + what, "N", Cat("How many ", what, " to put among buildings. Default: by the open area."),
+    flags.Custom("--" + what, "N",
+                 Cat("How many ", what, " to put among buildings. Default: by the open area."),
                  [&count](const std::string& text) {
                    int64_t number = 0;
                    AFIELD_RETURN_IF_ERROR(ParseInteger(text, {0, 100'000}, number));

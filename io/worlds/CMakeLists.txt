@@ -29,6 +29,7 @@ target_sources(afield_io PRIVATE
   region.cc
   remarks.cc
   standing_room.cc
+  walking_reach.cc
   world_import.cc
 )
 target_include_directories(afield_io SYSTEM PRIVATE "${AFIELD_OSMIUM_INCLUDE}")

@@ -109,10 +109,11 @@ ChunkBuilder& QuakeGeometry::ChunkFor(const std::string& texture) {
   return chunk->second;
 }
 
-std::vector<GeometryChunk> QuakeGeometry::Finish() && {
+std::vector<GeometryChunk> QuakeGeometry::TakeChunks() {
   std::vector<GeometryChunk> chunks;
   chunks.reserve(chunks_.size());
   for (auto& [texture, builder] : chunks_) chunks.push_back(std::move(builder).Finish());
+  chunks_.clear();
   return chunks;
 }
 

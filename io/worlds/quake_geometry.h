@@ -25,7 +25,8 @@ class QuakeGeometry {
   void AddObstacle(Brush brush) { solids_.push_back(std::move(brush)); }
 
   const std::vector<Brush>& solids() const { return solids_; }
-  std::vector<GeometryChunk> Finish() &&;
+  // Once all have been added. The solids stay.
+  std::vector<GeometryChunk> TakeChunks();
 
  private:
   std::optional<Brush> Enclose(const QuakeBrush& planes);

@@ -7,11 +7,14 @@
 #include "core/base/text.h"
 #include "io/worlds/quake_entities.h"
 #include "io/worlds/quake_geometry.h"
+#include "io/worlds/walking_reach.h"
 
 namespace afield {
 namespace {
 
 constexpr uint32_t kUnlinkedDoorFlag = 4;
+// In the map's units.
+constexpr double kOriginAboveFeet = 24;
 
 bool IsWorldClass(std::string_view name) {
   return name == "worldspawn" || name == "func_group" ||
@@ -27,6 +30,12 @@ bool IsDeathmatchMap(const QuakeMap& map) {
   return starts > 1;
 }
 
+bool HasSoloStart(const QuakeMap& map) {
+  return std::any_of(map.entities.begin(), map.entities.end(), [](const QuakeEntity& entity) {
+    return entity.classname == "info_player_start" || entity.classname == "info_player_coop";
+  });
+}
+
 std::string TextProperty(const EntityDraft& entity, std::string_view key) {
   const Value* value = entity.properties.Find(key);
   return value != nullptr ? *value->text() : "";
@@ -40,6 +49,7 @@ class MapConverter {
   absl::StatusOr<LevelDraft> Convert(const QuakeMap& map) && {
     level_.format = map.valve_220 ? "Quake map (Valve 220)" : "Quake map (standard)";
     level_.mode = IsDeathmatchMap(map) ? "deathmatch" : "solo";
+    deathmatch_starts_ = IsDeathmatchMap(map) || !HasSoloStart(map);
     for (const QuakeEntity& entity : map.entities) {
       removable_.insert(QuakeKeys(entity, path_).Text("killtarget"));
     }
@@ -51,12 +61,18 @@ class MapConverter {
     }
     LinkDoors();
     DropLooseTargets();
-    PlaceEntities();
-    ChooseStart();
-    level_.geometry = std::move(geometry_).Finish();
+    level_.geometry = geometry_.TakeChunks();
     if (level_.geometry.empty()) {
       return BadInput(path_, ":", map.entities.front().line,
                       ": the map has no solid brush. Give it at least a floor.");
+    }
+    AddGroundIfMissing();
+    pending_.insert(pending_.end(), spare_starts_.begin(), spare_starts_.end());
+    PlaceEntities();
+    LeaveDeadEnd();
+    ChooseStart();
+    for (Pending& entity : pending_) {
+      if (!entity.is_spare) level_.entities.push_back(std::move(entity.draft));
     }
     return std::move(level_);
   }
@@ -68,6 +84,7 @@ class MapConverter {
     std::string place;
     std::optional<Stature> stature{};  // If it is to be set down on the floor.
     Bounds linking_box_m{};            // If it is a door that moves with those it touches.
+    bool is_spare = false;             // A start that is used only if the map's own is a dead end.
   };
 
   bool IsInThisMode(QuakeKeys& keys) {
@@ -75,7 +92,7 @@ class MapConverter {
     keys.Flag(256 | 512 | 1024 | 2048);
     const bool absent = keys.Flag(deathmatch ? 2048 : 512) ||
                         (keys.classname().starts_with("info_player_") &&
-                         (keys.classname() == "info_player_deathmatch") != deathmatch);
+                         (keys.classname() == "info_player_deathmatch") != deathmatch_starts_);
     if (absent) {
       level_.unsupported.Add(Cat(keys.classname(), " that is not meant for ",
                                  deathmatch ? "deathmatch" : "solo play on normal difficulty"),
@@ -87,6 +104,7 @@ class MapConverter {
   // Returns whether the entity was of use.
   bool Add(QuakeKeys& keys) {
     if (AddFixed(keys) || AddStanding(keys) || AddBox(keys)) return true;
+    if (keys.classname() == "info_teleport_destination") AddSpareStart(keys);
     level_.unsupported.Add(keys.classname().empty() ? "entity with no classname" : keys.classname(),
                            keys.place());
     return false;
@@ -114,6 +132,16 @@ class MapConverter {
     pending_.insert(keys.classname() == "info_player_start" ? pending_.begin() : pending_.end(),
                     {std::move(entity->draft), keys.classname(), keys.place(), entity->stature});
     return true;
+  }
+
+  void AddSpareStart(QuakeKeys& keys) {
+    const Vec3 centre_m = (keys.Vector("origin") + kUp * kOriginAboveFeet) * scale_;
+    spare_starts_.push_back({{"start", centre_m, keys.YawDeg()},
+                             keys.classname(),
+                             keys.place(),
+                             kPersonStature,
+                             {},
+                             true});
   }
 
   bool AddBox(QuakeKeys& keys) {
@@ -175,34 +203,89 @@ class MapConverter {
     }
   }
 
-  void PlaceEntities() {
+  // Returns whether it found room.
+  bool SetDown(Pending& entity) {
     constexpr double kNoticeableM = 0.5;
-    for (Pending& entity : pending_) {
-      if (entity.stature) {
-        Vec3& position_m = entity.draft.position_m;
-        const std::optional<Vec3> feet_m =
-            FindStandingRoom(geometry_.solids(), position_m, *entity.stature);
-        if (!feet_m) {
-          level_.unsupported.Add(Cat(entity.classname, " with no room to stand on a floor"),
-                                 entity.place);
-          continue;
-        }
-        if (Length(Horizontal(*feet_m - position_m)) > kNoticeableM) {
-          level_.changed.Add(Cat(entity.classname, " was moved to where it can stand"),
+    if (!entity.stature) return true;
+    Vec3& position_m = entity.draft.position_m;
+    const std::optional<Vec3> feet_m =
+        FindStandingRoom(geometry_.solids(), position_m, *entity.stature);
+    if (!feet_m && !entity.is_spare) {
+      level_.unsupported.Add(Cat(entity.classname, " with no room to stand on a floor"),
                              entity.place);
-        }
-        position_m = *feet_m;
-      }
-      level_.entities.push_back(std::move(entity.draft));
     }
+    if (!feet_m) return false;
+    if (!entity.is_spare && Length(Horizontal(*feet_m - position_m)) > kNoticeableM) {
+      level_.changed.Add(Cat(entity.classname, " was moved to where it can stand"), entity.place);
+    }
+    position_m = *feet_m;
+    return true;
+  }
+
+  void PlaceEntities() {
+    std::vector<Pending> placed;
+    for (Pending& entity : pending_) {
+      if (SetDown(entity)) placed.push_back(std::move(entity));
+    }
+    pending_ = std::move(placed);
+  }
+
+  // A map for the outdoors may have only buildings, and leave the floor to the real world.
+  void AddGroundIfMissing() {
+    const auto first = std::find_if(pending_.begin(), pending_.end(),
+                                    [](const Pending& entity) { return entity.stature; });
+    if (first == pending_.end() || IsOverASolid(geometry_.solids(), first->draft.position_m))
+      return;
+    Bounds built_m;
+    for (const Brush& solid : geometry_.solids()) built_m.Add(solid.bounds_m.low);
+    const double origin_m = first->draft.position_m.z;
+    const double ground_m =
+        built_m.low.z <= origin_m ? built_m.low.z : origin_m - kOriginAboveFeet * scale_;
+    level_.ground_m = ground_m;
+    geometry_.AddObstacle(Brush::FromBox(
+        {{-kLevelReachM, -kLevelReachM, ground_m - 1}, {kLevelReachM, kLevelReachM, ground_m}}));
+    level_.changed.Add(Cat(first->classname, " has no floor, so the level has an endless ground"),
+                       first->place);
+  }
+
+  // Nobody is carried by a teleporter or a lift, so the map's own start can be a dead end.
+  void LeaveDeadEnd() {
+    constexpr size_t kMuchMore = 3;
+    std::vector<Pending*> starts;
+    std::vector<Vec3> places_m;
+    for (Pending& entity : pending_) {
+      if (entity.draft.entity_class == "start") {
+        starts.push_back(&entity);
+      } else if (entity.stature) {
+        places_m.push_back(entity.draft.position_m);
+      }
+    }
+    if (starts.size() < 2 || starts.front()->is_spare) return;
+    const size_t own = CountWithinWalkingReach(level_, starts.front()->draft.position_m, places_m);
+    Pending* best = nullptr;
+    size_t most = kMuchMore * own;
+    for (size_t i = 1; i < starts.size() && most < places_m.size(); ++i) {
+      const size_t count = CountWithinWalkingReach(level_, starts[i]->draft.position_m, places_m);
+      if (count <= most) continue;
+      best = starts[i];
+      most = count;
+    }
+    if (best == nullptr) return;
+    level_.changed.Add(
+        Cat("play begins at the ", best->classname, " that leads on foot to ", most, " of ",
+            places_m.size(), " monsters and items, as the first start leads to ", own),
+        best->place);
+    best->is_spare = false;
+    std::rotate(starts.front(), best, best + 1);
   }
 
   void ChooseStart() {
-    const auto is_start = [](const EntityDraft& entity) { return entity.entity_class == "start"; };
-    const auto start = std::find_if(level_.entities.begin(), level_.entities.end(), is_start);
-    if (start != level_.entities.end()) {
-      level_.start_m = start->position_m;
-      level_.start_yaw_deg = start->yaw_deg;
+    const auto start = std::find_if(pending_.begin(), pending_.end(), [](const Pending& entity) {
+      return entity.draft.entity_class == "start" && !entity.is_spare;
+    });
+    if (start != pending_.end()) {
+      level_.start_m = start->draft.position_m;
+      level_.start_yaw_deg = start->draft.yaw_deg;
       return;
     }
     level_.changed.Add("there is no usable info_player_start, so play begins on the lowest floor");
@@ -216,7 +299,9 @@ class MapConverter {
   LevelDraft level_;
   QuakeGeometry geometry_;
   std::set<std::string> removable_;
+  bool deathmatch_starts_ = false;
   std::vector<Pending> pending_;
+  std::vector<Pending> spare_starts_;
 };
 
 }  // namespace

@@ -40,6 +40,10 @@ std::optional<Vec3> FloorWithRoom(std::span<const Brush> solids, Vec3 above_m, S
 
 bool IsSky(std::string_view texture) { return texture.starts_with("sky"); }
 
+bool IsOverASolid(std::span<const Brush> solids, Vec3 point_m) {
+  return FirstEntry(solids, point_m, point_m - kUp * kLongestFallM).has_value();
+}
+
 std::optional<Vec3> FindStandingRoom(std::span<const Brush> solids, Vec3 centre_m,
                                      Stature stature) {
   const bool buried = FirstEntry(solids, centre_m, centre_m).has_value();

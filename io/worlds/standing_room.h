@@ -16,6 +16,8 @@ struct Stature {
 
 inline constexpr Stature kPersonStature{0.45, 1.8};
 
+// Whether a solid is at the point, or anywhere straight below it.
+bool IsOverASolid(std::span<const Brush> solids, Vec3 point_m);
 // The place on a floor, with room to stand, that is nearest to `centre_m`: straight below it if
 // possible, and otherwise a little aside, but never beyond a wall. The sky is no floor.
 std::optional<Vec3> FindStandingRoom(std::span<const Brush> solids, Vec3 centre_m, Stature stature);

@@ -162,6 +162,40 @@ TEST(QuakeImport, EntitiesAreSetDownAndMovedOutOfWalls) {
   EXPECT_THAT(world.unsupported, ElementsAre(StartsWith("monster_knight with no room to stand")));
 }
 
+TEST(QuakeImport, BuildingsWithNoFloorStandOnTheRealGround) {
+  const Imported world = ImportMap(MapEntity("worldspawn", MapBox({3, -4, 2}, {4, 4, 6}, "black")) +
+                                   MapEntity("monster_army", "'origin' '256 0 88'") +
+                                   MapEntity("info_player_start", "'origin' '0 32 104'"));
+  EXPECT_EQ(*world.level.Find("ground_m"), Value(2.0));
+  EXPECT_EQ(VectorIn(world.anchor(), "start_m"), (Vec3{0, 1, 2}));
+  EXPECT_EQ(VectorIn(world.Entity("grunt"), "position_m"), (Vec3{8, 0, 2}));
+  EXPECT_EQ(world.triangles, 12);
+  EXPECT_THAT(world.changed, ElementsAre(StartsWith("info_player_start has no floor")));
+  EXPECT_THAT(world.unsupported, IsEmpty());
+}
+
+TEST(QuakeImport, PlayBeginsBeyondATeleporterOnlyIfTheStartIsADeadEnd) {
+  const std::string beyond =
+      MapEntity("monster_army", "'origin' '160 0 24'") +
+      MapEntity("info_teleport_destination", "'origin' '64 96 0'\n'angle' '180'");
+  const Imported walled = ImportMap(Yard(MapBox({-5, -10, 0}, {-4, 10, 3}), beyond));
+  EXPECT_EQ(ToJson(walled.anchor()), R"({"start_m":[2,3,0],"start_yaw_deg":180})");
+  EXPECT_EQ(VectorIn(walled.Entities("start").at(0), "position_m"), (Vec3{2, 3, 0}));
+  EXPECT_THAT(walled.changed, ElementsAre(StartsWith("play begins at the info_teleport_dest")));
+
+  const Imported with_gap = ImportMap(Yard(MapBox({-5, -10, 0}, {-4, 8, 3}), beyond));
+  EXPECT_EQ(VectorIn(with_gap.Entity("start"), "position_m"), (Vec3{-8, -4, 0}));
+  EXPECT_THAT(with_gap.changed, IsEmpty());
+}
+
+TEST(QuakeImport, DeathmatchStartServesWhereThereIsNoOther) {
+  const Imported world =
+      ImportMap(absl::StrReplaceAll(Yard("", MapEntity("monster_dog", "'origin' '0 0 24'")),
+                                    {{"info_player_start", "info_player_deathmatch"}}));
+  EXPECT_EQ(VectorIn(world.anchor(), "start_m"), (Vec3{-8, -4, 0}));
+  EXPECT_THAT(world.unsupported, IsEmpty());
+}
+
 TEST(QuakeImport, DoorsButtonsTriggersAndGoalKeepTheirWiring) {
   const std::string box = MapBox({5, 5, 0}, {6, 7, 3});
   const Imported world = ImportMap(Yard(
