@@ -1,16 +1,32 @@
 #include "io/frontend/window/loudspeaker.h"
 
 #include <SDL.h>
+#include <dlfcn.h>
 
 #include "core/base/text.h"
 #include "io/frontend/sound/synthesiser.h"
 
 namespace afield::frontend {
+namespace {
+
+void IgnoreComplaint(const char* /*file*/, int /*line*/, const char* /*function*/, int /*error*/,
+                     const char* /*format*/, ...) {}
+
+// Where there is no sound card, ALSA would print a page of its own on the way to saying so.
+void HushAlsa() {
+  using Handler = void (*)(const char*, int, const char*, int, const char*, ...);
+  void* set = dlsym(RTLD_DEFAULT, "snd_lib_error_set_handler");
+  if (set == nullptr) return;
+  reinterpret_cast<int (*)(Handler)>(set)(IgnoreComplaint);
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open() {
   const auto failure = [] {
     return absl::UnavailableError(Cat("there is no sound device (", SDL_GetError(), ")."));
   };
+  HushAlsa();
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return failure();
   std::unique_ptr<Loudspeaker> loudspeaker(new Loudspeaker());
   SDL_AudioSpec wanted{};
