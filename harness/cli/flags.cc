@@ -76,7 +76,7 @@ Flag& Flags::Choice(std::string names, std::vector<std::string> choices, std::st
 Flag& Flags::Number(std::string names, std::string value_name, Range range, double& number,
                     std::string help) {
   return Custom(
-      std::move(names), std::move(value_name), Cat(help, " Default: ", number, "."),
+      std::move(names), std::move(value_name), std::move(help) + Cat(" Default: ", number, "."),
       [&number, range](const std::string& text) { return ParseNumber(text, range, number); });
 }
 
@@ -90,7 +90,7 @@ Flag& Flags::Number(std::string names, std::string value_name, Range range,
 
 Flag& Flags::Integer(std::string names, Range range, int64_t& number, std::string help) {
   return Custom(
-      std::move(names), "N", Cat(help, " Default: ", number, "."),
+      std::move(names), "N", std::move(help) + Cat(" Default: ", number, "."),
       [&number, range](const std::string& text) { return ParseInteger(text, range, number); });
 }
 

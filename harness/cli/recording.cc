@@ -7,6 +7,21 @@
 #include "sim/sensors/sensor_profile.h"
 
 namespace afield {
+namespace {
+
+// A walk in one town through the level of another meets nothing.
+void WarnOfDistantLevel(const World& world, Console& console) {
+  constexpr double kFarM = 5000;
+  const Anchor& anchor = world.level().anchor;
+  const TrackedPose head = world.PoseAt(Role{}, world.now());
+  const double distance_m = Distance(head.world_from_body.position_m, anchor.start_m);
+  if (!anchor.origin || !head.has_position || distance_m < kFarM) return;
+  console.Warning(
+      Cat("the run ends ", std::round(distance_m / 1000), " km from the level's anchor. ",
+          "To lay a level wherever a run starts: afield level LEVEL.json --here -o NEW.json"));
+}
+
+}  // namespace
 
 void DeclareRunFlags(RunOptions& options, Flags& flags) {
   flags.Text("--level", "LEVEL", options.level,
@@ -46,6 +61,7 @@ Verdict TellOfRun(const Invocation& call, const PreparedRun& prepared, const std
   const Run& run = prepared.run;
   Console& console = call.console;
   WarnOfIdleFaults(prepared, console.warner());
+  WarnOfDistantLevel(run.simulation().world(), console);
   for (const Failure& failure : findings.failures)
     console.Error(Cat(path, path.empty() ? "" : ": ", failure.message));
 

@@ -3,6 +3,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/assets/asset_files.h"
+#include "io/base/shell_words.h"
 #include "io/levels/json.h"
 
 namespace afield {
@@ -30,7 +31,13 @@ absl::StatusOr<Document> LoadDocument(const std::string& name_or_path, std::stri
 }
 
 absl::StatusOr<Document> LoadLevel(const std::string& name_or_path) {
-  return LoadDocument(name_or_path, "level", BuiltInLevels());
+  absl::StatusOr<Document> level = LoadDocument(name_or_path, "level", BuiltInLevels());
+  const bool unreadable =
+      absl::IsInvalidArgument(level.status()) && name_or_path.find('.') != std::string::npos;
+  if (!unreadable || name_or_path.ends_with(".json")) return level;
+  return BadInput(level.status().message(),
+                  " If it is a map or a mesh, make a level of it first: afield level ",
+                  ShellWord(name_or_path), " -o LEVEL.json");
 }
 
 absl::StatusOr<Document> LoadRig(const std::string& name_or_path) {

@@ -92,6 +92,18 @@ class CutTest : public CliTest {
   }
 };
 
+TEST_F(CutTest, ALevelThatIsFarAwayOrStillAMapIsPointedOut) {
+  sh_.folder.Write(
+      "far.json",
+      R"({"afield_level": 1, "game": "shooter", "anchor": {"lat_deg": -12, "lon_deg": 34}})");
+  EXPECT_THAT(sh_("afield import elm-street.jsonl --level far.json -o x.mcap"),
+              Exits(0, "km from the level's anchor"));
+  EXPECT_THAT(sh_("afield cut run.mcap --from 50 -o x.mcap").err, Not(HasSubstr("anchor")));
+  sh_.folder.Write("town.osm", "<osm/>");
+  EXPECT_THAT(sh_("afield simulate stroll --level town.osm -o x.mcap"),
+              Exits(2, "afield level town.osm -o"));
+}
+
 TEST_F(CutTest, AWindowIsPlayedWhereItHappenedInTheLevel) {
   ASSERT_THAT(sh_("afield cut run.mcap --from 40 --to 55 -o part.mcap && afield replay part.mcap"),
               Exits(0, "1800 ticks"));
