@@ -36,7 +36,7 @@ void EventDetector::Parts::Follow(const World& world, EntityId id) {
     if (physics.StateOf(id).value_or(BodyState{}).present) Withdraw(id, kCauseLost);
     return physics.SetPresent(id, false);
   }
-  carriers.Carry(id, role.world_from_body, world.now());
+  carriers.Carry(world, id, *def->follows, {});
   physics.SetPresent(id, true);
   if (def->category == Category::kMarker) {
     seen.push_back({id, role.world_from_body, role.velocity_mps});

@@ -40,6 +40,10 @@ struct Twist {
   Vec3 At(Vec3 offset_m) const { return velocity_mps + Cross(spin_radps, offset_m); }
   // Within limits that keep every later product finite.
   Twist Limited() const;
+  // What covers the path in that time.
+  static Twist Along(const Path& path, double time_s) {
+    return Twist{path.shift_m / time_s, path.turn_rad / time_s}.Limited();
+  }
   void Visit(StateVisitor& state);
 };
 
@@ -75,6 +79,9 @@ struct Body : BodyRecord {
 
   // Whether the next hash lists its motion, or all of it.
   enum class Change : uint8_t { kNone, kMotion, kAll } change = Change::kNone;
+
+  // What a tracker measured of the move to `target`. The step of the same tick uses it up.
+  std::optional<Twist> measured{};
 
   // These describe the step under way, or the last one. A sleeper's path stays where it is.
   bool stirred = false;  // It takes part.

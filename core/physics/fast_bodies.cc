@@ -40,6 +40,14 @@ Vec3 VelocityAt(const Body& body, const Meeting& meeting) {
   return body.twist.At(meeting.gap.point_m - body.path.At(meeting.fraction).position_m);
 }
 
+// How fast a kinematic body's path gains on a dynamic body. One that catches up with its tracker
+// gains faster than its velocity says.
+double GainOn(const Body& body, const Body& striker, const Meeting& meeting, double step_s) {
+  const Vec3 arm_m = meeting.gap.point_m - striker.path.At(meeting.fraction).position_m;
+  return Dot(Twist::Along(striker.path, step_s).At(arm_m) - body.twist.velocity_mps,
+             meeting.gap.normal);
+}
+
 // Gives the dynamic body the impulse of one frictionless contact, and returns it.
 double Strike(Body& body, const Body& striker, const Meeting& meeting, double closing_mps,
               double step_s) {
@@ -55,7 +63,7 @@ double Strike(Body& body, const Body& striker, const Meeting& meeting, double cl
                    .Limited();
   CutShort(body, meeting.fraction);
   // It is kept ahead of the striker for the rest of the step, even if it mostly spins.
-  const double behind_mps = Dot(VelocityAt(striker, meeting) - body.twist.velocity_mps, normal);
+  const double behind_mps = GainOn(body, striker, meeting, step_s);
   const Vec3 onward_mps = body.twist.velocity_mps + normal * std::max(behind_mps, 0.0);
   body.path.shift_m += onward_mps * ((1 - meeting.fraction) * step_s);
   body.still_s = 0;
@@ -104,8 +112,9 @@ void FastBodies::Resolve(const Collision& collision, Touches& touches, double st
       CutShort(*body, meeting.fraction);
       redirected_.push_back(body);
     }
-  } else if (closing_mps > 0) {
-    const double impulse_ns = Strike(*first, *second, meeting, closing_mps, step_s);
+  } else if (closing_mps > 0 ||
+             (second->tracked() && GainOn(*first, *second, meeting, step_s) > 0)) {
+    const double impulse_ns = Strike(*first, *second, meeting, std::max(closing_mps, 0.0), step_s);
     touches.NoteMeeting(*first, *second, meeting.gap.point_m, meeting.gap.normal, velocity_mps,
                         impulse_ns);
     redirected_.push_back(first);

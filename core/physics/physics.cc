@@ -71,6 +71,20 @@ class BulletPhysics final : public Physics {
     const Pose target = Tidied(pose);
     if (!body->target && target == body->pose) return;
     body->target = target;
+    body->measured.reset();
+    Wake(*body);
+  }
+
+  void Carry(EntityId id, const Pose& pose, Vec3 velocity_mps, Vec3 spin_radps) override {
+    constexpr double kRoundingPerS = 1e-9;
+    Move(id, pose);
+    Body* body = Find(id);
+    if (body == nullptr || body->motion() != Motion::kKinematic || !body->present) return;
+    const double rate_per_s = Length(velocity_mps) + Length(spin_radps);
+    if (!std::isfinite(rate_per_s) || (!body->target && rate_per_s < kRoundingPerS)) return;
+    // It is under way even in a tick that brings no new pose.
+    body->target = body->target.value_or(body->pose);
+    body->measured = Twist{velocity_mps, spin_radps}.Limited();
     Wake(*body);
   }
 

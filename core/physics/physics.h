@@ -26,6 +26,8 @@ class Physics : public Bodies {
   virtual void Remove(EntityId id) = 0;
   // As World::Move.
   virtual void Move(EntityId id, const Pose& pose) = 0;
+  // As Move, but what the body meets is struck at this velocity and spin, however long the move.
+  virtual void Carry(EntityId id, const Pose& pose, Vec3 velocity_mps, Vec3 spin_radps) = 0;
   // Sets any body down at once, without meeting what lies between. One that was being moved or
   // carried is then at rest.
   virtual void Place(EntityId id, const Pose& pose) = 0;

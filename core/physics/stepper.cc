@@ -51,8 +51,9 @@ void Stepper::Prepare(Body& body) const {
             RotationVector(body.target->orientation * Inverse(body.pose.orientation));
       }
     }
-    body.twist = Twist{body.path.shift_m / step_s_, body.path.turn_rad / step_s_}.Limited();
+    body.twist = body.target && body.measured ? *body.measured : Twist::Along(body.path, step_s_);
   }
+  body.measured.reset();
   body.before = body.twist;
   if (!body.rigid) return;
   body.rigid->setLinearVelocity(ToBullet(body.twist.velocity_mps));

@@ -43,6 +43,33 @@ TEST(Modes, ActorThatIsLetGoKeepsItsVelocityAndSpin) {
   }
 }
 
+// A tracker that has only ever trembled is hardly predicted, so its poses come in leaps.
+TEST(Modes, SlowTrackerStrikesAndThrowsAtTheSpeedOfTheHand) {
+  for (const int64_t every_ticks : {2, 4, 8}) {
+    for (const double speed_mps : {0.8, 5.0}) {
+      SCOPED_TRACE(Cat(speed_mps, " m/s, every ", every_ticks, " ticks"));
+      Random random(1, "tremble");
+      Studio studio(InSpace({CarriedBall(R"("held_by": "hand")"),
+                             Entity("actor", "target", {0.1 + speed_mps * 0.15, 0, 0},
+                                    {BoxShape({0.1, 0.3, 0.3})})}));
+      studio.Track(
+          "hand",
+          [&](double t_s) {
+            return Pose{kForward * (speed_mps * std::max(t_s - 2, 0.0) + random.Normal(0, 0.0003))};
+          },
+          every_ticks);
+      studio.At(2.4, ReleaseBall);
+      studio.RunUntil(2.41);
+      // Both weigh 1 kg, and a hit takes 1 N s.
+      const Event impact = studio.First(speed_mps < 1 ? "touched" : "hit");
+      EXPECT_NEAR(FieldOf(impact, "speed_mps"), speed_mps, 0.1);
+      EXPECT_NEAR(studio["target"].velocity_mps.x, speed_mps, 0.1);
+      EXPECT_NEAR(studio["ball"].velocity_mps.x, speed_mps, 0.1);
+      EXPECT_GT(studio.PositionOf("target").x, studio.PositionOf("ball").x);
+    }
+  }
+}
+
 TEST(Modes, LoadWaitsWhileItsMarkerIsLostAndRejoinsItWithoutAStrike) {
   Studio studio(InSpace({Entity("marker", "a"), CarriedBall(R"("supported_by": "a")"),
                          Entity("actor", "bystander", {0.25, 0, 0.05}, {SphereShape(0.05)})}));
