@@ -82,6 +82,29 @@ void ReadClass(const std::string& name, const ValueReader& in, KnownNames& known
   script.classes.push_back(std::move(object_class));
 }
 
+using NamedReaders = std::vector<std::pair<std::string, ValueReader>>;
+
+// Each is read after the one that it extends, since the members of a JSON object have no order.
+void ReadClasses(NamedReaders unread, KnownNames& known, Script& script) {
+  const auto is_ready = [&unread](const NamedReaders::value_type& child) {
+    const Value* parent = child.second.Peek().Find("extends");
+    return parent == nullptr || std::none_of(unread.begin(), unread.end(), [&](const auto& other) {
+             return *parent == Value(other.first);
+           });
+  };
+  while (!unread.empty()) {
+    auto next = std::find_if(unread.begin(), unread.end(), is_ready);
+    if (next == unread.end()) {
+      next = unread.begin();
+      next->second["extends"].Fail(
+          "leads round in a circle. A class must in the end extend actor, marker, flow, volume or "
+          "surface.");
+    }
+    ReadClass(next->first, next->second, known, script);
+    unread.erase(next);
+  }
+}
+
 void ReadCarrier(const ValueReader& in, const KnownNames& known, PlacedObject& object) {
   const ValueReader marker = in["supported_by"];
   const ValueReader role = in["held_by"];
@@ -174,7 +197,7 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
   script.own_events = known.own_events;
 
   const auto classes = settings["classes"].Members();
-  for (const auto& [name, in] : classes) ReadClass(name, in, known, script);
+  ReadClasses(classes, known, script);
   setup.vocabulary.entity_classes = known.classes;
   for (const LevelEntity& entity : setup.entities) {
     const std::optional<size_t> found = script.FindClass(entity.entity_class);

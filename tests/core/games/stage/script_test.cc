@@ -77,6 +77,17 @@ TEST(Mistakes, ObjectsThatCouldNotExistAreRefused) {
       HasSubstr("shape[1]: a hull must be at least 1 mm thick."));
 }
 
+TEST(Classes, ExtendOneAnotherInAnyOrderButNotInACircle) {
+  Studio studio(
+      Staging("", {Entity("anvil", "a")},
+              R"(, "anvil": {"extends": "iron"}, "iron": {"extends": "thing", "mass_kg": 7})"));
+  studio.RunUntil(0.1);
+  EXPECT_EQ(studio.world().bodies().DefOf(studio.world().Find("a"))->mass_kg, 7);
+  EXPECT_THAT(Studio::MistakeIn(
+                  Staging("", {}, R"(, "egg": {"extends": "hen"}, "hen": {"extends": "egg"})")),
+              HasSubstr("egg.extends: leads round in a circle"));
+}
+
 TEST(Mistakes, RuleInCppForAClassThatTheLevelLacksIsRefused) {
   EXPECT_THAT(
       Studio::MistakeIn(Staging("", {}), {{.object_class = "things", .on = {"hit"}}}),
