@@ -14,7 +14,7 @@ namespace afield::frontend {
 using Rgb = std::array<int, 3>;
 
 inline Rgb PixelAt(const Picture& picture, int x, int y) {
-  const uint8_t* pixel = &picture.rgb[static_cast<size_t>(3 * (y * picture.size.width + x))];
+  const uint8_t* pixel = &picture.rgb[3 * static_cast<size_t>(int64_t{y} * picture.size.width + x)];
   return {pixel[0], pixel[1], pixel[2]};
 }
 

@@ -34,6 +34,7 @@ TEST(Mesh, SolidsAreClosedAndFaceOutward) {
 
 TEST(Mesh, HullTakesInnerRepeatedAndCoplanarPoints) {
   std::vector<Vec3> lattice;
+  lattice.reserve(54);
   for (int i = 0; i < 54; ++i)
     lattice.push_back({(i + 1) % 3 * 1.0, (i / 3 + 1) % 3 * 1.5, (i / 9 + 1) % 3 * 2.0});
   EXPECT_NEAR(VolumeOf(Mesh().Hull(lattice, {})), 2 * 3 * 4, 1e-4);

@@ -273,7 +273,7 @@ TEST(Pixels, AssetTakesABuiltInModelsPlace) {
   room.Add("grunt", {{4, 0, 0}}, {0, 1, 0});
   const Picture picture = room.Draw();
   EXPECT_THAT(BlotOf(picture, IsRed), IsWithinAPixelOf(160, 100));
-  EXPECT_NEAR(BlotOf(picture, IsLit).count, 80 * 60 / 2, 30);
+  EXPECT_NEAR(BlotOf(picture, IsLit).count, 80 * 60 / 2.0, 30);
 }
 
 }  // namespace
