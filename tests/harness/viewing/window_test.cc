@@ -60,12 +60,14 @@ TEST(Window, ViewSeeksAndSteps) {
 TEST(Window, RunGoesOnWhenItsVideoStops) {
   const Shell sh;
   ASSERT_EQ(sh("ffmpeg -v error -f lavfi -i testsrc=s=64x48:d=0.2 a.mp4").status, 0);
-  const Outcome live =
-      sh("SDL_AUDIODRIVER=dummy xvfb-run -a afield live --video a.mp4 --duration 1 --record a.mcap "
-         "2>&1");
-  EXPECT_EQ(live.status, 0) << live.out;
-  EXPECT_THAT(live.out, HasSubstr("the video has ended"));
-  EXPECT_EQ(At(sh("afield replay a.mcap --json").Json(), "traces/0/ticks"), Value(120));
+  const Outcome live = InAWindow(sh, "afield live --video a.mp4 --record a.mcap", R"(
+      for try in $(seq 300); do grep -q ended log && break; sleep 0.2; done
+      xdotool sleep 0.5 key Escape)");
+  ASSERT_EQ(live.status, 0) << live.err;
+  EXPECT_THAT(live.err, HasSubstr("the video has ended"));
+  const Outcome replay = sh("afield replay a.mcap --json");
+  ASSERT_EQ(replay.status, 0) << replay.out;
+  EXPECT_GT(*At(replay.Json(), "traces/0/duration_s").number(), 0.5);
 }
 
 TEST(Window, WithNoDisplayOrNoGlATimedRunGoesOn) {
