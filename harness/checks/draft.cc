@@ -66,7 +66,8 @@ Value DraftExpectations(const TraceReader& trace) {
     // No subject, like a pattern, also matches events that were counted under other names.
     int64_t count = 0;
     for (const Occurrences& other : all) {
-      if (other.event == each.event && NameMatches(each.subject, other.subject)) count += other.count;
+      if (other.event == each.event && NameMatches(each.subject, other.subject))
+        count += other.count;
     }
     Value entry = Value::Object{{"event", each.event}};
     if (!each.subject.empty()) entry["subject"] = each.subject;
@@ -75,7 +76,8 @@ Value DraftExpectations(const TraceReader& trace) {
     entry["count"] = CountOf(count);
     list.push_back(std::move(entry));
   }
-  if (std::none_of(all.begin(), all.end(), [](const auto& each) { return each.event == "tracking_lost"; })) {
+  if (std::none_of(all.begin(), all.end(),
+                   [](const auto& each) { return each.event == "tracking_lost"; })) {
     list.emplace_back(Value::Object{{"event", "tracking_lost"}, {"count", 0}});
   }
   return list;

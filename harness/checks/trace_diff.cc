@@ -26,7 +26,8 @@ std::string DescribeSample(const TraceReader& trace, const Sample* sample) {
   const std::string when = DescribeTime(sample->arrival);
   if (std::holds_alternative<EndOfRun>(sample->payload)) return Cat(when, ": the end of the run");
   const auto& stream = std::get<StreamDeclaration>(trace.Streams().at(sample->stream).payload);
-  if (!sample->is_data()) return Cat(when, ": the stream ", stream.name, " of ", stream.role.ToString());
+  if (!sample->is_data())
+    return Cat(when, ": the stream ", stream.name, " of ", stream.role.ToString());
   std::string line;
   const auto exporter = MakeSampleExporter({});
   if (exporter.ok()) (*exporter)->Add(*sample, stream.role, line).IgnoreError();
@@ -40,12 +41,14 @@ std::string FirstSampleDifference(const TraceReader& a, const TraceReader& b) {
     const auto* first = std::get_if<Sample>(in_a.Next());
     const auto* second = std::get_if<Sample>(in_b.Next());
     if (first == nullptr && second == nullptr) return "";
-    if (first != nullptr && second != nullptr && (*first == *second || SameBits<Sample>({first, 1}, {second, 1}))) continue;
+    if (first != nullptr && second != nullptr &&
+        (*first == *second || SameBits<Sample>({first, 1}, {second, 1})))
+      continue;
     const Time arrival = std::min((first != nullptr ? first : second)->arrival,
                                   (second != nullptr ? second : first)->arrival);
     const TickRate rate = a.header().rate;
-    return Cat("The samples first differ in ", DescribeTick(rate.TickAt(arrival), rate), ":\n  A: ",
-               DescribeSample(a, first), "\n  B: ", DescribeSample(b, second));
+    return Cat("The samples first differ in ", DescribeTick(rate.TickAt(arrival), rate),
+               ":\n  A: ", DescribeSample(a, first), "\n  B: ", DescribeSample(b, second));
   }
 }
 
@@ -60,19 +63,23 @@ absl::StatusOr<std::vector<StateField>> FieldsOf(const GameCatalog& games, const
   return DescribeCheckpoint(*game, header.setup, checkpoint);
 }
 
-std::string CheckpointDifferences(const GameCatalog& games, const TraceReader& a, const Checkpoint& in_a,
-                                  const TraceReader& b, const Checkpoint& in_b) {
-  const std::string when = Cat("At the next checkpoint, ", DescribeTick(in_a.tick, a.header().rate));
+std::string CheckpointDifferences(const GameCatalog& games, const TraceReader& a,
+                                  const Checkpoint& in_a, const TraceReader& b,
+                                  const Checkpoint& in_b) {
+  const std::string when =
+      Cat("At the next checkpoint, ", DescribeTick(in_a.tick, a.header().rate));
   const auto first = FieldsOf(games, a, in_a);
   const auto second = FieldsOf(games, b, in_b);
   if (!first.ok() || !second.ok()) {
-    return Cat(when, ", the fields cannot be named. ", (first.ok() ? second : first).status().message());
+    return Cat(when, ", the fields cannot be named. ",
+               (first.ok() ? second : first).status().message());
   }
   const std::string fields = StateDifferences(*first, *second, kAAndB);
   return Cat(when, fields.empty() ? ", no field differs." : ", these fields differ:", fields);
 }
 
-void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceReader& b, TraceDiff& diff) {
+void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceReader& b,
+                 TraceDiff& diff) {
   const TickRate rate = a.header().rate;
   const Tick interval = rate.TickAt(Time{} + Simulation::kCheckpointInterval);
   RecordedOutputs in_a(a, 0);
@@ -83,7 +90,8 @@ void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceRead
     const bool has_a = in_a.MoveTo(tick);
     const bool has_b = in_b.MoveTo(tick);
     if (has_a != has_b) {
-      diff.differences.push_back(Cat("Only ", has_a ? "A" : "B", " has hashes from ", DescribeTick(tick, rate), " on."));
+      diff.differences.push_back(
+          Cat("Only ", has_a ? "A" : "B", " has hashes from ", DescribeTick(tick, rate), " on."));
       diff.first_divergent_tick = diff.first_divergent_tick.value_or(tick);
     }
     if (!has_a || !has_b) return;
@@ -93,13 +101,18 @@ void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceRead
       diff.differences.push_back(Cat("The hashes first differ at ", DescribeTick(tick, rate), "."));
     }
     if (!events_differ) {
-      const std::string events = EventDifferences(rate.EndOf(tick), in_a.events(), in_b.events(), kAAndB);
+      const std::string events =
+          EventDifferences(rate.EndOf(tick), in_a.events(), in_b.events(), kAAndB);
       events_differ = !events.empty();
-      if (events_differ) diff.differences.push_back(Cat("The events first differ at ", DescribeTick(tick, rate), ":", events));
+      if (events_differ)
+        diff.differences.push_back(
+            Cat("The events first differ at ", DescribeTick(tick, rate), ":", events));
     }
-    if (!fields_named && (tick + 1) % interval == 0 && in_a.checkpoint() != nullptr && in_b.checkpoint() != nullptr) {
+    if (!fields_named && (tick + 1) % interval == 0 && in_a.checkpoint() != nullptr &&
+        in_b.checkpoint() != nullptr) {
       fields_named = true;
-      diff.differences.push_back(CheckpointDifferences(games, a, *in_a.checkpoint(), b, *in_b.checkpoint()));
+      diff.differences.push_back(
+          CheckpointDifferences(games, a, *in_a.checkpoint(), b, *in_b.checkpoint()));
     }
   }
 }
@@ -108,7 +121,8 @@ void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceRead
 
 TraceDiff DiffTraces(const GameCatalog& games, const TraceReader& a, const TraceReader& b) {
   TraceDiff diff;
-  const std::string setup = ValueDifferences("setup", SetupOf(a.header()), SetupOf(b.header()), kAAndB);
+  const std::string setup =
+      ValueDifferences("setup", SetupOf(a.header()), SetupOf(b.header()), kAAndB);
   if (!setup.empty()) diff.differences.push_back(Cat("They are set up differently:", setup));
   if (std::string samples = FirstSampleDifference(a, b); !samples.empty()) {
     diff.differences.push_back(std::move(samples));

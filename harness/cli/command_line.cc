@@ -65,8 +65,7 @@ void Bind(const Flag& flag, CLI::App& app) {
   });
   option->required(flag.required);
   if (flag.repeated) option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  if (flag.repeated && IsPositional(flag))
-    option->expected(1, -1)->allow_extra_args();
+  if (flag.repeated && IsPositional(flag)) option->expected(1, -1)->allow_extra_args();
 }
 
 // CLI11 would take a misspelt flag's value for a positional argument, and complain of that.

@@ -27,7 +27,8 @@ class DiffCommand final : public Subcommand {
     const TraceDiff diff = DiffTraces(call.games, a, b);
     for (const std::string& difference : diff.differences) call.console.Say(difference);
     if (diff.differences.empty()) {
-      call.console.Say(whole ? "The two runs are the same, bit for bit." : "What is left of the two runs is the same.");
+      call.console.Say(whole ? "The two runs are the same, bit for bit."
+                             : "What is left of the two runs is the same.");
     }
     const bool same = whole && diff.differences.empty();
     const std::optional<Tick>& tick = diff.first_divergent_tick;

@@ -16,7 +16,8 @@ class ExpectCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
-    flags.Output("FILE", output_, "The draft to write. Replay finds NAME.expect.json beside NAME.mcap.");
+    flags.Output("FILE", output_,
+                 "The draft to write. Replay finds NAME.expect.json beside NAME.mcap.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
@@ -27,13 +28,16 @@ class ExpectCommand final : public Subcommand {
     const Value list = DraftExpectations(trace);
     // One to a line, since editing the draft is mostly deleting lines.
     std::string lines;
-    for (const Value& entry : *list.array()) lines += Cat(lines.empty() ? "" : ",", "\n  ", ToJson(entry));
+    for (const Value& entry : *list.array())
+      lines += Cat(lines.empty() ? "" : ",", "\n  ", ToJson(entry));
     const std::string text = Cat("{\"expect\": [", lines, "\n]}\n");
     std::error_code error;
-    if (std::filesystem::is_regular_file(output_, error) && std::filesystem::file_size(output_, error) > 0 &&
+    if (std::filesystem::is_regular_file(output_, error) &&
+        std::filesystem::file_size(output_, error) > 0 &&
         ReadWholeFile(output_, text.size()).value_or("") != text) {
-      return BadInput(output_, ": exists, and may hold edits that a draft would undo. Remove it "
-                               "first, or choose another name.");
+      return BadInput(output_,
+                      ": exists, and may hold edits that a draft would undo. Remove it "
+                      "first, or choose another name.");
     }
     AFIELD_RETURN_IF_ERROR(WriteWholeFile(output_, text, {&path_, 1}));
     const auto count = std::ssize(*list.array());

@@ -16,14 +16,18 @@ namespace {
 class ExploreCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Text("SCENARIO", "NAME", options_.scenario, "A scenario's file or built-in name.").required = true;
-    flags.Custom("--seeds", "A..B", "The seeds to try, both ends included. Each picks faults of its own, "
-                 "unless --faults is given.",
-                 [this](const std::string& text) { return TakeSeeds(text); })
+    flags.Text("SCENARIO", "NAME", options_.scenario, "A scenario's file or built-in name.")
+        .required = true;
+    flags
+        .Custom("--seeds", "A..B",
+                "The seeds to try, both ends included. Each picks faults of its own, "
+                "unless --faults is given.",
+                [this](const std::string& text) { return TakeSeeds(text); })
         .required = true;
     flags.Text("--failures", "FOLDER", folder_, "Where failing traces go. Default: failures.");
     flags.Text("--expect", "FILE", expect_, "Expectations that every run must meet.");
-    flags.Choice("--check", {"invariants", "sync"}, check_, "With sync, every checkpoint is restored too.");
+    flags.Choice("--check", {"invariants", "sync"}, check_,
+                 "With sync, every checkpoint is restored too.");
     DeclareScenarioFlags(options_, flags);
     DeclareJobFlags(limits_, shard_, flags);
   }
@@ -37,11 +41,14 @@ class ExploreCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(Maker(call, SeedAt(0))().status());
     const auto seeds = static_cast<uint64_t>(last_seed_ - first_seed_) + 1;
     const size_t count = (seeds + shard_.count - shard_.number) / shard_.count;
-    if (count == 0) call.console.Error(Cat("this shard has no seeds. Use at most ", seeds, " shards."));
+    if (count == 0)
+      call.console.Error(Cat("this shard has no seeds. Use at most ", seeds, " shards."));
     size_t runs = 0;
     AFIELD_RETURN_IF_ERROR(RunJobs<TrialResult>(
         count, limits_,
-        [&](size_t index, Pulse& pulse) { return Try(Maker(call, SeedAt(index)), standards_, nullptr, pulse); },
+        [&](size_t index, Pulse& pulse) {
+          return Try(Maker(call, SeedAt(index)), standards_, nullptr, pulse);
+        },
         [&](size_t index, TrialResult result, const Death* death) {
           if (death != nullptr) result = {FailureOf(*death)};
           ticks_ += result.ticks;
@@ -56,10 +63,13 @@ class ExploreCommand final : public Subcommand {
     Value::Array failed;
     for (auto& [seed, entry] : failed_) failed.push_back(std::move(entry));
     const bool ok = failed.empty() && runs > 0;
-    call.console.Say(Cat(Counted(static_cast<int64_t>(runs), "run"), ", ", Counted(ticks_, "tick"), ", ",
-                         Counted(std::ssize(failed), "failure")));
-    call.console.Result(Value::Object{
-        {"ok", ok}, {"runs", runs}, {"failures", failed_.size()}, {"ticks", ticks_}, {"failed", std::move(failed)}});
+    call.console.Say(Cat(Counted(static_cast<int64_t>(runs), "run"), ", ", Counted(ticks_, "tick"),
+                         ", ", Counted(std::ssize(failed), "failure")));
+    call.console.Result(Value::Object{{"ok", ok},
+                                      {"runs", runs},
+                                      {"failures", failed_.size()},
+                                      {"ticks", ticks_},
+                                      {"failed", std::move(failed)}});
     return ok ? Verdict::kPassed : Verdict::kFailed;
   }
 
@@ -67,11 +77,14 @@ class ExploreCommand final : public Subcommand {
   absl::Status TakeSeeds(const std::string& text) {
     const size_t dots = text.find("..");
     if (ParseInteger(text.substr(0, dots), kSeedRange, first_seed_).ok() &&
-        ParseInteger(dots == std::string::npos ? text : text.substr(dots + 2), kSeedRange, last_seed_).ok() &&
+        ParseInteger(dots == std::string::npos ? text : text.substr(dots + 2), kSeedRange,
+                     last_seed_)
+            .ok() &&
         first_seed_ <= last_seed_) {
       return absl::OkStatus();
     }
-    return BadInput("\"", text, "\" is not a range of seeds. Give the first and the last, as in 1..100.");
+    return BadInput("\"", text,
+                    "\" is not a range of seeds. Give the first and the last, as in 1..100.");
   }
 
   uint64_t SeedAt(size_t index) const {
@@ -86,12 +99,17 @@ class ExploreCommand final : public Subcommand {
 
   // The arguments that explore this seed alone.
   std::vector<std::string> CommandFor(const std::string& program, uint64_t seed) const {
-    std::vector<std::string> words = {program, "explore", options_.scenario, "--seeds", Cat(seed, "..", seed)};
+    std::vector<std::string> words = {program, "explore", options_.scenario, "--seeds",
+                                      Cat(seed, "..", seed)};
     const std::string duration = options_.duration_s ? ToJson(*options_.duration_s) : "";
-    for (const auto& [flag, value] : {std::pair{"--level", options_.run.level}, {"--rig", options_.run.rig},
-                                      {"--bot", options_.run.bot}, {"--faults", options_.run.faults},
-                                      {"--sensors", options_.sensors}, {"--duration", duration},
-                                      {"--expect", expect_}, {"--check", check_}}) {
+    for (const auto& [flag, value] : {std::pair{"--level", options_.run.level},
+                                      {"--rig", options_.run.rig},
+                                      {"--bot", options_.run.bot},
+                                      {"--faults", options_.run.faults},
+                                      {"--sensors", options_.sensors},
+                                      {"--duration", duration},
+                                      {"--expect", expect_},
+                                      {"--check", check_}}) {
       if (!value.empty()) words.insert(words.end(), {flag, value});
     }
     return words;
@@ -112,8 +130,8 @@ class ExploreCommand final : public Subcommand {
       call.console.Warning(std::string(saved.message()));
       repeat = CommandFor(call.program, seed);
     }
-    call.console.Say(Cat("FAILED seed ", seed, ": ", Hanging(failure.message), "\n  To repeat it: ",
-                         ShellCommand(repeat)));
+    call.console.Say(Cat("FAILED seed ", seed, ": ", Hanging(failure.message),
+                         "\n  To repeat it: ", ShellCommand(repeat)));
     Value& entry = failed_[seed] = ResultOf(failure);
     entry["seed"] = seed;
     entry["trace"] = saved.ok() ? Value(path) : Value();

@@ -17,7 +17,8 @@ Value SizeOf(const Case& run, TickRate rate) {
 }
 
 std::string DescribeSize(const Case& run, TickRate rate) {
-  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), " with ", Counted(run.data_samples(), "sample"),
+  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), " with ",
+             Counted(run.data_samples(), "sample"),
              run.entities() > 0 ? Cat(" and ", run.entities(), " of the level's entities") : "");
 }
 
@@ -26,8 +27,10 @@ class ShrinkCommand final : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Trace(path_);
     flags.Output("TRACE", output_, "The trace to write.");
-    flags.Text("--expect", "FILE", expect_, "Expectations, instead of NAME.expect.json beside NAME.mcap.");
-    flags.Choice("--check", {"invariants", "sync"}, check_, "With sync, unlisted state is a failure too.");
+    flags.Text("--expect", "FILE", expect_,
+               "Expectations, instead of NAME.expect.json beside NAME.mcap.");
+    flags.Choice("--check", {"invariants", "sync"}, check_,
+                 "With sync, unlisted state is a failure too.");
     flags.Number("--budget", "S", {0, 1e6}, options_.budget_s, "Stop searching after this long.");
     options_.limits.timeout_s = 2;
     flags.Number("--timeout", "S", {0.1, 1e6}, options_.limits.timeout_s,
@@ -49,19 +52,27 @@ class ShrinkCommand final : public Subcommand {
     }
 
     Case original = Case::Of(trace);
-    if (original.ticks == 0) return BadInput(path_, ": has no tick, so there is nothing to shrink.");
+    if (original.ticks == 0)
+      return BadInput(path_, ": has no tick, so there is nothing to shrink.");
     const std::string before = DescribeSize(original, header.rate);
-    Value result = Value::Object{{"ok", true}, {"path", output_}, {"before", SizeOf(original, header.rate)}};
-    options_.on_progress = [&](const Case& smaller) { console.Progress(DescribeSize(smaller, header.rate)); };
-    AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk, Shrink(*game, header.rate, std::move(original), options_));
+    Value result =
+        Value::Object{{"ok", true}, {"path", output_}, {"before", SizeOf(original, header.rate)}};
+    options_.on_progress = [&](const Case& smaller) {
+      console.Progress(DescribeSize(smaller, header.rate));
+    };
+    AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk,
+                            Shrink(*game, header.rate, std::move(original), options_));
     if (!shrunk.failure) {
-      return BadInput(path_, ": passes, so there is no failure to shrink. It neither crashes nor "
-                             "breaks an invariant", expect_.empty() ? "" : Cat(" or ", expect_),
+      return BadInput(path_,
+                      ": passes, so there is no failure to shrink. It neither crashes nor "
+                      "breaks an invariant",
+                      expect_.empty() ? "" : Cat(" or ", expect_),
                       ". Say what should not happen in a file, and give it with --expect.");
     }
     AFIELD_RETURN_IF_ERROR(SaveFailure(shrunk.smallest.Maker(*game), *shrunk.failure, output_,
                                        {call.arguments, header.synthetic}, options_.limits));
-    console.Say(Cat("Wrote ", output_, ": ", DescribeSize(shrunk.smallest, header.rate), ", from ", before));
+    console.Say(Cat("Wrote ", output_, ": ", DescribeSize(shrunk.smallest, header.rate), ", from ",
+                    before));
     result["after"] = SizeOf(shrunk.smallest, header.rate);
     Tell(call, shrunk, std::move(result));
     return Verdict::kPassed;
@@ -75,11 +86,13 @@ class ShrinkCommand final : public Subcommand {
     if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
     call.console.Say(Cat("  ", Hanging(failure.message), "\nTo repeat it: ", ShellCommand(repeat)));
     if (failure.name.ends_with("too few")) {
-      call.console.Warning("the failure is that something does not happen, which nearly any run can "
-                           "manage. Expect the wrong thing never to happen, to keep its cause.");
+      call.console.Warning(
+          "the failure is that something does not happen, which nearly any run can "
+          "manage. Expect the wrong thing never to happen, to keep its cause.");
     }
     if (shrunk.out_of_time) {
-      call.console.Warning("the search ran out of time. Shrink the result again, or raise --budget.");
+      call.console.Warning(
+          "the search ran out of time. Shrink the result again, or raise --budget.");
     }
     result["failure"] = ResultOf(failure);
     result["trials"] = shrunk.trials;

@@ -43,7 +43,8 @@ JobWords NotingExceptions(const std::function<JobWords()>& work, Vitals& vitals)
   }
 }
 
-[[noreturn]] void BeTheJob(const std::function<JobWords()>& work, Vitals& vitals, bool quiet, int result) noexcept {
+[[noreturn]] void BeTheJob(const std::function<JobWords()>& work, Vitals& vitals, bool quiet,
+                           int result) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (quiet) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -117,7 +118,8 @@ class Job {
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0 && !bytes_.empty()) return std::nullopt;
     death.cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                       : Cat("the process exited with ", WEXITSTATUS(status));
-    if (vitals_->exception[0] != 0) death.cause = Cat("uncaught exception: ", vitals_->exception.data());
+    if (vitals_->exception[0] != 0)
+      death.cause = Cat("uncaught exception: ", vitals_->exception.data());
     return death;
   }
 

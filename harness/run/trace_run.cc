@@ -63,7 +63,8 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
   Document rig = changes.rig.value_or(Document{recorded.rig, Cat(trace.path(), ": rig")});
   if (changes.level) return MakeSetup(game, *changes.level, std::move(rig), recorded.seed);
   if (changes.current_content) {
-    return MakeSetup(game, {recorded.level, Cat(trace.path(), ": level")}, std::move(rig), recorded.seed);
+    return MakeSetup(game, {recorded.level, Cat(trace.path(), ": level")}, std::move(rig),
+                     recorded.seed);
   }
   RunSetup setup = recorded;
   setup.rig = std::move(rig.value);

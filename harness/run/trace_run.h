@@ -25,7 +25,7 @@ struct TraceRun {
   const GameDefinition* game = nullptr;
   bool same_revision = false;
   bool same_inputs = false;  // Level, rig, content and samples are all the recorded ones.
-  bool retuned = false;  // The game's content is now other than the one in use.
+  bool retuned = false;      // The game's content is now other than the one in use.
   bool empty = false;        // The trace has no tick to step.
   // What the trace's samples have been found to lack so far. It lasts as long as the run.
   const TraceCursor* samples = nullptr;

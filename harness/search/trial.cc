@@ -17,19 +17,21 @@ absl::Status TryInto(const RunMaker& make, const Standards& standards, const Fai
   Findings findings;
   std::vector<std::unique_ptr<Check>> checks;
   checks.push_back(std::make_unique<InvariantCheck>(findings));
-  if (standards.sync) checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
+  if (standards.sync)
+    checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
   if (standards.expectations) {
-    AFIELD_ASSIGN_OR_RETURN(const Expectations expectations,
-                            ReadExpectations(*standards.expectations, run.simulation().vocabulary()));
+    AFIELD_ASSIGN_OR_RETURN(
+        const Expectations expectations,
+        ReadExpectations(*standards.expectations, run.simulation().vocabulary()));
     checks.push_back(std::make_unique<ExpectationCheck>(expectations, TimeWindow{}, findings));
   }
   std::vector<Sink*> sinks = {&pulse};
   for (const auto& check : checks) sinks.push_back(check.get());
 
   const auto found = [&] {
-    const auto failure =
-        std::find_if(findings.failures.begin(), findings.failures.end(),
-                     [wanted](const Failure& f) { return wanted == nullptr || f.SameWayAs(*wanted); });
+    const auto failure = std::find_if(
+        findings.failures.begin(), findings.failures.end(),
+        [wanted](const Failure& f) { return wanted == nullptr || f.SameWayAs(*wanted); });
     if (failure != findings.failures.end()) result.failure = *failure;
     return result.failure.has_value();
   };
@@ -79,7 +81,8 @@ void TrialResult::Visit(StateVisitor& state) {
   state.Field("ticks", ticks);
 }
 
-TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted, Pulse& pulse) {
+TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
+                Pulse& pulse) {
   TrialResult result;
   result.refusal = std::string(TryInto(make, standards, wanted, pulse, result).message());
   return result;
@@ -95,10 +98,11 @@ absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std
         return std::string(Record(make, failure, path, provenance, pulse).message());
       },
       [&](size_t /*index*/, std::string result, const Death* death) {
-        error = death == nullptr ? std::move(result)
-                                 : Cat(path, ": was not written, because the run died (", death->cause,
-                                       ") outside a tick's step. The fault is in a source, a bot, "
-                                       "Present or the game's factory, which no trace repeats.");
+        error = death == nullptr
+                    ? std::move(result)
+                    : Cat(path, ": was not written, because the run died (", death->cause,
+                          ") outside a tick's step. The fault is in a source, a bot, "
+                          "Present or the game's factory, which no trace repeats.");
       }));
   return error.empty() ? absl::OkStatus() : absl::AbortedError(error);
 }

@@ -29,7 +29,8 @@ struct TrialResult {
 using RunMaker = std::function<absl::StatusOr<PreparedRun>()>;
 
 // Plays until the first failure or, given `wanted`, the first like it.
-TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted, Pulse& pulse);
+TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
+                Pulse& pulse);
 
 // Writes the run as far as the tick of its failure, in a job of its own.
 absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std::string& path,

@@ -21,7 +21,7 @@ function walkedMetres({ steps }) {
 function showHeading({ facts, shots, streams }, world) {
   document.title = `${facts.file} · afield report`;
   part("title").textContent = facts.file;
-  const origin = facts.synthetic ? "synthetic" : "from recorded sensors";
+  const origin = facts.synthetic ? "synthetic" : "from a log or a live run";
   part("subtitle").textContent = [facts.game, facts.level, origin].filter(Boolean).join(" · ");
   const fired = shots.verdicts.reduce((sum, { count }) => sum + count, 0);
   const hits = shots.verdicts.find(({ name }) => name === "hit")?.count ?? 0;

@@ -40,7 +40,8 @@ Cost Measure(std::vector<std::string> words) {
   int status = 0;
   rusage usage{};
   if (wait4(child, &status, 0, &usage) != child || status != 0) std::exit(1);
-  return {InSeconds(usage.ru_utime) + InSeconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024};
+  return {InSeconds(usage.ru_utime) + InSeconds(usage.ru_stime),
+          static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
 void Row(const char* name, std::vector<std::string> make) {
@@ -50,21 +51,23 @@ void Row(const char* name, std::vector<std::string> make) {
   const Cost made = Measure(make);
   const Cost read = Measure({"info", path});
   Cost best = Measure({"replay", path});
-  for (int again = 0; again < 2; ++again) best.cpu_s = std::min(best.cpu_s, Measure({"replay", path}).cpu_s);
+  for (int again = 0; again < 2; ++again)
+    best.cpu_s = std::min(best.cpu_s, Measure({"replay", path}).cpu_s);
   const TraceReader trace = TraceReader::Open(path).value();
   const double length_s = trace.header().rate.StartOf(trace.Survey().ticks).seconds();
-  absl::PrintF("%-24s %8.0f %9.2f %8.2f %9.2f %11.0f %9.1f %9.1f\n", name, length_s, made.cpu_s, read.cpu_s,
-               best.cpu_s, length_s / best.cpu_s, best.peak_mb, made.peak_mb);
+  absl::PrintF("%-24s %8.0f %9.2f %8.2f %9.2f %11.0f %9.1f %9.1f\n", name, length_s, made.cpu_s,
+               read.cpu_s, best.cpu_s, length_s / best.cpu_s, best.peak_mb, made.peak_mb);
 }
 
 }  // namespace
 }  // namespace afield
 
 int main() {
-  absl::PrintF("%-24s %8s %9s %8s %9s %11s %9s %9s\n", "run", "length_s", "record_s", "read_s", "replay_s",
-               "x_real_time", "replay_MB", "record_MB");
+  absl::PrintF("%-24s %8s %9s %8s %9s %11s %9s %9s\n", "run", "length_s", "record_s", "read_s",
+               "replay_s", "x_real_time", "replay_MB", "record_MB");
   if (afield::HasRealData()) {
-    afield::Row("real walk, bot's gun", {"import", afield::RealData("walks/belval_crosscall_phone.nmea"), "--bot", "gun"});
+    afield::Row("real walk, bot's gun",
+                {"import", afield::RealData("walks/belval_crosscall_phone.nmea"), "--bot", "gun"});
   } else {
     absl::PrintF("The real walk is left out: set AFIELD_DATA to its folder.\n");
   }

@@ -46,7 +46,8 @@ TEST(Role, DefaultsToTheFirstPlayerAndPrintsInFull) {
 }
 
 TEST(Role, RefusesWhatIsNoRole) {
-  for (const char* text : {"", "player0/head", "player17/head", "player2/", "marker/", "a/b", "a b"}) {
+  for (const char* text :
+       {"", "player0/head", "player17/head", "player2/", "marker/", "a/b", "a b"}) {
     EXPECT_THAT(Role::Parse(text), FailsWith("is not a role")) << text;
   }
 }

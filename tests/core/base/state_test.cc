@@ -39,8 +39,15 @@ struct Everything {
 };
 
 Everything Example() {
-  return {true, -7, 0.1F, Everything::Mood::kLow, "nine char", Vec3{1, 2, 3},
-          {{.text = "child"}}, {{"ann", 3}, {"bo", -1}}, "second"};
+  return {true,
+          -7,
+          0.1F,
+          Everything::Mood::kLow,
+          "nine char",
+          Vec3{1, 2, 3},
+          {{.text = "child"}},
+          {{"ann", 3}, {"bo", -1}},
+          "second"};
 }
 
 template <typename T>

@@ -16,7 +16,8 @@ constexpr Tick kCheckpointTicks = 1200;
 void Bustle(World& world) {
   const double phase = Sin(static_cast<double>(world.tick()) / 3);
   if (world.tick() % 170 == 0) {
-    world.Spawn({"thing", "", {{phase, 0, 3}}, BodyDef{.shape = {{Box{}}}, .spin_radps = {1, 2, 3}}});
+    world.Spawn(
+        {"thing", "", {{phase, 0, 3}}, BodyDef{.shape = {{Box{}}}, .spin_radps = {1, 2, 3}}});
   }
   if (world.tick() == 0) world.Spawn({"thing", "ball", {}, {}, {{.radius_m = 1}}});
   if (world.tick() % 7 == 0) world.Move(world.Find("ball"), {{phase, 1, 0}}, {0, phase, 0});
@@ -43,9 +44,12 @@ TEST(Simulation, AMillimetreInASampleChangesThatTicksHashAndAllAfter) {
 
 TEST(Simulation, AMoveChangesTheHashOfItsOwnTick) {
   const auto moved_by = [](double x_m) {
-    return StartScript({.act = [x_m](World& world) {
-             if (world.tick() == 5) world.Move(world.players()[0].entity, {{x_m, 0, 0}});
-           }}).value();
+    return StartScript({.act =
+                            [x_m](World& world) {
+                              if (world.tick() == 5)
+                                world.Move(world.players()[0].entity, {{x_m, 0, 0}});
+                            }})
+        .value();
   };
   const auto a = moved_by(1);
   const auto b = moved_by(2);
@@ -105,20 +109,28 @@ TEST(Simulation, AnEndlessCascadeIsStoppedAndReported) {
                             }}).value();
     simulation->Step({});
     const std::span<const Event> events = simulation->events();
-    EXPECT_EQ(std::count_if(events.begin(), events.end(), [](const Event& e) { return e.name == "cascade_stopped"; }), 1);
+    EXPECT_EQ(std::count_if(events.begin(), events.end(),
+                            [](const Event& e) { return e.name == "cascade_stopped"; }),
+              1);
   }
 }
 
 TEST(Simulation, RefusesALevelsMistakesByPath) {
-  const auto with = [](std::string key, Value value) { return StartScript({}, Object{{std::move(key), std::move(value)}}); };
+  const auto with = [](std::string key, Value value) {
+    return StartScript({}, Object{{std::move(key), std::move(value)}});
+  };
   EXPECT_THAT(with("afield_level", 2), FailsWith("Upgrade afield"));
   EXPECT_THAT(with("game", "chess"), FailsWith("for the game \"chess\""));
   EXPECT_THAT(with("rate", 60), FailsWith("rate: unknown key. Did you mean \"rate_hz\"?"));
   EXPECT_THAT(with("anchor", Object{{"lat_deg", 1}}), FailsWith("anchor.lon_deg: is missing"));
-  EXPECT_THAT(with("entities", Array{Object{{"class", "thign"}, {"properties", Object{{"a", 1}}}}}).status().message(),
+  EXPECT_THAT(with("entities", Array{Object{{"class", "thign"}, {"properties", Object{{"a", 1}}}}})
+                  .status()
+                  .message(),
               "level: entities[0].class: \"thign\" is not known. Did you mean \"thing\"?");
-  EXPECT_THAT(with("entities", Array{Object{{"class", "thing"}, {"name", "player2"}}}), FailsWith("a player's name"));
-  EXPECT_THAT(with("geometry", Array{Object{{"vertices_m", Array{0, 0, 0}}, {"triangles", Array{0, 0, 1}}}}),
+  EXPECT_THAT(with("entities", Array{Object{{"class", "thing"}, {"name", "player2"}}}),
+              FailsWith("a player's name"));
+  EXPECT_THAT(with("geometry",
+                   Array{Object{{"vertices_m", Array{0, 0, 0}}, {"triangles", Array{0, 0, 1}}}}),
               FailsWith("geometry[0].triangles[2]: is 1"));
 }
 

@@ -16,7 +16,9 @@ const std::vector<HitCapsule> kBall = {{.radius_m = 0.5}};
 class WorldTest : public testing::Test {
  protected:
   void Begin(const Value& level = Object{}) {
-    simulation_ = StartScript({.act = [this](World& world) { std::exchange(next_, Nothing)(world); }}, level).value();
+    simulation_ =
+        StartScript({.act = [this](World& world) { std::exchange(next_, Nothing)(world); }}, level)
+            .value();
   }
   void SetUp() override { Begin(); }
   void Do(std::function<void(World&)> commands) {
@@ -70,7 +72,8 @@ TEST_F(WorldTest, ATimedRayMeetsAGliderWhereItWasUpToHalfASecondAgo) {
   Do([&](World& world) { world.Move(ball, {{10, 0, 1}}, {0, 10, 0}); });
   Wait(120);
   const auto ray_at = [this](double y_m, double ago_s) {
-    return now().FirstHit({.from_m = {0, y_m, 1}, .to_m = {20, y_m, 1}, .when = now().now() - Seconds(ago_s)});
+    return now().FirstHit(
+        {.from_m = {0, y_m, 1}, .to_m = {20, y_m, 1}, .when = now().now() - Seconds(ago_s)});
   };
   EXPECT_THAT(ray_at(10, 0), Optional(Field(&CastHit::distance_m, testing::DoubleNear(9.5, 1e-3))));
   EXPECT_FALSE(ray_at(7, 0));
@@ -101,11 +104,13 @@ TEST_F(WorldTest, ARayInThePastMeetsTheShapeOfThatTime) {
 }
 
 TEST_F(WorldTest, TheNearestThingIsHitAndTiesGoToTheLowerHandle) {
-  Begin(Object{{"geometry", Value::Array{Object{{"box_m", Vec3{2, 2, 2}}, {"position_m", Vec3{9, 0, 1}}}}}});
+  Begin(Object{
+      {"geometry", Value::Array{Object{{"box_m", Vec3{2, 2, 2}}, {"position_m", Vec3{9, 0, 1}}}}}});
   const EntityId first = Spawn({"thing", "", {{5, 0, 1}}, {}, kBall});
   const EntityId twin = Spawn({"thing", "", {{5, 0, 1}}, {}, kBall});
   EXPECT_EQ(now().FirstHit({.from_m = {0, 0, 1}, .to_m = {20, 0, 1}})->entity, first);
-  EXPECT_EQ(now().FirstHit({.from_m = {0, 0, 1}, .to_m = {20, 0, 1}, .ignore = first})->entity, twin);
+  EXPECT_EQ(now().FirstHit({.from_m = {0, 0, 1}, .to_m = {20, 0, 1}, .ignore = first})->entity,
+            twin);
   const std::optional<CastHit> wall = now().FirstHit({.from_m = {20, 0, 1}, .to_m = {0, 0, 1}});
   EXPECT_EQ(wall->entity, EntityId{});
   EXPECT_THAT(wall->point_m, IsNear(Vec3{10, 0, 1}, 1e-3));
@@ -117,15 +122,18 @@ TEST_F(WorldTest, ANanCommandDoesNothingAndBreaksAnInvariantForThatTick) {
   const EntityId thing = Spawn({"thing"});
   Do([&](World& world) { world.Move(thing, {{std::nan(""), 0, 0}}); });
   EXPECT_EQ(now().PoseOf(thing), Pose{});
-  EXPECT_THAT(simulation_->CheckInvariants(), ElementsAre(Field(&Violation::invariant, "sound_commands")));
+  EXPECT_THAT(simulation_->CheckInvariants(),
+              ElementsAre(Field(&Violation::invariant, "sound_commands")));
   Wait(1);
   EXPECT_THAT(simulation_->CheckInvariants(), IsEmpty());
 }
 
 TEST_F(WorldTest, AnUndeclaredEventOrFieldBreaksAnInvariant) {
-  for (const Event& event : {Event("pong"), Event("ping").With("m", 1), Event("ping").With("n", std::nan(""))}) {
+  for (const Event& event :
+       {Event("pong"), Event("ping").With("m", 1), Event("ping").With("n", std::nan(""))}) {
     Do([&](World& world) { world.Raise(event); });
-    EXPECT_THAT(simulation_->CheckInvariants(), ElementsAre(Field(&Violation::invariant, "sound_events")));
+    EXPECT_THAT(simulation_->CheckInvariants(),
+                ElementsAre(Field(&Violation::invariant, "sound_events")));
   }
 }
 

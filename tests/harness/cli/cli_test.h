@@ -28,7 +28,8 @@ class CliTest : public testing::Test {
  protected:
   // Writes run.mcap, in which monsters attack and are shot.
   void Stroll(int seconds = 25) {
-    ASSERT_THAT(sh_("afield simulate stroll -o run.mcap --duration " + std::to_string(seconds)), Passes());
+    ASSERT_THAT(sh_("afield simulate stroll -o run.mcap --duration " + std::to_string(seconds)),
+                Passes());
   }
 
   // Copies a trace, with changes that its CRCs then vouch for.
@@ -38,7 +39,8 @@ class CliTest : public testing::Test {
     const TraceReader trace = TraceReader::Open(sh_.folder.Path(from)).value();
     TraceHeader header = trace.header();
     if (change_header) change_header(header);
-    TraceWriter writer = TraceWriter::Create(OutputFile::Create(sh_.folder.Path(to)).value(), header).value();
+    TraceWriter writer =
+        TraceWriter::Create(OutputFile::Create(sh_.folder.Path(to)).value(), header).value();
     TraceCursor cursor = trace.Read({true, true, true, true});
     while (const TraceRecord* next = cursor.Next()) {
       TraceRecord record = *next;

@@ -10,7 +10,8 @@ using UsageTest = CliTest;
 TEST_F(UsageTest, EveryCommandHasHelpWithAnExampleAndAPlaceInTheManual) {
   const std::string manual = ContentsOf(InSourceTree("docs/commands.md"));
   for (const SubcommandEntry& entry : Subcommands()) {
-    EXPECT_THAT(sh_(Cat("afield ", entry.name, " --help")), Exits(0, Cat("Example:\n  afield ", entry.name)));
+    EXPECT_THAT(sh_(Cat("afield ", entry.name, " --help")),
+                Exits(0, Cat("Example:\n  afield ", entry.name)));
     EXPECT_THAT(manual, HasSubstr(Cat("`", entry.name)));
   }
 }
@@ -21,8 +22,10 @@ TEST_F(UsageTest, MistakesExitWithTwoAndNameTheRemedy) {
   EXPECT_THAT(sh_("afield replay x --chek bits"), Exits(2, "Did you mean \"--check\"?"));
   EXPECT_THAT(sh_("afield simulate strol -o x"), Exits(2, "Did you mean \"stroll\"?"));
   EXPECT_THAT(sh_("afield simulate stroll"), Exits(2, "--output is required"));
-  for (const char* option : {"--duration nan", "--duration 1,5", "--duration 0", "--seed -1", "--seed 1.5"}) {
-    EXPECT_THAT(sh_(Cat("afield simulate stroll -o x ", option)), Exits(2, "number from")) << option;
+  for (const char* option :
+       {"--duration nan", "--duration 1,5", "--duration 0", "--seed -1", "--seed 1.5"}) {
+    EXPECT_THAT(sh_(Cat("afield simulate stroll -o x ", option)), Exits(2, "number from"))
+        << option;
   }
   EXPECT_THAT(FilesIn(sh_.folder.path(), ""), testing::IsEmpty());
 }
@@ -35,28 +38,37 @@ TEST_F(UsageTest, WithJsonEvenAnErrorIsOneObjectOnStandardOutput) {
 
 TEST_F(UsageTest, AResultThatCannotBeWrittenIsAnError) {
   Stroll(1);
-  EXPECT_THAT(sh_("afield info run.mcap >/dev/full"), Exits(2, "standard output cannot be written"));
+  EXPECT_THAT(sh_("afield info run.mcap >/dev/full"),
+              Exits(2, "standard output cannot be written"));
 }
 
 TEST_F(UsageTest, AGeneratedTraceStoresTheCommandThatMakesItAgain) {
-  ASSERT_THAT(sh_("afield simulate stroll --seed 9 --duration 3 --sensors is900 --faults random -o 'a b.mcap'"), Passes());
-  EXPECT_THAT(sh_("mv 'a b.mcap' first.mcap && afield info first.mcap | sed -n 's/^made by *//p' | sh && "
-                  "afield diff first.mcap 'a b.mcap'"),
-              Exits(0, "the same, bit for bit"));
+  ASSERT_THAT(sh_("afield simulate stroll --seed 9 --duration 3 --sensors is900 --faults random -o "
+                  "'a b.mcap'"),
+              Passes());
+  EXPECT_THAT(
+      sh_("mv 'a b.mcap' first.mcap && afield info first.mcap | sed -n 's/^made by *//p' | sh && "
+          "afield diff first.mcap 'a b.mcap'"),
+      Exits(0, "the same, bit for bit"));
 }
 
 TEST_F(UsageTest, AFaultForARoleThatNoStreamHasIsPointedOut) {
-  EXPECT_THAT(sh_("afield simulate stroll --duration 1 --faults hed:loss -o x.mcap"), Exits(0, "Did you mean \"player1/head\"?"));
+  EXPECT_THAT(sh_("afield simulate stroll --duration 1 --faults hed:loss -o x.mcap"),
+              Exits(0, "Did you mean \"player1/head\"?"));
 }
 
 TEST_F(UsageTest, TheManualsRecipeForSeveralHostsReplaysEachTraceOnce) {
-  if (sh_("parallel --version").out.find("GNU") == std::string::npos) GTEST_SKIP() << "No GNU parallel.";
+  if (sh_("parallel --version").out.find("GNU") == std::string::npos)
+    GTEST_SKIP() << "No GNU parallel.";
   const std::string manual = ContentsOf(InSourceTree("docs/testing.md"));
   const size_t start = manual.find("\nparallel ") + 1;
-  const std::string recipe = "export HOSTS=: HOME=$PWD; " + manual.substr(start, manual.find('\n', start) - start);
+  const std::string recipe =
+      "export HOSTS=: HOME=$PWD; " + manual.substr(start, manual.find('\n', start) - start);
   Stroll(1);
-  ASSERT_THAT(sh_("mkdir traces && for n in 1 2 3 4 5 6; do cp run.mcap traces/$n.mcap; done"), Passes());
-  EXPECT_EQ(sh_(recipe + " | grep -o 'ok traces/.' | sort | cut -d/ -f2 | tr -d '\\n'").out, "123456");
+  ASSERT_THAT(sh_("mkdir traces && for n in 1 2 3 4 5 6; do cp run.mcap traces/$n.mcap; done"),
+              Passes());
+  EXPECT_EQ(sh_(recipe + " | grep -o 'ok traces/.' | sort | cut -d/ -f2 | tr -d '\\n'").out,
+            "123456");
   EXPECT_THAT(sh_("truncate -s -1 traces/5.mcap; " + recipe), Exits(1, "FAILED traces/5.mcap"));
 }
 
@@ -64,9 +76,10 @@ TEST_F(UsageTest, NoOutputReplacesAnInput) {
   const std::string level = R"({"afield_level": 1, "game": "shooter"})";
   sh_.folder.Write("level.json", level);
   Stroll(1);
-  for (const char* command : {"simulate stroll --level level.json -o level.json", "recover run.mcap -o run.mcap",
-                              "cut run.mcap -o ./run.mcap", "shrink run.mcap -o run.mcap", "level level.json -o level.json",
-                              "export run.mcap events -o run.mcap"}) {
+  for (const char* command :
+       {"simulate stroll --level level.json -o level.json", "recover run.mcap -o run.mcap",
+        "cut run.mcap -o ./run.mcap", "shrink run.mcap -o run.mcap",
+        "level level.json -o level.json", "export run.mcap events -o run.mcap"}) {
     EXPECT_THAT(sh_(Cat("afield ", command)), Exits(2, "is also an input")) << command;
   }
   EXPECT_EQ(ContentsOf(sh_.folder.Path("level.json")), level);

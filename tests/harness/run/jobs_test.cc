@@ -25,7 +25,8 @@ TEST(Jobs, EachWayOfDyingIsNamedWithItsTickAndSparesTheOthers) {
       },
       [&](size_t index, const std::string& result, const Death* death) {
         ends[index] = death != nullptr ? death->cause + " at " + std::to_string(death->tick.value())
-                                       : result == large ? "large" : result;
+                      : result == large ? "large"
+                                        : result;
       });
   ASSERT_THAT(status, IsOk());
   EXPECT_EQ(ends, (std::map<size_t, std::string>{{0, "Killed at 7"},

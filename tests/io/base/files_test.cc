@@ -64,7 +64,8 @@ TEST(TextEncoding, PrintableTextCannotCommandATerminal) {
 TEST(ShellWord, TheShellReadsBackExactlyTheText) {
   const ScratchFolder folder;
   for (const std::string text : {"plain.mcap", "", "it's $(echo no) `echo no` * \"x\"\n~; #"}) {
-    const std::string command = "printf %s " + ShellWord(text) + " >" + ShellWord(folder.Path("out"));
+    const std::string command =
+        "printf %s " + ShellWord(text) + " >" + ShellWord(folder.Path("out"));
     ASSERT_EQ(std::system(command.c_str()), 0);
     EXPECT_EQ(ContentsOf(folder.Path("out")), text);
   }

@@ -32,13 +32,16 @@ TEST(Json, WhatItCannotHoldStillGivesValidJson) {
 }
 
 TEST(Json, ReadsAFileAsAnEditorOnWindowsSavesIt) {
-  EXPECT_EQ(ParseJson("\xef\xbb\xbf{\r\n // why\r\n \"a\": 1\r\n}\r\n", "").value(), Value(Value::Object{{"a", 1}}));
+  EXPECT_EQ(ParseJson("\xef\xbb\xbf{\r\n // why\r\n \"a\": 1\r\n}\r\n", "").value(),
+            Value(Value::Object{{"a", 1}}));
 }
 
 TEST(Json, MistakesHaveALineACauseAndARemedy) {
-  EXPECT_THAT(ParseJson("{\n \"a\": 1,\n}", "f.json"), FailsWith("f.json:3:1: this is not valid JSON"));
+  EXPECT_THAT(ParseJson("{\n \"a\": 1,\n}", "f.json"),
+              FailsWith("f.json:3:1: this is not valid JSON"));
   EXPECT_THAT(ParseJson("[1,]", "f"), FailsWith("a comma before the bracket"));
-  EXPECT_THAT(ParseJson("{\"a\": 1,\n\"a\": 2}", "f"), FailsWith("f:2:3: the key \"a\" is given twice"));
+  EXPECT_THAT(ParseJson("{\"a\": 1,\n\"a\": 2}", "f"),
+              FailsWith("f:2:3: the key \"a\" is given twice"));
   EXPECT_THAT(ParseJson("{\u201ca\u201d: 1}", "f"), FailsWith("straight double quotes"));
   EXPECT_THAT(ParseJson("", "f"), FailsWith("empty or cut short"));
   EXPECT_THAT(ParseJson(std::string(100'000, '['), "f"), FailsWith("nested more than 64"));

@@ -12,10 +12,12 @@ namespace {
 // Hands over `per_poll` samples at each poll whatever their times or, if zero, those that are due.
 class ListSource final : public Source {
  public:
-  ListSource(std::vector<Sample> samples, size_t per_poll) : samples_(std::move(samples)), per_poll_(per_poll) {}
+  ListSource(std::vector<Sample> samples, size_t per_poll)
+      : samples_(std::move(samples)), per_poll_(per_poll) {}
 
   absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
-    for (size_t n = 0; has_more() && (per_poll_ == 0 ? samples_[next_].arrival < until : n < per_poll_); ++n) {
+    for (size_t n = 0;
+         has_more() && (per_poll_ == 0 ? samples_[next_].arrival < until : n < per_poll_); ++n) {
       samples.push_back(samples_[next_++]);
     }
     return absl::OkStatus();
@@ -32,7 +34,8 @@ class ListSource final : public Source {
 std::vector<Sample> Presses(StreamId stream, const std::vector<int>& times_ms) {
   std::vector<Sample> samples = {{.stream = stream, .payload = StreamDeclaration{"s"}}};
   for (const int ms : times_ms) {
-    samples.push_back({stream, Time{} + Milliseconds(ms), {}, ButtonEdge{static_cast<uint32_t>(samples.size())}});
+    samples.push_back(
+        {stream, Time{} + Milliseconds(ms), {}, ButtonEdge{static_cast<uint32_t>(samples.size())}});
   }
   return samples;
 }
@@ -43,7 +46,8 @@ struct Sequenced {
   uint64_t hash = 0;
 };
 
-absl::StatusOr<Sequenced> Drain(const std::vector<std::vector<Sample>>& lists, size_t per_poll = 0) {
+absl::StatusOr<Sequenced> Drain(const std::vector<std::vector<Sample>>& lists,
+                                size_t per_poll = 0) {
   Sequencer sequencer;
   for (const auto& list : lists) sequencer.Add(std::make_unique<ListSource>(list, per_poll));
   const auto simulation = StartScript().value();
@@ -79,7 +83,8 @@ RC_GTEST_PROP(Sequencer, WhateverArrivesIsOrderedOnceAndReplaysUnchanged, ()) {
   const auto times = rc::gen::container<std::vector<int>>(rc::gen::inRange(-20, 60));
   const std::vector<int> first = *times;
   const Sequenced live = Drain({Presses(0, first), Presses(0, first), Presses(3, *times)},
-                               *rc::gen::inRange<size_t>(0, 9)).value();
+                               *rc::gen::inRange<size_t>(0, 9))
+                             .value();
   std::map<StreamId, uint32_t> presses;
   for (size_t i = 0; i < live.samples.size(); ++i) {
     const Sample& sample = live.samples[i];
