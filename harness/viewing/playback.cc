@@ -41,8 +41,8 @@ absl::Status Playback::Prepare(const PlaybackOptions& options, const Warn& warn)
   if (run_->empty || ticks_ == 0)
     return BadInput(path, ": there is no tick to show. Record it again.");
   if (!survey.losses.empty()) {
-    warn(Cat(path, ": it is damaged or was never closed, so only its first ", end().seconds(),
-             " s can be shown."));
+    warn(Cat(path, ": it is damaged or was never closed. It can be shown up to ", end().seconds(),
+             " s."));
   }
   if (!run_->same_revision) {
     warn(

@@ -88,6 +88,13 @@ TEST_F(Render, WhatIsMissingOrWrongIsNamedAndLeavesNoFile) {
   EXPECT_EQ(sh("ls").out, "a.mcap\n");
 }
 
+TEST_F(Render, TraceThatIsCutShortIsShownWithAWarning) {
+  ASSERT_EQ(sh("truncate -s -20 a.mcap").status, 0);
+  const Outcome outcome = Draw("-o a.png");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("damaged or was never closed. It can be shown up to 4 s"));
+}
+
 TEST_F(Render, TraceCarriesItsModelsWithoutTheirFiles) {
   sh.folder.Write("sail.obj", "v -1 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
   sh.folder.Write("level.json", R"({"afield_level": 1, "game": "shooter",
