@@ -37,7 +37,8 @@ Value At(const Value& tree, std::string_view path) {
   const Value* value = &tree;
   for (const absl::string_view step : absl::StrSplit(ForAbseil(path), '/')) {
     size_t index = 0;
-    if (value->array() != nullptr && absl::SimpleAtoi(step, &index) && index < value->array()->size()) {
+    if (value->array() != nullptr && absl::SimpleAtoi(step, &index) &&
+        index < value->array()->size()) {
       value = &(*value->array())[index];
     } else {
       value = value->Find({step.data(), step.size()});

@@ -28,15 +28,17 @@ inline GameDefinition ScriptedGame(const Script& script) {
    private:
     Script script_;
   };
-  return {.name = "scripted",
-          .vocabulary = {.events = {{"ping", {"n"}}}, .entity_classes = {"thing"}, .actions = {"fire"}},
-          .create = [script](const GameSetup&) { return std::make_unique<Scripted>(script); }};
+  return {
+      .name = "scripted",
+      .vocabulary = {.events = {{"ping", {"n"}}}, .entity_classes = {"thing"}, .actions = {"fire"}},
+      .create = [script](const GameSetup&) { return std::make_unique<Scripted>(script); }};
 }
 
 // On bare ground, with `level` merged into its level.
-inline absl::StatusOr<std::unique_ptr<Simulation>> StartScript(const Script& script = {},
-                                                               const Value& level = Value::Object{}) {
-  RunSetup setup{.game = "scripted", .level = Value::Object{{"afield_level", 1}, {"game", "scripted"}}};
+inline absl::StatusOr<std::unique_ptr<Simulation>> StartScript(
+    const Script& script = {}, const Value& level = Value::Object{}) {
+  RunSetup setup{.game = "scripted",
+                 .level = Value::Object{{"afield_level", 1}, {"game", "scripted"}}};
   setup.level.Merge(level);
   return Simulation::Create(ScriptedGame(script), setup);
 }
