@@ -108,10 +108,14 @@ class LiveCommand final : public Subcommand {
       AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(video_path_, console.warner()));
     }
     auto window = GameWindow::Open(view_, setup, video_.has_value(), console.warner());
-    if (window.ok()) window_ = *std::move(window);
+    if (window.ok()) {
+      window_ = *std::move(window);
+      return absl::OkStatus();
+    }
     // Without a window only a bot can play, and only a duration says that nobody meant to watch.
-    if (!absl::IsUnavailable(window.status()) || (options_.bot.empty() && !duration_s_))
+    if (!absl::IsUnavailable(window.status()) || (options_.bot.empty() && !duration_s_)) {
       return window.status();
+    }
     console.Warning(Cat(window.status().message(), " The run goes on without a window."));
     return absl::OkStatus();
   }
