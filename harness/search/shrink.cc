@@ -53,7 +53,8 @@ class Shrinker {
     best_.smallest = std::move(original);
     if (!first.failure) return std::move(best_);
     best_.failure = first.failure;
-    Truncate();
+    patience_ = kFirstPatienceRuns * now().ticks;
+    if (!DelayOpening()) Truncate();
     // The sweeping cuts come first, since each makes every later trial quicker. None may spend the
     // whole budget on a long case before the others have had their turn.
     const std::array<std::function<void()>, 9> passes = {
@@ -151,6 +152,25 @@ class Shrinker {
       window.Flush(candidate.samples);
       if (Adopt(std::move(candidate))) return;
     }
+  }
+
+  // What is forbidden only late in a run cannot be moved earlier, and its recorded aim depends on
+  // all that went before. But the run's opening depends on nothing, and may do the same if it comes
+  // late.
+  bool DelayOpening() {
+    if (!best_.failure->name.ends_with("too many")) return false;
+    const Tick delay = best_.failure->tick.value_or(0) / rate_.hz * rate_.hz;
+    for (Tick kept = rate_.hz; kept * 8 < delay && delay + kept <= now().ticks; kept *= 2) {
+      Case candidate{now().setup, {}, delay + kept};
+      Window window(Time{-rate_.StartOf(delay).ns});
+      for (const Sample& sample : now().samples) {
+        if (sample.arrival >= rate_.StartOf(kept)) break;
+        window.Note(sample);
+        candidate.samples.push_back(window.Shifted(sample));
+      }
+      if (Adopt(std::move(candidate))) return true;
+    }
+    return false;
   }
 
   // Only something that fails to happen can still fail with less time to happen in.

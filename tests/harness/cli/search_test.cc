@@ -55,6 +55,15 @@ TEST_F(SearchTest, AFailureThatNeedsManyShotsKeepsLittleButTheirAim) {
   EXPECT_THAT(sh_(*At(result, "command").text()), Exits(1, "more than 4 times"));
 }
 
+TEST_F(SearchTest, WhatIsForbiddenOnlyLateInARunShrinksToo) {
+  Stroll(120);
+  sh_.folder.Write("run.expect.json",
+                   R"({"expect": [{"event": "killed", "between_s": [90, 120], "count": 0}]})");
+  const Value result = sh_("afield shrink run.mcap -o small.mcap --json --budget 500").Json();
+  EXPECT_LT(NumberAt(result, "after/samples"), NumberAt(result, "before/samples") / 100);
+  EXPECT_THAT(sh_(*At(result, "command").text()), Exits(1, "it happened"));
+}
+
 TEST_F(SearchTest, ShrinkKeepsOnlyTheEntityThatMatters) {
   sh_.folder.Write("s.json", R"({"afield_scenario": 1, "duration_s": 12,
     "level": {"afield_level": 1, "game": "shooter", "entities": [
