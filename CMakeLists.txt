@@ -9,6 +9,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/ci/cmake")
 include(GNUInstallDirs)
 include(AfieldTargets)
 include(AfieldEmbed)
+include(AfieldUnits)
 
 find_package(absl REQUIRED)
 
@@ -24,3 +25,5 @@ if(AFIELD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+afield_unite_targets()

@@ -9,6 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # Gives one of our own targets the language level, the warnings and the private include root.
 function(afield_configure target)
+  set_property(GLOBAL APPEND PROPERTY AFIELD_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_options(${target} PRIVATE
@@ -18,6 +19,8 @@ function(afield_configure target)
     -Wno-missing-field-initializers
     # GCC 12 reports these inside std::string and std::optional, wrongly (its bugs 105651, 80635).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    # It takes a source that a unit includes for a header, which could be included twice.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
     $<$<BOOL:${AFIELD_WERROR}>:-Werror>)
 endfunction()
 
