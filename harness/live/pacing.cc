@@ -4,23 +4,22 @@
 
 namespace afield {
 
-absl::StatusOr<Duration> PlayInRealTime(Run& run, const std::vector<Sink*>& sinks, Clock& clock,
-                                        const std::function<bool(Time now)>& frame) {
+absl::Status PlayInRealTime(Run& run, const std::vector<Sink*>& sinks, RunClock& clock,
+                            const std::function<bool(Time now)>& frame) {
   const Simulation& simulation = run.simulation();
-  const Time start = clock.Now();
-  Duration lost;
-  const auto run_time = [&] { return Time{} + (clock.Now() - start - lost); };
+  const auto allow = [&] {
+    clock.AllowUntil(run.rate().StartOf(simulation.ticks()) + kMaxCatchUp);
+  };
+  allow();
   while (!run.ended()) {
-    clock.SleepUntil(start + lost + (run.rate().EndOf(simulation.ticks()) - Time{}));
-    const Time limit = simulation.world().now() + kMaxCatchUp;
-    const Time now = run_time();
-    if (now > limit) lost = lost + (now - limit);
-    AFIELD_RETURN_IF_ERROR(run.PlayTo(run.rate().TickAt(std::min(now, limit)), sinks));
-    if (run.ended() || frame(run_time())) continue;
+    clock.SleepUntil(run.rate().EndOf(simulation.ticks()));
+    AFIELD_RETURN_IF_ERROR(run.PlayTo(run.rate().TickAt(clock.Now()), sinks));
+    allow();
+    if (run.ended() || frame(clock.Now())) continue;
     run.SetLength(simulation.ticks() + 1);
     AFIELD_RETURN_IF_ERROR(run.Play(sinks));
   }
-  return lost;
+  return absl::OkStatus();
 }
 
 }  // namespace afield

@@ -7,31 +7,23 @@ namespace afield {
 
 std::string_view Version() { return AFIELD_VERSION; }
 
+TraceHeader TraceHeaderOf(const Run& run, Provenance provenance) {
+  return {.setup = run.setup(),
+          .rate = run.rate(),
+          .revision = run.simulation().revision(),
+          .writer = Cat("afield ", Version()),
+          .command = std::move(provenance.command),
+          .synthetic = provenance.synthetic,
+          .recovered_from = std::move(provenance.recovered_from)};
+}
+
 absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& path,
                                                            std::span<const std::string> inputs,
                                                            const Run& run, Provenance provenance) {
   AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
-  return Begin(std::move(file), {}, run, std::move(provenance));
-}
-
-absl::StatusOr<std::unique_ptr<Recorder>> Recorder::CreateLive(const std::string& path,
-                                                               const Run& run,
-                                                               Provenance provenance) {
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::CreateInPlace(path));
-  return Begin(std::move(file), {.duration = Milliseconds(250)}, run, std::move(provenance));
-}
-
-absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Begin(OutputFile file,
-                                                          const ChunkLimits& limits, const Run& run,
-                                                          Provenance provenance) {
-  const TraceHeader header{.setup = run.setup(),
-                           .rate = run.rate(),
-                           .revision = run.simulation().revision(),
-                           .writer = Cat("afield ", Version()),
-                           .command = std::move(provenance.command),
-                           .synthetic = provenance.synthetic,
-                           .recovered_from = std::move(provenance.recovered_from)};
-  AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header, limits));
+  AFIELD_ASSIGN_OR_RETURN(
+      TraceWriter writer,
+      TraceWriter::Create(std::move(file), TraceHeaderOf(run, std::move(provenance))));
   return std::unique_ptr<Recorder>(new Recorder(std::move(writer)));
 }
 

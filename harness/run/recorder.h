@@ -18,6 +18,8 @@ struct Provenance {
   std::vector<std::string> recovered_from{};
 };
 
+TraceHeader TraceHeaderOf(const Run& run, Provenance provenance);
+
 // Writes a run, from its first tick, as a trace.
 class Recorder final : public Sink {
  public:
@@ -26,18 +28,11 @@ class Recorder final : public Sink {
                                                           std::span<const std::string> inputs,
                                                           const Run& run, Provenance provenance);
 
-  // For a run that cannot be made again: the file must be new, and grows as the run goes on.
-  static absl::StatusOr<std::unique_ptr<Recorder>> CreateLive(const std::string& path,
-                                                              const Run& run,
-                                                              Provenance provenance);
-
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Close() { return writer_.Close(); }
 
  private:
-  static absl::StatusOr<std::unique_ptr<Recorder>> Begin(OutputFile file, const ChunkLimits& limits,
-                                                         const Run& run, Provenance provenance);
   explicit Recorder(TraceWriter writer) : writer_(std::move(writer)) {}
 
   TraceWriter writer_;

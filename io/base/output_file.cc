@@ -28,6 +28,12 @@ int OpenNameless(const std::filesystem::path& folder) {
   return -1;
 }
 
+// Fails if the name is taken.
+bool GiveName(int descriptor, const std::string& name) {
+  return linkat(AT_FDCWD, DescriptorPath(descriptor).c_str(), AT_FDCWD, name.c_str(),
+                AT_SYMLINK_FOLLOW) == 0;
+}
+
 }  // namespace
 
 absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
@@ -66,7 +72,14 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
 
 absl::StatusOr<OutputFile> OutputFile::CreateInPlace(const std::string& path) {
   OutputFile file(path);
-  file.descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
+  // Write names it, so that a process that is killed leaves no empty file.
+  if (struct stat old{}; lstat(path.c_str(), &old) != 0 && errno == ENOENT) {
+    std::error_code error;
+    file.descriptor_ = OpenNameless(std::filesystem::absolute(path, error).parent_path());
+  }
+  if (file.descriptor_ < 0) {
+    file.descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
+  }
   if (file.descriptor_ < 0) return file.Failure();
   return file;
 }
@@ -91,21 +104,30 @@ absl::Status OutputFile::Failure() const {
   const char* remedy = "Check the folder's permissions and free space.";
   if (cause == ENOENT) remedy = "Make its folder first.";
   if (cause == EEXIST) remedy = "Choose a new name.";
-  if (cause == ENOSPC || cause == EDQUOT) remedy = "Free some space, or write to another disk.";
+  if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+    remedy = "Free some space, or write to another disk.";
+  }
   return absl::UnavailableError(
       Cat(path_, ": cannot be written: ", std::strerror(cause), ". ", remedy));
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
+  struct stat before {};
+  const bool in_place =
+      target_.empty() && fstat(descriptor_, &before) == 0 && S_ISREG(before.st_mode);
+  const bool nameless = in_place && before.st_nlink == 0 && before.st_size == 0 && !bytes.empty();
   while (!bytes.empty()) {
     const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) {
       bytes.remove_prefix(static_cast<size_t>(count));
     } else if (errno != EINTR) {
-      return Failure();
+      const absl::Status failure = Failure();
+      // A recording then ends with a whole chunk. If this fails too, readers find the cut.
+      [[maybe_unused]] const bool undone = in_place && ftruncate(descriptor_, before.st_size) == 0;
+      return failure;
     }
   }
-  return absl::OkStatus();
+  return nameless && !GiveName(descriptor_, path_) ? Failure() : absl::OkStatus();
 }
 
 absl::Status OutputFile::Commit() {
@@ -114,10 +136,7 @@ absl::Status OutputFile::Commit() {
   if (target_.empty()) return absl::OkStatus();
   if (temporary_.empty()) {
     const std::string name = PartialName(target_);
-    if (linkat(AT_FDCWD, DescriptorPath(descriptor_).c_str(), AT_FDCWD, name.c_str(),
-               AT_SYMLINK_FOLLOW) != 0) {
-      return Failure();
-    }
+    if (!GiveName(descriptor_, name)) return Failure();
     temporary_ = name;
   }
   if (rename(temporary_.c_str(), target_.c_str()) != 0) return Failure();

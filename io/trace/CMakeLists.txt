@@ -28,6 +28,7 @@ set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_io
 
 target_sources(afield_io PRIVATE
   ${codec_sources}
+  bookmarks.cc
   mcap/file_window.cc
   mcap/mcap_block_reader.cc
   mcap/mcap_bytes.cc

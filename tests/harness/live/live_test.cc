@@ -42,7 +42,9 @@ TEST(Pacing, NoFrameRateChangesTheHashOrRunsAheadOfTheClock) {
       clock.now = clock.now + Seconds(frame_s);
       return true;
     };
-    EXPECT_EQ(PlayInRealTime(run, {}, clock, frame).value(), Duration{});
+    RunClock run_clock(clock);
+    EXPECT_THAT(PlayInRealTime(run, {}, run_clock, frame), IsOk());
+    EXPECT_EQ(run_clock.lost(), Duration{});
     EXPECT_EQ(run.simulation().hash(), unpaced.simulation().hash());
     EXPECT_NEAR(clock.now.seconds(), 1010, frame_s + 1e-9);
   }
@@ -57,7 +59,9 @@ TEST(Pacing, AfterAStallItCatchesUpOneSecondAndGivesUpTheRest) {
     if (ticks.size() == 1) clock.now = clock.now + Seconds(3600);
     return ticks.size() < 3;
   };
-  EXPECT_EQ(PlayInRealTime(run, {}, clock, frame).value(), Seconds(3599));
+  RunClock run_clock(clock);
+  EXPECT_THAT(PlayInRealTime(run, {}, run_clock, frame), IsOk());
+  EXPECT_EQ(run_clock.lost(), Seconds(3599));
   EXPECT_THAT(ticks, testing::ElementsAre(1, 121, 122));
   EXPECT_EQ(run.simulation().ticks(), 123);
 }

@@ -1,0 +1,32 @@
+// What the commands that play in real time have in common.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cli/flags.h"
+#include "harness/live/emitter.h"
+#include "harness/live/operator_commands.h"
+#include "harness/viewing/view_options.h"
+
+namespace afield {
+
+struct LiveOptions {
+  std::vector<std::string> devices{};  // Each is "[ROLE=]URI".
+  std::string record{};
+  bool headless = false;
+  std::optional<double> duration_s{};
+  Emissions emit{};
+  std::vector<CommandButton> buttons{};
+  std::string video{};
+  ViewOptions view{};
+  // No flag sets this. The run makes sense with nobody at this machine, as a bot's or a server's
+  // does, so it goes on if no window can be opened.
+  bool unattended = false;
+};
+
+// The devices are the last positional arguments, so declare any others first.
+void DeclareLiveFlags(LiveOptions& options, Flags& flags);
+
+}  // namespace afield

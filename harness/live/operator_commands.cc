@@ -1,0 +1,133 @@
+#include "harness/live/operator_commands.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "core/base/text.h"
+#include "io/trace/bookmarks.h"
+
+namespace afield {
+namespace {
+
+constexpr std::string_view kRecentreCommand = "recentre";
+
+class ButtonsAsCommands final : public Source {
+ public:
+  ButtonsAsCommands(std::unique_ptr<Source> source, std::vector<CommandButton> buttons)
+      : source_(std::move(source)), buttons_(std::move(buttons)) {}
+
+  absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
+    polled_.clear();
+    const absl::Status status = source_->Poll(until, seen, polled_);
+    for (Sample& sample : polled_) {
+      if (const auto* declaration = std::get_if<StreamDeclaration>(&sample.payload)) {
+        parts_[sample.stream] = declaration->role.part;
+      }
+      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
+      if (const CommandButton* bound = edge != nullptr ? Find(sample.stream, *edge) : nullptr) {
+        if (!edge->pressed) continue;
+        sample.payload = Command{bound->command};
+      }
+      samples.push_back(std::move(sample));
+    }
+    return status;
+  }
+  bool has_more() const override { return source_->has_more(); }
+
+ private:
+  const CommandButton* Find(StreamId stream, const ButtonEdge& edge) {
+    for (const CommandButton& bound : buttons_) {
+      if (bound.button == edge.button && bound.part == parts_[stream]) return &bound;
+    }
+    return nullptr;
+  }
+
+  std::unique_ptr<Source> source_;
+  std::vector<CommandButton> buttons_;
+  std::map<StreamId, std::string> parts_;
+  std::vector<Sample> polled_;
+};
+
+class OperatorSource final : public Source {
+ public:
+  OperatorSource(int player, RunSignals& signals, int terminal)
+      : player_(player), signals_(signals), terminal_(terminal) {}
+
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+    const auto give = [&](std::string_view name, Value arguments) {
+      const Time arrival = until - Duration{1};
+      if (!std::exchange(declared_, true)) {
+        samples.push_back(
+            {.arrival = arrival, .payload = StreamDeclaration{"operator", {player_, "head"}}});
+      }
+      samples.push_back(
+          {.arrival = arrival, .payload = Command{std::string(name), std::move(arguments)}});
+    };
+    if (signals_.TakeBookmark()) give(kBookmarkCommand, {});
+    if (signals_.TakeRecentre()) give(kRecentreCommand, {});
+    if (const std::optional<std::string> note = ReadLine()) {
+      give(kBookmarkCommand, note->empty() ? Value() : Value(Value::Object{{"note", *note}}));
+    }
+    return absl::OkStatus();
+  }
+  bool has_more() const override { return false; }
+
+ private:
+  // A terminal has nothing to read until Enter is pressed, and then gives one line at a time.
+  std::optional<std::string> ReadLine() const {
+    pollfd typed{terminal_, POLLIN, 0};
+    if (terminal_ < 0 || poll(&typed, 1, 0) != 1) return std::nullopt;
+    // A job in the background would be stopped for reading.
+    if (const pid_t front = tcgetpgrp(terminal_); front > 0 && front != getpgrp()) {
+      return std::nullopt;
+    }
+    std::array<char, 4096> line{};
+    const ssize_t count = read(terminal_, line.data(), line.size());
+    if (count <= 0 || line[static_cast<size_t>(count - 1)] != '\n') return std::nullopt;
+    return std::string(absl::StripAsciiWhitespace({line.data(), static_cast<size_t>(count)}));
+  }
+
+  int player_;
+  RunSignals& signals_;
+  int terminal_;
+  bool declared_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<CommandButton> CommandButton::Parse(std::string_view text) {
+  const absl::Status refusal = BadInput(
+      "\"", text, "\" is not ROLE:NUMBER=COMMAND. Write gun:2=bookmark or gun:3=recentre.");
+  const size_t equals = text.find('=');
+  const size_t colon = text.rfind(':', equals);
+  if (equals == std::string_view::npos || colon == std::string_view::npos) return refusal;
+  const absl::StatusOr<Role> role = Role::Parse(text.substr(0, colon));
+  if (!role.ok()) return role.status();
+  if (role->part != text.substr(0, colon)) {
+    return BadInput("\"", text, "\" names a player. Write the role without one: ", role->part, ".");
+  }
+  CommandButton bound{role->part, 0, std::string(text.substr(equals + 1))};
+  const char* const end = text.data() + equals;
+  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, bound.button);
+  if (error != std::errc() || stop != end) return refusal;
+  if (bound.command != kBookmarkCommand && bound.command != kRecentreCommand) return refusal;
+  return bound;
+}
+
+std::unique_ptr<Source> WithCommandButtons(std::unique_ptr<Source> source,
+                                           std::vector<CommandButton> buttons) {
+  if (buttons.empty()) return source;
+  return std::make_unique<ButtonsAsCommands>(std::move(source), std::move(buttons));
+}
+
+std::unique_ptr<Source> MakeOperatorSource(int player, RunSignals& signals, int terminal) {
+  return std::make_unique<OperatorSource>(player, signals, terminal);
+}
+
+}  // namespace afield

@@ -1,0 +1,32 @@
+// The commands that someone can give while a run is under way: `bookmark` and `recentre`.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afield/source.h"
+#include "harness/live/signals.h"
+
+namespace afield {
+
+// One --button: a device's button that gives a command, and no longer reaches the game.
+struct CommandButton {
+  std::string part;  // Of the role that its stream is declared with.
+  uint32_t button = 0;
+  std::string command{};
+
+  // From "gun:2=bookmark".
+  static absl::StatusOr<CommandButton> Parse(std::string_view text);
+};
+
+std::unique_ptr<Source> WithCommandButtons(std::unique_ptr<Source> source,
+                                           std::vector<CommandButton> buttons);
+
+// Gives a command for each signal that asks for one, and a bookmark for each line that is typed at
+// `terminal`, unless that is -1. Its stream, "operator", is declared when it is first needed.
+std::unique_ptr<Source> MakeOperatorSource(int player, RunSignals& signals, int terminal);
+
+}  // namespace afield

@@ -1,0 +1,154 @@
+#include "harness/live/station.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "absl/strings/str_format.h"
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/cli/recording.h"
+#include "harness/live/pacing.h"
+#include "io/trace/bookmarks.h"
+
+namespace afield {
+namespace {
+
+constexpr Duration kBookmarkShown = Seconds(2);
+// Eight streams of 1 kHz fill this in about a quarter of an hour.
+constexpr uintmax_t kLittleSpaceBytes = 500'000'000;
+
+void WarnOfLittleSpace(const std::string& path, const Warn& warn) {
+  std::error_code error;
+  const uintmax_t free_bytes = std::filesystem::space(path, error).available;
+  if (error || free_bytes >= kLittleSpaceBytes) return;
+  warn(Cat(path, ": its disk has only ", free_bytes / 1'000'000,
+           " MB free. The recording will stop when that is used up."));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Station>> Station::Open(const Invocation& call, LiveOptions options,
+                                                       const RunSetup& setup, int player) {
+  std::unique_ptr<Station> station(new Station(call, std::move(options), player));
+  if (const Emissions emit = station->options_.emit; emit.any()) {
+    AFIELD_ASSIGN_OR_RETURN(station->emitter_,
+                            Emitter::Create(emit, STDOUT_FILENO, station->warner()));
+    station->parts_.push_back(station->emitter_.get());
+  }
+  if (!station->options_.headless) AFIELD_RETURN_IF_ERROR(station->OpenWindow(setup));
+  if (player > 0) station->AddSources();
+  return station;
+}
+
+Station::~Station() = default;
+
+Warn Station::warner() {
+  return [this](std::string_view message) { announcer_.Warning(message); };
+}
+
+absl::Status Station::OpenWindow(const RunSetup& setup) {
+  if (!options_.video.empty()) {
+    AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(options_.video, warner()));
+  }
+  auto window = GameWindow::Open(options_.view, setup, video_.has_value(), warner(), player_);
+  if (window.ok()) {
+    window_ = *std::move(window);
+    return absl::OkStatus();
+  }
+  // Without a window or a device nobody can play, and only a duration says that nobody meant to.
+  const bool can_go_on = options_.unattended || options_.duration_s || !options_.devices.empty();
+  if (!absl::IsUnavailable(window.status()) || !can_go_on) return window.status();
+  announcer_.Warning(Cat(window.status().message(), " The run goes on without a window."));
+  return absl::OkStatus();
+}
+
+void Station::AddSources() {
+  if (window_ != nullptr) sources_.push_back(window_->Controls({}));
+  const int terminal = isatty(STDIN_FILENO) != 0 ? STDIN_FILENO : -1;
+  sources_.push_back(MakeOperatorSource(player_, signals_, terminal));
+}
+
+absl::Status Station::Record(const Run& run) {
+  if (options_.record.empty()) return absl::OkStatus();
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::CreateInPlace(options_.record));
+  AFIELD_ASSIGN_OR_RETURN(
+      recorder_,
+      LiveRecorder::Start(std::move(file), TraceHeaderOf(run, {call_.arguments}), warner()));
+  // First, since the others call the game, which may crash.
+  parts_.insert(parts_.begin(), recorder_.get());
+  WarnOfLittleSpace(options_.record, warner());
+  return absl::OkStatus();
+}
+
+absl::Status Station::Play(Run& run, const std::vector<Sink*>& others) {
+  run.SetLength(TicksIn(Seconds(options_.duration_s.value_or(kRunSeconds.max)), run.rate()));
+  std::vector<Sink*> all = sinks();
+  all.insert(all.end(), others.begin(), others.end());
+  return PlayInRealTime(run, all, clock_, [&](Time now) { return Frame(run.simulation(), now); });
+}
+
+absl::Status Station::OnInputs(Tick tick, std::span<const Sample> samples) {
+  for (Sink* part : parts_) AFIELD_RETURN_IF_ERROR(part->OnInputs(tick, samples));
+  TellOfBookmarks(samples);
+  return absl::OkStatus();
+}
+
+absl::Status Station::OnTick(const Simulation& simulation) {
+  for (Sink* part : parts_) AFIELD_RETURN_IF_ERROR(part->OnTick(simulation));
+  return absl::OkStatus();
+}
+
+void Station::TellOfBookmarks(std::span<const Sample> samples) {
+  for (const Sample& sample : samples) {
+    const std::optional<Bookmark> bookmark = BookmarkOf(sample);
+    if (!bookmark) continue;
+    last_bookmark_ = bookmark->time;
+    const bool kept = recorder_ != nullptr && recorder_->recording();
+    announcer_.Say(absl::StrFormat("Bookmark %d at %.1f s%s%s%s", ++bookmarks_,
+                                   last_bookmark_.seconds(), kept ? "" : " (not recorded)",
+                                   bookmark->note.empty() ? "" : ": ", bookmark->note));
+  }
+}
+
+std::string Station::Notice(Time now) const {
+  if (recorder_ != nullptr && !recorder_->recording()) return "The recording has stopped";
+  if (bookmarks_ > 0 && now < last_bookmark_ + kBookmarkShown) return Cat("Bookmark ", bookmarks_);
+  return "";
+}
+
+bool Station::Frame(const Simulation& simulation, Time now) {
+  if (window_ == nullptr) return !signals_.stop_requested();
+  if (video_) window_->ShowCamera(video_->At(now - Time{}));
+  window_->Draw(simulation, now, {recorder_ != nullptr && recorder_->recording(), Notice(now)});
+  return !signals_.stop_requested() && !window_->closed();
+}
+
+Verdict Station::Finish(const PreparedRun& prepared, Value result) {
+  if (const absl::Status status = recorder_ != nullptr ? recorder_->Close() : absl::OkStatus();
+      !status.ok()) {
+    const std::string_view cause(status.message().data(), status.message().size());
+    const std::string place = Cat(options_.record, ": ");
+    findings_.failures.push_back(
+        {.kind = Failure::Kind::kDamage,
+         .name = "recording",
+         .message = Cat("the recording is incomplete: ",
+                        cause.substr(cause.starts_with(place) ? place.size() : 0), " `",
+                        call_.program, " recover` makes a good trace of what it has.")});
+  }
+  const bool output_is_read = emitter_ == nullptr || emitter_->Finish();
+  if (clock_.lost() > Duration{}) {
+    announcer_.Warning(Cat("stalls left the run ", HumanDuration(clock_.lost().seconds()),
+                           " shorter than the time it took."));
+  }
+  announcer_.Drain();
+  result.Merge(Value::Object{{"bookmarks", bookmarks_}, {"stalled_s", clock_.lost().seconds()}});
+  if (emitter_ != nullptr) result["unemitted_lines"] = emitter_->dropped_lines();
+  // While lines are emitted, standard output is for JSON alone.
+  const bool aside = emitter_ != nullptr && !(call_.console.json && output_is_read);
+  Console standard_error(stderr, stderr);
+  const Invocation call{call_.games, aside ? standard_error : call_.console, {}, call_.program};
+  return TellOfRun(call, prepared, options_.record, counts_, findings_, std::move(result));
+}
+
+}  // namespace afield

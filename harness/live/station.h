@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/checks/live_checks.h"
+#include "harness/cli/subcommand.h"
+#include "harness/live/announcer.h"
+#include "harness/live/live_options.h"
+#include "harness/live/live_recorder.h"
+#include "harness/live/run_clock.h"
+#include "harness/run/run_counts.h"
+#include "harness/run/run_options.h"
+#include "harness/viewing/game_window.h"
+#include "io/video/video_file.h"
+
+namespace afield {
+
+// All that one machine brings to a run in real time: its clock, devices, window, recording, output
+// and signals. `live`, a server and a joiner differ in what they do with its sources and sinks:
+//
+//   Open, TakeSources, Record, then Play (or a loop of one's own over sinks and Frame), and Finish.
+//
+// As a sink it feeds all of its parts. It must outlive the use of its sources.
+class Station final : public Sink {
+ public:
+  // Devices and controls are those of `player`. Player 0 is a spectator, who has none.
+  static absl::StatusOr<std::unique_ptr<Station>> Open(const Invocation& call, LiveOptions options,
+                                                       const RunSetup& setup, int player = 1);
+  ~Station() override;
+
+  // Devices, keyboard and mouse, and the operator's commands. Call it once.
+  std::vector<std::unique_ptr<Source>> TakeSources() { return std::move(sources_); }
+  // Starts the recording, if one was asked for. The run must not have been stepped.
+  absl::Status Record(const Run& run);
+
+  // Plays in real time, until the user stops it or --duration is over. `others` are further sinks.
+  absl::Status Play(Run& run, const std::vector<Sink*>& others = {});
+  // Closes the recording and the output, and prints the result, after `result` with --json.
+  Verdict Finish(const PreparedRun& prepared, Value result = {});
+
+  std::vector<Sink*> sinks() { return {this}; }
+  absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
+  absl::Status OnTick(const Simulation& simulation) override;
+  // Between ticks: draws, or updates the status line. False once the user has asked to stop.
+  bool Frame(const Simulation& simulation, Time now);
+
+  // Devices' samples are stamped with it. A loop of one's own has to allow it to run.
+  RunClock& clock() { return clock_; }
+  // Any thread may use it, and it never waits. Use it, and not the console, during the run.
+  Warn warner();
+  // Failures that are added here fail the command.
+  Findings& findings() { return findings_; }
+  // Each is null if there is none.
+  GameWindow* window() { return window_.get(); }
+  LiveRecorder* recorder() { return recorder_.get(); }
+
+ private:
+  Station(const Invocation& call, LiveOptions options, int player)
+      : call_(call), options_(std::move(options)), player_(player) {}
+  absl::Status OpenWindow(const RunSetup& setup);
+  void AddSources();
+  void TellOfBookmarks(std::span<const Sample> samples);
+  std::string Notice(Time now) const;
+
+  const Invocation& call_;
+  const LiveOptions options_;
+  const int player_;
+  RunSignals signals_;
+  Announcer announcer_;
+  SystemClock real_clock_;
+  RunClock clock_{real_clock_};
+  Findings findings_;
+  InvariantCheck invariants_{findings_};
+  RunCounts counts_;
+  std::unique_ptr<LiveRecorder> recorder_;
+  std::unique_ptr<Emitter> emitter_;
+  std::optional<VideoFile> video_;
+  std::unique_ptr<GameWindow> window_;
+  std::vector<std::unique_ptr<Source>> sources_;
+  std::vector<Sink*> parts_{&invariants_, &counts_};
+  int64_t bookmarks_ = 0;
+  Time last_bookmark_;
+};
+
+}  // namespace afield
