@@ -1,0 +1,101 @@
+// What a kind of device implements. Each device has a thread of its own, so its driver is plain
+// blocking code, and cannot hold up a tick.
+#pragma once
+
+#include <poll.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afield/sample.h"
+#include "io/base/warn.h"
+#include "io/devices/device_uri.h"
+
+namespace afield {
+
+// A driver's way to the run, for use on the device's thread alone.
+class DeviceLink {
+ public:
+  DeviceLink() = default;
+  DeviceLink(const DeviceLink&) = delete;
+  DeviceLink& operator=(const DeviceLink&) = delete;
+  virtual ~DeviceLink() = default;
+
+  // The run's time, to be taken as soon as bytes have been read. It may stand still, so timeouts
+  // go by a SystemClock.
+  virtual Time Now() = 0;
+  // As poll(2), but it also ends when the run does, and then returns false. Drivers wait nowhere
+  // else for long.
+  virtual bool Wait(std::span<pollfd> descriptors, Duration timeout) = 0;
+  bool Sleep(Duration duration) { return Wait({}, duration); }
+
+  // Adds a stream to those of the plan, which are numbered from zero.
+  virtual StreamId Declare(StreamDeclaration declaration) = 0;
+  // Queues it for the tick that covers its arrival, after Up if the stream was not. Waits while the
+  // queue is full.
+  virtual void Deliver(Sample sample) = 0;
+
+  // Each of these becomes a LinkStatus sample, unless it would repeat the last. Their text gives
+  // the cause and the remedy, but not the URI.
+
+  // Needed only where silence is no fault, as for a gamepad.
+  virtual void Up(StreamId stream) = 0;
+  virtual void Down(StreamId stream, std::string_view why) = 0;
+  // Tells of something amiss on a stream that is still up.
+  virtual void Note(StreamId stream, std::string_view remark) = 0;
+};
+
+class DeviceDriver {
+ public:
+  DeviceDriver() = default;
+  DeviceDriver(const DeviceDriver&) = delete;
+  DeviceDriver& operator=(const DeviceDriver&) = delete;
+  virtual ~DeviceDriver() = default;
+
+  // Opens the device, and delivers from it for as long as that works. An error takes every stream
+  // down, with its message as the reason, and Serve is soon called again. OK means that the device
+  // has ended for good, or that Wait has returned false.
+  virtual absl::Status Serve(DeviceLink& link) = 0;
+};
+
+// What a driver is made from. Its maker checks the URIs and may amend the rest, but opens nothing:
+// a device may be absent at the start.
+struct DevicePlan {
+  std::vector<DeviceUri> uris;  // One, unless the scheme shares a device among several.
+  // One for each URI at first, with its text, its role and a free clock.
+  std::vector<StreamDeclaration> streams;
+  // Keys of a stream's entry in the rig that the protocol settles, such as "axes". The rig wins.
+  Value stream_defaults{};
+  Value& rig;  // The run's.
+  std::vector<std::string>& input_paths;
+  const Warn& warn;  // Not to be kept.
+};
+
+enum class AddressForm : uint8_t {
+  kPath,         // scheme:///dev/ttyUSB0
+  kHost,         // scheme://HOST:PORT. The table fills in 127.0.0.1 and the default port.
+  kHostAndPath,  // The same, and the driver checks the path.
+  kOwn,          // The driver checks it all.
+};
+
+// A line of the table in device_schemes.cc.
+struct DeviceScheme {
+  std::string_view name;
+  std::string_view example;
+  // With spaces between. "axes", "body_axes" and "units", if listed, are stored in the rig.
+  std::string_view parameters;
+  absl::StatusOr<std::unique_ptr<DeviceDriver>> (*make)(DevicePlan& plan);
+  AddressForm form = AddressForm::kPath;
+  uint16_t default_port = 0;
+  bool shares_device = false;  // URIs with one address get one driver, and are otherwise refused.
+  std::string_view default_part = "head";
+};
+
+std::span<const DeviceScheme> DeviceSchemes();
+
+}  // namespace afield
