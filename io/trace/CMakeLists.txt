@@ -37,6 +37,7 @@ target_sources(afield_io PRIVATE
   mcap/mcap_scanner.cc
   mcap/mcap_summary.cc
   mcap/mcap_writer.cc
+  mcap/spill_buffer.cc
   message_walker.cc
   recover.cc
   trace_cursor.cc

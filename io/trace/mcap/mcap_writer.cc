@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <initializer_list>
 #include <limits>
 #include <utility>
 
@@ -102,9 +101,11 @@ absl::Status McapWriter::AppendChunk() {
     AppendMcapRecord(unwritten_, McapOpcode::kMessageIndex, id, index);
     index.clear();
   }
-  AppendMcapRecord(chunk_indexes_, McapOpcode::kChunkIndex, chunk_times_.first_ns,
+  std::string chunk_index;
+  AppendMcapRecord(chunk_index, McapOpcode::kChunkIndex, chunk_times_.first_ns,
                    chunk_times_.last_ns, chunk_byte, indexes_byte - chunk_byte, offsets,
                    next_byte() - indexes_byte, kCompression, stored, size);
+  chunk_indexes_.Append(chunk_index);
   ++chunk_count_;
   chunk_.clear();
   chunk_channels_.clear();
@@ -144,20 +145,29 @@ absl::Status McapWriter::Close() {
   AppendMcapRecord(data_end, McapOpcode::kDataEnd, written_crc_);
   AFIELD_RETURN_IF_ERROR(file_.Write(data_end));
 
-  const std::string statistics = Statistics();
   const uint64_t summary_byte = written_bytes_ + data_end.size();
   uint64_t offset = summary_byte;
   uint32_t crc = 0;
   std::string tail;
-  for (const std::string_view group : std::initializer_list<std::string_view>{
-           schema_records_, channel_records_, statistics, chunk_indexes_, metadata_indexes_}) {
-    if (group.empty()) continue;
-    const auto opcode = static_cast<uint8_t>(group.front());
-    AppendMcapRecord(tail, McapOpcode::kSummaryOffset, opcode, offset, uint64_t{group.size()});
-    AFIELD_RETURN_IF_ERROR(file_.Write(group));
-    crc = Crc32(group, crc);
-    offset += group.size();
-  }
+  const auto write = [&](std::string_view bytes) {
+    crc = Crc32(bytes, crc);
+    offset += bytes.size();
+    return file_.Write(bytes);
+  };
+  const auto begin_group = [&](McapOpcode opcode, uint64_t size) {
+    if (size == 0) return;
+    AppendMcapRecord(tail, McapOpcode::kSummaryOffset, static_cast<uint8_t>(opcode), offset, size);
+  };
+  const auto write_group = [&](McapOpcode opcode, std::string_view records) {
+    begin_group(opcode, records.size());
+    return write(records);
+  };
+  AFIELD_RETURN_IF_ERROR(write_group(McapOpcode::kSchema, schema_records_));
+  AFIELD_RETURN_IF_ERROR(write_group(McapOpcode::kChannel, channel_records_));
+  AFIELD_RETURN_IF_ERROR(write_group(McapOpcode::kStatistics, Statistics()));
+  begin_group(McapOpcode::kChunkIndex, chunk_indexes_.size());
+  AFIELD_RETURN_IF_ERROR(chunk_indexes_.Read(write));
+  AFIELD_RETURN_IF_ERROR(write_group(McapOpcode::kMetadataIndex, metadata_indexes_));
   // The footer's CRC covers the footer up to that field.
   AppendMcapRecord(tail, McapOpcode::kFooter, summary_byte, offset, crc);
   tail.resize(tail.size() - sizeof(crc));

@@ -9,14 +9,14 @@
 #include "absl/status/statusor.h"
 #include "io/base/output_file.h"
 #include "io/trace/mcap/mcap_records.h"
+#include "io/trace/mcap/spill_buffer.h"
 
 struct ZSTD_CCtx_s;
 
 namespace afield {
 
 // Writes an indexed MCAP file with zstd chunks and every CRC, never seeking. Records gather in a
-// chunk until the caller ends it. Besides that chunk, it holds about 100 bytes for each earlier
-// one.
+// chunk until the caller ends it. Its memory does not grow with the file.
 class McapWriter {
  public:
   McapWriter(OutputFile file, std::string_view profile, std::string_view library);
@@ -76,7 +76,7 @@ class McapWriter {
   // The records of the summary.
   std::string schema_records_;
   std::string channel_records_;
-  std::string chunk_indexes_;
+  SpillBuffer chunk_indexes_{file_.path()};
   std::string metadata_indexes_;
 };
 
