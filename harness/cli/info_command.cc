@@ -7,6 +7,7 @@
 #include "harness/checks/replay.h"
 #include "harness/cli/subcommand.h"
 #include "io/base/shell_words.h"
+#include "io/trace/bookmarks.h"
 
 namespace afield {
 namespace {
@@ -64,6 +65,20 @@ Value TellStreams(const TraceReader& trace, const Contents& contents, Console& c
   return streams;
 }
 
+Value TellBookmarks(const TraceReader& trace, Console& console) {
+  Value::Array list;
+  for (const Bookmark& bookmark : ReadBookmarks(trace)) {
+    if (bookmark.stream >= trace.Streams().size()) continue;
+    const Role& role = std::get<StreamDeclaration>(trace.Streams()[bookmark.stream].payload).role;
+    console.Say(absl::StrFormat("%-10s %.3f s, by player%d%s%s", list.empty() ? "bookmarks" : "",
+                                bookmark.time.seconds(), role.player,
+                                bookmark.note.empty() ? "" : ": ", bookmark.note));
+    list.emplace_back(Value::Object{
+        {"t_s", bookmark.time.seconds()}, {"role", role.ToString()}, {"note", bookmark.note}});
+  }
+  return list;
+}
+
 Value LossesOf(std::span<const TraceLoss> losses) {
   Value::Array list;
   for (const TraceLoss& loss : losses) {
@@ -105,6 +120,7 @@ class InfoCommand final : public Subcommand {
     Value streams = TellStreams(trace, contents, console);
     row("events", Cat(survey.events, contents.events.empty() ? "" : ": ",
                       absl::StrJoin(contents.events, ", ", absl::PairFormatter(" "))));
+    Value bookmarks = TellBookmarks(trace, console);
     if (!survey.losses.empty())
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, survey.losses)));
 
@@ -132,6 +148,7 @@ class InfoCommand final : public Subcommand {
         {"final_hash", fully_hashed ? Value(DescribeHash(*survey.last_hash)) : Value()},
         {"streams", std::move(streams)},
         {"event_counts", std::move(counts)},
+        {"bookmarks", std::move(bookmarks)},
         {"losses", LossesOf(survey.losses)},
         {"recovered_from",
          Value::Array(header.recovered_from.begin(), header.recovered_from.end())}});

@@ -29,6 +29,7 @@ class Playback {
   PictureSize size() const { return size_; }
   TickRate rate() const { return trace_.header().rate; }
   Time end() const { return rate().StartOf(ticks_); }
+  const TraceReader& trace() const { return trace_; }
   // What the options asked for.
   const Showing& showing() const { return showing_; }
   // An OpenGL context must be current.

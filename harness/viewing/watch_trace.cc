@@ -29,6 +29,10 @@ absl::Status Watch(Playback& playback, frontend::Window& window,
     snapshot.readout.caption = controls.Caption();
     snapshot.readout.progress = watching.time.seconds() / playback.end().seconds();
     if (last - began < kHintShown) snapshot.readout.notice = "F1 shows the keys";
+    snapshot.readout.bookmarks = controls.BookmarkPlaces();
+    if (std::string notice = controls.BookmarkNotice(); !notice.empty()) {
+      snapshot.readout.notice = std::move(notice);
+    }
     if (watching.help) snapshot.readout.notice = frontend::PlaybackControls::kHelp;
     renderer->look().outline = watching.outline;
     renderer->look().hud = watching.hud || watching.help;
@@ -67,7 +71,8 @@ absl::StatusOr<Verdict> WatchTrace(const Invocation& call, const WatchOptions& o
                                  .poses = options.playback.poses,
                                  .outline = playback.look().outline,
                                  .hud = playback.look().hud};
-  frontend::PlaybackControls controls(start, playback.rate(), playback.end());
+  frontend::PlaybackControls controls(start, playback.rate(), playback.end(),
+                                      ReadBookmarks(playback.trace()));
   AFIELD_RETURN_IF_ERROR(Watch(playback, **window, controls, options.once));
   const double stopped_s = controls.watching().time.seconds();
   call.console.Say(Cat("Stopped at ", stopped_s, " s."));

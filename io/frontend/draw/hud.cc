@@ -204,6 +204,10 @@ Sheet HudFor(const Snapshot& snapshot, const Pane& pane) {
     bottom -= thickness;
     sheet.Fill(0, bottom, width, thickness, {0, 0, 0, 0.8});
     sheet.Fill(0, bottom, static_cast<int>(width * *readout.progress), thickness, kLabel);
+    for (const double place : readout.bookmarks) {
+      sheet.Fill(static_cast<int>((width - thickness) * place), bottom, thickness, thickness,
+                 kCaution);
+    }
   }
   DrawStatus(hud, DrawReadout(readout, bottom, sheet), sheet);
   int top = height / 8;

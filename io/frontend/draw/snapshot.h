@@ -23,6 +23,7 @@ struct Readout {
   std::string notice{};
   std::string caption{};
   std::optional<double> progress{};  // From 0 to 1.
+  std::vector<double> bookmarks{};   // On the same scale.
 };
 
 // It points at bodies' shapes, so it lasts only until the next step.

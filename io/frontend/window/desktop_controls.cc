@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/trace/bookmarks.h"
+
 namespace afield::frontend {
 namespace {
 
@@ -19,6 +21,8 @@ constexpr Binding kNext{"next_weapon"};
 constexpr Binding kPrevious{"previous_weapon"};
 constexpr Binding kJump{"jump"};
 constexpr Binding kRestart{"restart"};
+constexpr Binding kMark{.command = kBookmarkCommand};
+constexpr Binding kRecentre{.command = "recentre"};
 
 std::optional<Binding> BindingOfKey(SDL_Scancode key) {
   if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
@@ -36,6 +40,10 @@ std::optional<Binding> BindingOfKey(SDL_Scancode key) {
       return kJump;
     case SDL_SCANCODE_R:
       return kRestart;
+    case SDL_SCANCODE_B:
+      return kMark;
+    case SDL_SCANCODE_C:
+      return kRecentre;
     default:
       return std::nullopt;
   }
@@ -53,6 +61,8 @@ std::optional<Binding> BindingOfPad(int button) {
   if (button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) return kNext;
   if (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER) return kPrevious;
   if (button == SDL_CONTROLLER_BUTTON_START) return kRestart;
+  if (button == SDL_CONTROLLER_BUTTON_BACK) return kMark;
+  if (button == SDL_CONTROLLER_BUTTON_RIGHTSTICK) return kRecentre;
   return std::nullopt;
 }
 
@@ -155,7 +165,9 @@ void DesktopControls::Poll(Time until, const Vocabulary& vocabulary, std::vector
     axes_due_ = until + kAxesRepeat;
   }
   for (const Edge& edge : std::exchange(edges_, {})) {
-    if (const std::optional<uint32_t> button = NumberOf(edge.binding, vocabulary.actions)) {
+    if (!edge.binding.command.empty()) {
+      if (edge.pressed) send(Command{std::string(edge.binding.command)});
+    } else if (const std::optional<uint32_t> button = NumberOf(edge.binding, vocabulary.actions)) {
       send(ButtonEdge{*button, edge.pressed, edge.seen});
     }
   }

@@ -24,10 +24,12 @@ class DesktopControls {
   // Appends the samples of the tick that ends at `until`.
   void Poll(Time until, const Vocabulary& vocabulary, std::vector<Sample>& samples);
 
-  // An action by its customary name or, for a game that has no such name, by its number.
+  // An action by its customary name or, for a game that has no such name, by its number. Or
+  // else a command, which is given at each press.
   struct Binding {
     std::string_view action{};
     std::optional<uint32_t> number{};
+    std::string_view command{};
   };
 
  private:

@@ -10,12 +10,16 @@ namespace afield::frontend {
 namespace {
 
 constexpr Duration kSkip = Seconds(5);
+constexpr Duration kBookmarkNoticed = Seconds(3);
 constexpr double kFlyingMps = 4;
 
 }  // namespace
 
-PlaybackControls::PlaybackControls(const Watching& start, TickRate rate, Time end)
-    : watching_(start), rate_(rate), end_(end) {
+PlaybackControls::PlaybackControls(const Watching& start, TickRate rate, Time end,
+                                   std::vector<Bookmark> bookmarks)
+    : watching_(start), rate_(rate), end_(end), bookmarks_(std::move(bookmarks)) {
+  // No earlier time can be shown.
+  for (Bookmark& bookmark : bookmarks_) bookmark.time = std::max(bookmark.time, rate.EndOf(0));
   Seek(start.time);
 }
 
@@ -23,6 +27,34 @@ std::string PlaybackControls::Caption() const {
   return absl::StrFormat("%.2f / %.1f s%s%s", watching_.time.seconds(), end_.seconds(),
                          watching_.speed == 1 ? "" : absl::StrFormat("  x%g", watching_.speed),
                          watching_.paused ? "  paused" : "");
+}
+
+size_t PlaybackControls::BookmarksUpTo(Time time) const {
+  const auto later = std::partition_point(bookmarks_.begin(), bookmarks_.end(),
+                                          [time](const Bookmark& b) { return b.time <= time; });
+  return static_cast<size_t>(later - bookmarks_.begin());
+}
+
+std::string PlaybackControls::BookmarkNotice() const {
+  const size_t number = BookmarksUpTo(watching_.time);
+  if (number == 0 || watching_.time >= bookmarks_[number - 1].time + kBookmarkNoticed) return "";
+  const std::string& note = bookmarks_[number - 1].note;
+  return absl::StrFormat("Bookmark %d%s%s", number, note.empty() ? "" : ": ", note);
+}
+
+std::vector<double> PlaybackControls::BookmarkPlaces() const {
+  std::vector<double> places;
+  for (const Bookmark& bookmark : bookmarks_) {
+    if (bookmark.time <= end_) places.push_back(bookmark.time.seconds() / end_.seconds());
+  }
+  return places;
+}
+
+void PlaybackControls::SeekBookmark(bool next) {
+  const size_t passed = BookmarksUpTo(next ? watching_.time : watching_.time - Duration{1});
+  if (passed == (next ? bookmarks_.size() : 0)) return;
+  Seek(bookmarks_[next ? passed : passed - 1].time);
+  watching_.paused = true;
 }
 
 void PlaybackControls::Take(const SDL_Event& event) {
@@ -50,6 +82,7 @@ void PlaybackControls::TakeKey(int key) {
   }
   if (key == SDLK_RIGHT) Seek(now.time + kSkip);
   if (key == SDLK_LEFT) Seek(now.time - kSkip);
+  if (key == SDLK_RIGHTBRACKET || key == SDLK_LEFTBRACKET) SeekBookmark(key == SDLK_RIGHTBRACKET);
   if (key == SDLK_HOME) Seek({});
   if (key == SDLK_END) Seek(end_);
   if (key >= SDLK_0 && key <= SDLK_9) Seek({end_.ns / 10 * (key - SDLK_0)});

@@ -50,6 +50,14 @@ TEST(DesktopControls, TapWithinOneTickKeepsBothEdgesAndWhatWasSeen) {
               ElementsAre(ButtonEdge{2, true, Time{5}}, ButtonEdge{2, false, Time{5}}));
 }
 
+TEST(DesktopControls, BDropsABookmarkAndCRecentres) {
+  Desk desk(true);
+  for (const SDL_Scancode key : {SDL_SCANCODE_B, SDL_SCANCODE_C}) {
+    for (const bool down : {true, false}) desk.controls.Take(Key(key, 0, down));
+  }
+  EXPECT_THAT(desk.Next<Command>(), ElementsAre(Command{"bookmark"}, Command{"recentre"}));
+}
+
 TEST(DesktopControls, GameWithOtherActionsGetsThemByNumber) {
   Desk desk(true);
   desk.vocabulary = {.actions = {"grab", "attract"}};
@@ -134,6 +142,22 @@ TEST(PlaybackControls, PausesStepsSpeedsAndSeeks) {
   EXPECT_EQ(after(SDLK_5), "30.00 / 60.0 s  paused");
   EXPECT_EQ(after(SDLK_SPACE), "31.00 / 60.0 s");
   EXPECT_EQ(after(SDLK_END), "60.00 / 60.0 s");
+}
+
+TEST(PlaybackControls, BracketsSeekBookmarksWhichAreNamedAsTheyPass) {
+  PlaybackControls controls({}, TickRate{100}, Time{} + Seconds(60),
+                            {{Time{} + Seconds(15)}, {Time{} + Seconds(30), 0, "wrong wall"}});
+  const auto after = [&controls](SDL_Keycode key) {
+    controls.Take(Typed(key));
+    return controls.Caption() + "|" + controls.BookmarkNotice();
+  };
+  EXPECT_THAT(controls.BookmarkPlaces(), ElementsAre(0.25, 0.5));
+  EXPECT_EQ(after(SDLK_LEFTBRACKET), "0.01 / 60.0 s|");
+  EXPECT_EQ(after(SDLK_RIGHTBRACKET), "15.00 / 60.0 s  paused|Bookmark 1");
+  EXPECT_EQ(after(SDLK_RIGHTBRACKET), "30.00 / 60.0 s  paused|Bookmark 2: wrong wall");
+  EXPECT_EQ(after(SDLK_RIGHTBRACKET), "30.00 / 60.0 s  paused|Bookmark 2: wrong wall");
+  EXPECT_EQ(after(SDLK_LEFTBRACKET), "15.00 / 60.0 s  paused|Bookmark 1");
+  EXPECT_EQ(after(SDLK_RIGHT), "20.00 / 60.0 s  paused|");
 }
 
 TEST(PlaybackControls, FreeCameraFliesFromWhereTheViewWas) {
