@@ -4,6 +4,7 @@ target_sources(afield_harness PRIVATE
   announcer.cc
   emitter.cc
   file_syncer.cc
+  haptic_player.cc
   line_outlet.cc
   live_command.cc
   live_options.cc
@@ -13,5 +14,6 @@ target_sources(afield_harness PRIVATE
   run_clock.cc
   signals.cc
   station.cc
+  status_display.cc
   trace_scribe.cc
 )

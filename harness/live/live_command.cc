@@ -16,12 +16,15 @@ class LiveCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_ASSIGN_OR_RETURN(Document level, call.games.FindLevel(options_.level));
     AFIELD_ASSIGN_OR_RETURN(Document rig, LoadRig(options_.rig));
+    AFIELD_ASSIGN_OR_RETURN(auto devices,
+                            Devices::Open(live_.devices, rig.value, call.console.warner()));
     // It is declared first because the run's sources refer to it.
     std::unique_ptr<Station> station;
     AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareRun(call.games, std::move(level),
                                                              std::move(rig), options_.seed));
     live_.unattended = !options_.bot.empty();
-    AFIELD_ASSIGN_OR_RETURN(station, Station::Open(call, live_, prepared.run.setup()));
+    AFIELD_ASSIGN_OR_RETURN(station,
+                            Station::Open(call, live_, std::move(devices), prepared.run.setup()));
     AFIELD_RETURN_IF_ERROR(AddSources(station->TakeSources(), options_, prepared));
     AFIELD_RETURN_IF_ERROR(station->Record(prepared.run));
     AFIELD_RETURN_IF_ERROR(station->Play(prepared.run));

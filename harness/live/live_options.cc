@@ -3,6 +3,7 @@
 #include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "io/devices/devices.h"
 
 namespace afield {
 namespace {
@@ -21,7 +22,7 @@ absl::Status TakeEmissions(const std::string& list, Emissions& emit) {
 
 void DeclareLiveFlags(LiveOptions& options, Flags& flags) {
   flags.Texts("DEVICE", "[ROLE=]URI", options.devices,
-              "Such as gpsd://127.0.0.1:2947 or gun=gamepad://0. Default: keyboard and mouse.");
+              Cat("Default: keyboard and mouse. Such as: ", ExampleUris(), "."));
   flags.Text("--record", "TRACE", options.record, "Record the run in this new file.");
   flags.Switch("--headless", options.headless, "Open no window, and show the devices' status.");
   flags.Number("--duration", "S", {0.001, kRunSeconds.max}, options.duration_s,

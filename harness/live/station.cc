@@ -9,6 +9,8 @@
 #include "core/base/text.h"
 #include "harness/cli/recording.h"
 #include "harness/live/pacing.h"
+#include "io/devices/device_driver.h"
+#include "io/formats/words.h"
 #include "io/trace/bookmarks.h"
 
 namespace afield {
@@ -26,17 +28,68 @@ void WarnOfLittleSpace(const std::string& path, const Warn& warn) {
            " MB free. The recording will stop when that is used up."));
 }
 
+// The station keeps its devices, for their haptics and to stop them before its clock goes.
+class LentSource final : public Source {
+ public:
+  explicit LentSource(Source& source) : source_(source) {}
+
+  absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
+    return source_.Poll(until, seen, samples);
+  }
+  bool has_more() const override { return source_.has_more(); }
+
+ private:
+  Source& source_;
+};
+
+std::vector<HapticOutput*> HapticOutputsOf(const Devices& devices) {
+  std::vector<HapticOutput*> outputs;
+  for (DeviceDriver* driver : devices.drivers()) {
+    if (auto* output = dynamic_cast<HapticOutput*>(driver)) outputs.push_back(output);
+  }
+  return outputs;
+}
+
+// What the devices leave to the window and the terminal.
+struct Leftovers {
+  WindowControls controls{};
+  bool standard_input = true;
+};
+
+Leftovers LeftBy(const std::vector<std::string>& devices) {
+  Leftovers left;
+  for (const std::string& argument : devices) {
+    const DeviceUri uri = DeviceUri::Parse(argument).value_or(DeviceUri{});
+    const bool tracks = !IsAmong(uri.scheme, "gamepad mouse solenoid");
+    if (tracks && uri.role.value_or(Role{}) == Role{}) left.controls.mouse_look = false;
+    if (uri.scheme == "gamepad") left.controls.gamepads = false;
+    if (uri.path == "-" || uri.path == "/dev/stdin") left.standard_input = false;
+  }
+  return left;
+}
+
 }  // namespace
 
+Station::Station(const Invocation& call, LiveOptions options, std::unique_ptr<Devices> devices,
+                 int player)
+    : call_(call),
+      options_(std::move(options)),
+      player_(player),
+      devices_(std::move(devices)),
+      haptics_(HapticOutputsOf(*devices_), player) {}
+
 absl::StatusOr<std::unique_ptr<Station>> Station::Open(const Invocation& call, LiveOptions options,
+                                                       std::unique_ptr<Devices> devices,
                                                        const RunSetup& setup, int player) {
-  std::unique_ptr<Station> station(new Station(call, std::move(options), player));
+  std::unique_ptr<Station> station(
+      new Station(call, std::move(options), std::move(devices), player));
   if (const Emissions emit = station->options_.emit; emit.any()) {
     AFIELD_ASSIGN_OR_RETURN(station->emitter_,
                             Emitter::Create(emit, STDOUT_FILENO, station->warner()));
     station->parts_.push_back(station->emitter_.get());
   }
   if (!station->options_.headless) AFIELD_RETURN_IF_ERROR(station->OpenWindow(setup));
+  if (station->window_ == nullptr) station->status_.ShowLine();
   if (player > 0) station->AddSources();
   return station;
 }
@@ -64,8 +117,11 @@ absl::Status Station::OpenWindow(const RunSetup& setup) {
 }
 
 void Station::AddSources() {
-  if (window_ != nullptr) sources_.push_back(window_->Controls({}));
-  const int terminal = isatty(STDIN_FILENO) != 0 ? STDIN_FILENO : -1;
+  const Leftovers left = LeftBy(options_.devices);
+  devices_->Start(clock_);
+  sources_.push_back(WithCommandButtons(std::make_unique<LentSource>(*devices_), options_.buttons));
+  if (window_ != nullptr) sources_.push_back(window_->Controls(left.controls));
+  const int terminal = left.standard_input && isatty(STDIN_FILENO) != 0 ? STDIN_FILENO : -1;
   sources_.push_back(MakeOperatorSource(player_, signals_, terminal));
 }
 
@@ -114,14 +170,21 @@ void Station::TellOfBookmarks(std::span<const Sample> samples) {
 std::string Station::Notice(Time now) const {
   if (recorder_ != nullptr && !recorder_->recording()) return "The recording has stopped";
   if (bookmarks_ > 0 && now < last_bookmark_ + kBookmarkShown) return Cat("Bookmark ", bookmarks_);
-  return "";
+  return status_.alarm();
 }
 
 bool Station::Frame(const Simulation& simulation, Time now) {
-  if (window_ == nullptr) return !signals_.stop_requested();
-  if (video_) window_->ShowCamera(video_->At(now - Time{}));
-  window_->Draw(simulation, now, {recorder_ != nullptr && recorder_->recording(), Notice(now)});
-  return !signals_.stop_requested() && !window_->closed();
+  const bool recording = recorder_ != nullptr && recorder_->recording();
+  haptics_.Update(simulation);
+  status_.Update(now, recorder_ == nullptr ? "" : recording ? "REC" : "NOT RECORDING");
+  if (window_ != nullptr) {
+    if (video_) window_->ShowCamera(video_->At(now - Time{}));
+    window_->Draw(simulation, now, {recording, Notice(now)});
+    if (window_->closed()) return false;
+  }
+  const bool played_out =
+      !options_.devices.empty() && !options_.duration_s && !devices_->has_more();
+  return !signals_.stop_requested() && !played_out;
 }
 
 Verdict Station::Finish(const PreparedRun& prepared, Value result) {
@@ -136,6 +199,8 @@ Verdict Station::Finish(const PreparedRun& prepared, Value result) {
                         cause.substr(cause.starts_with(place) ? place.size() : 0), " `",
                         call_.program, " recover` makes a good trace of what it has.")});
   }
+  devices_->Stop();
+  status_.Finish(prepared.run.simulation().world().now());
   const bool output_is_read = emitter_ == nullptr || emitter_->Finish();
   if (clock_.lost() > Duration{}) {
     announcer_.Warning(Cat("stalls left the run ", HumanDuration(clock_.lost().seconds()),

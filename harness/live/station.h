@@ -8,12 +8,15 @@
 #include "harness/checks/live_checks.h"
 #include "harness/cli/subcommand.h"
 #include "harness/live/announcer.h"
+#include "harness/live/haptic_player.h"
 #include "harness/live/live_options.h"
 #include "harness/live/live_recorder.h"
 #include "harness/live/run_clock.h"
+#include "harness/live/status_display.h"
 #include "harness/run/run_counts.h"
 #include "harness/run/run_options.h"
 #include "harness/viewing/game_window.h"
+#include "io/devices/devices.h"
 #include "io/video/video_file.h"
 
 namespace afield {
@@ -26,8 +29,11 @@ namespace afield {
 // As a sink it feeds all of its parts. It must outlive the use of its sources.
 class Station final : public Sink {
  public:
-  // Devices and controls are those of `player`. Player 0 is a spectator, who has none.
+  // `devices` are the options', opened before the run was made since they amend its rig. This
+  // starts them. The view and the controls are those of `player`. Player 0 is a spectator, who has
+  // none.
   static absl::StatusOr<std::unique_ptr<Station>> Open(const Invocation& call, LiveOptions options,
+                                                       std::unique_ptr<Devices> devices,
                                                        const RunSetup& setup, int player = 1);
   ~Station() override;
 
@@ -44,7 +50,8 @@ class Station final : public Sink {
   std::vector<Sink*> sinks() { return {this}; }
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
-  // Between ticks: draws, or updates the status line. False once the user has asked to stop.
+  // Between ticks: draws, rumbles and shows the status. False once the user has asked to stop or,
+  // with no --duration, once every device is a log that has ended.
   bool Frame(const Simulation& simulation, Time now);
 
   // Devices' samples are stamped with it. A loop of one's own has to allow it to run.
@@ -58,8 +65,8 @@ class Station final : public Sink {
   LiveRecorder* recorder() { return recorder_.get(); }
 
  private:
-  Station(const Invocation& call, LiveOptions options, int player)
-      : call_(call), options_(std::move(options)), player_(player) {}
+  Station(const Invocation& call, LiveOptions options, std::unique_ptr<Devices> devices,
+          int player);
   absl::Status OpenWindow(const RunSetup& setup);
   void AddSources();
   void TellOfBookmarks(std::span<const Sample> samples);
@@ -72,6 +79,9 @@ class Station final : public Sink {
   Announcer announcer_;
   SystemClock real_clock_;
   RunClock clock_{real_clock_};
+  const std::unique_ptr<Devices> devices_;
+  HapticPlayer haptics_;
+  StatusDisplay status_{announcer_};
   Findings findings_;
   InvariantCheck invariants_{findings_};
   RunCounts counts_;
@@ -80,7 +90,7 @@ class Station final : public Sink {
   std::optional<VideoFile> video_;
   std::unique_ptr<GameWindow> window_;
   std::vector<std::unique_ptr<Source>> sources_;
-  std::vector<Sink*> parts_{&invariants_, &counts_};
+  std::vector<Sink*> parts_{&invariants_, &counts_, &status_};
   int64_t bookmarks_ = 0;
   Time last_bookmark_;
 };

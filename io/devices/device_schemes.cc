@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "io/devices/device_driver.h"
+#include "io/guns/gun_drivers.h"
 
 namespace afield {
 
@@ -9,6 +10,23 @@ std::span<const DeviceScheme> DeviceSchemes() {
       // Trackers and receivers.
 
       // Guns and cameras.
+      {.name = "gamepad",
+       .example = "gamepad://0",
+       .parameters = "grab",
+       .make = MakeEvdevDriver,
+       .form = AddressForm::kOwn,
+       .default_part = "gun"},
+      {.name = "mouse",
+       .example = "mouse://0",
+       .parameters = "grab",
+       .make = MakeEvdevDriver,
+       .form = AddressForm::kOwn,
+       .default_part = "gun"},
+      {.name = "solenoid",
+       .example = "solenoid:///dev/ttyACM0",
+       .parameters = "baud duty max_pulse_s",
+       .make = MakeSolenoidDriver,
+       .default_part = "gun"},
   };
   return kTable;
 }
