@@ -94,7 +94,8 @@ class Replay {
       events_ = Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
       AFIELD_ASSIGN_OR_RETURN(
           recorder_, Recorder::Create(trace_.path(), {}, run,
-                                      {header.command, header.synthetic, header.recovered_from}));
+                                      {header.command, header.synthetic, header.recovered_from,
+                                       FrameOrigin{trace_}}));
     } else if (report_.check == "events") {
       events_ =
           Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);

@@ -1,4 +1,7 @@
+#include <limits>
+
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "harness/cli/recording.h"
 #include "harness/search/cut.h"
 
@@ -23,6 +26,11 @@ class CutCommand final : public Subcommand {
     // The command has paths in it, which may tell whose trace it was.
     Provenance provenance{options_.move_to ? std::vector<std::string>() : call.arguments,
                           trace.header().synthetic};
+    if (!options_.move_to) {
+      provenance.frames = {trace, trace.header().rate.TickAt(Time{} + Seconds(options_.from_s))};
+    } else if (trace.FrameAtOrBefore(std::numeric_limits<Tick>::max())) {
+      call.console.Warning(Cat(path_, ": its camera frames show where it was, and are left out."));
+    }
     return RecordRun(call, prepared, output_, std::move(provenance));
   }
 

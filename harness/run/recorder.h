@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/run/run.h"
+#include "io/trace/trace_reader.h"
 #include "io/trace/trace_writer.h"
 
 namespace afield {
@@ -11,11 +13,18 @@ namespace afield {
 // "0.1.0"
 std::string_view Version();
 
+// Another trace, whose camera frames go with the same ticks of a new one.
+struct FrameOrigin {
+  TraceReader trace;
+  Tick first_tick = 0;  // The one that is the new trace's tick 0.
+};
+
 // Where a trace came from.
 struct Provenance {
   std::vector<std::string> command{};
   bool synthetic = false;
   std::vector<std::string> recovered_from{};
+  std::optional<FrameOrigin> frames{};
 };
 
 TraceHeader TraceHeaderOf(const Run& run, Provenance provenance);
@@ -34,8 +43,12 @@ class Recorder final : public Sink {
 
  private:
   explicit Recorder(TraceWriter writer) : writer_(std::move(writer)) {}
+  absl::Status CopyFrames(Tick tick);
 
   TraceWriter writer_;
+  std::optional<FrameOrigin> frame_origin_;
+  std::optional<TraceCursor> frames_;
+  const TraceRecord* next_frame_ = nullptr;
 };
 
 }  // namespace afield

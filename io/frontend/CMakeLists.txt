@@ -14,7 +14,6 @@ endif()
 add_library(afield_frontend STATIC
   display/display.cc
   display/frustum.cc
-  display/lens.cc
   display/panes.cc
   draw/brush.cc
   draw/draw_list.cc

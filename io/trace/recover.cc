@@ -41,6 +41,12 @@ class Salvage {
     return writer_.Write(record);
   }
 
+  // Nothing could make a frame again, so those after a loss are kept too.
+  absl::Status KeepFrame(const TraceRecord& record) {
+    if (std::get<CameraFrame>(record).tick == last_tick_) AFIELD_RETURN_IF_ERROR(EndTheRun());
+    return writer_.Write(record);
+  }
+
   absl::Status Close() {
     AFIELD_RETURN_IF_ERROR(EndTheRun());
     report_.ticks = rate_.TickAt(sample_.arrival) + 1;
@@ -85,10 +91,13 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
                                     .events = true,
                                     .hashes = true,
                                     .checkpoints = true,
+                                    .frames = true,
                                     .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) {
     if (const auto* sample = std::get_if<Sample>(record)) {
       AFIELD_RETURN_IF_ERROR(salvage.KeepSample(*sample));
+    } else if (std::holds_alternative<CameraFrame>(*record)) {
+      AFIELD_RETURN_IF_ERROR(salvage.KeepFrame(*record));
     } else if (cursor.losses().empty()) {
       AFIELD_RETURN_IF_ERROR(salvage.KeepOutput(*record));
     }

@@ -113,6 +113,9 @@ class TraceCursor::Impl {
       case MessageKind::kCheckpoint:
         if (!query_.checkpoints) return nullptr;
         return CheckOutput<Checkpoint>(decoder_.DecodeCheckpoint(message.data), message.time);
+      case MessageKind::kFrame:
+        if (!query_.frames) return nullptr;
+        return CheckOutput<CameraFrame>(decoder_.DecodeFrame(message.data), message.time);
       case MessageKind::kHashBatch:
         return query_.hashes ? CheckHashes(decoder_.DecodeHashBatch(message.data), message.time)
                              : nullptr;
@@ -159,10 +162,10 @@ class TraceCursor::Impl {
 
   template <typename Output>
   const TraceRecord* CheckOutput(const TraceRecord* record, Time time) {
-    if (record == nullptr) return Reject("an event or a checkpoint is malformed");
+    if (record == nullptr) return Reject("a frame, an event or a checkpoint is malformed");
     const Tick tick = std::get<Output>(*record).tick;
     if (tick < 0 || tick != rate_.TickAt(time) - 1) {
-      return Reject("the tick of an event or a checkpoint is not that of its log time");
+      return Reject("the tick of a frame, an event or a checkpoint is not that of its log time");
     }
     return tick >= query_.from_tick ? record : nullptr;
   }

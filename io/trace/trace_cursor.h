@@ -22,6 +22,7 @@ struct TraceQuery {
   bool events = false;
   bool hashes = false;
   bool checkpoints = false;
+  bool frames = false;
   // Earlier ticks are left out, and so are the declarations in them: see TraceReader::Streams.
   Tick from_tick = 0;
   OnLoss on_loss = OnLoss::kStop;

@@ -11,14 +11,47 @@
 namespace afield {
 namespace {
 
-// The channels that may hold checkpoints, as McapBlock::channel_bits.
-uint64_t CheckpointChannelBits(const McapFile& file) {
+// The channels that may hold this kind of message, as McapBlock::channel_bits.
+uint64_t ChannelBitsOf(MessageKind kind, const McapFile& file) {
   if (!file.summary() || file.summary()->catalogue.channels.empty()) return McapBlock::kAnyChannel;
   uint64_t bits = 0;
   for (const auto& [id, channel] : file.summary()->catalogue.channels) {
-    if (channel.topic == TopicOf(MessageKind::kCheckpoint)) bits |= McapBlock::BitOf(id);
+    if (channel.topic == TopicOf(kind)) bits |= McapBlock::BitOf(id);
   }
   return bits;
+}
+
+// Of a kind that is logged at the end of its tick, the latest from tick `first` to tick `last`.
+template <typename Record>
+std::optional<Record> LatestRecord(const TraceFile& file, MessageKind kind,
+                                   const TraceRecord* (MessageDecoder::*decode)(std::string_view),
+                                   Tick first, Tick last) {
+  const TickRate rate = file.header().rate;
+  first = std::max<Tick>(first, 0);
+  last = std::min(last, rate.TickAt(Time{} + kMaxTraceDuration) - 1);
+  if (last < first) return std::nullopt;
+  const auto earliest_ns = static_cast<uint64_t>(rate.EndOf(first).ns);
+  const auto latest_ns = static_cast<uint64_t>(rate.EndOf(last).ns);
+  const uint64_t channel_bits = ChannelBitsOf(kind, file.mcap());
+  const std::vector<McapBlock>& blocks = file.mcap().layout().blocks;
+  McapBlockReader reader(file.mcap().input(), MissingCrc::kRefuse);
+  MessageDecoder decoder;
+  std::optional<Record> latest;
+  for (auto block = blocks.rbegin(); block != blocks.rend() && !latest; ++block) {
+    if (block->first_time_ns > latest_ns || block->last_time_ns < earliest_ns ||
+        (block->channel_bits & channel_bits) == 0) {
+      continue;
+    }
+    McapParser records(reader.Read(*block).value_or(""));
+    while (const std::optional<McapMessage> message = TakeMessage(records)) {
+      if (message->log_time_ns > latest_ns) break;
+      if (KindOfMessage(message->data) != kind) continue;
+      const auto* record = std::get_if<Record>((decoder.*decode)(message->data));
+      const Tick logged = rate.TickAt({static_cast<int64_t>(message->log_time_ns)}) - 1;
+      if (record != nullptr && record->tick == logged && logged >= first) latest = *record;
+    }
+  }
+  return latest;
 }
 
 // What the ending and the CRCs of the whole file show. None has a span.
@@ -47,6 +80,8 @@ void CountRecord(const TraceRecord& record, TraceSurvey& survey) {
   } else if (const auto* batch = std::get_if<HashBatch>(&record)) {
     survey.hashed_ticks += std::ssize(batch->hashes);
     survey.last_hash = batch->hashes.back();
+  } else if (std::holds_alternative<CameraFrame>(record)) {
+    ++survey.frames;
   } else {
     ++(std::holds_alternative<Checkpoint>(record) ? survey.checkpoints : survey.events);
   }
@@ -74,27 +109,13 @@ const std::vector<Sample>& TraceReader::Streams() const { return file_->Streams(
 TraceCursor TraceReader::Read(const TraceQuery& query) const { return {file_, query}; }
 
 std::optional<Checkpoint> TraceReader::CheckpointAtOrBefore(Tick tick) const {
-  const TickRate rate = header().rate;
-  tick = std::min(tick, rate.TickAt(Time{} + kMaxTraceDuration) - 1);
-  if (tick < 0) return std::nullopt;
-  const auto latest_ns = static_cast<uint64_t>(rate.EndOf(tick).ns);
-  const uint64_t channel_bits = CheckpointChannelBits(file_->mcap());
-  const std::vector<McapBlock>& blocks = file_->mcap().layout().blocks;
-  McapBlockReader reader(file_->mcap().input(), MissingCrc::kRefuse);
-  MessageDecoder decoder;
-  std::optional<Checkpoint> latest;
-  for (auto block = blocks.rbegin(); block != blocks.rend() && !latest; ++block) {
-    if (block->first_time_ns > latest_ns || (block->channel_bits & channel_bits) == 0) continue;
-    McapParser records(reader.Read(*block).value_or(""));
-    while (const std::optional<McapMessage> message = TakeMessage(records)) {
-      if (message->log_time_ns > latest_ns) break;
-      if (KindOfMessage(message->data) != MessageKind::kCheckpoint) continue;
-      const auto* checkpoint = std::get_if<Checkpoint>(decoder.DecodeCheckpoint(message->data));
-      const Tick logged = rate.TickAt({static_cast<int64_t>(message->log_time_ns)}) - 1;
-      if (checkpoint != nullptr && checkpoint->tick == logged && logged >= 0) latest = *checkpoint;
-    }
-  }
-  return latest;
+  return LatestRecord<Checkpoint>(*file_, MessageKind::kCheckpoint,
+                                  &MessageDecoder::DecodeCheckpoint, 0, tick);
+}
+
+std::optional<CameraFrame> TraceReader::FrameAtOrBefore(Tick tick, Tick earliest) const {
+  return LatestRecord<CameraFrame>(*file_, MessageKind::kFrame, &MessageDecoder::DecodeFrame,
+                                   earliest, tick);
 }
 
 std::vector<TraceLoss> TraceReader::Verify() const {
@@ -108,6 +129,7 @@ TraceSurvey TraceReader::Survey() const {
                              .events = true,
                              .hashes = true,
                              .checkpoints = true,
+                             .frames = true,
                              .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) CountRecord(*record, survey);
   survey.ticks = cursor.ticks();

@@ -22,6 +22,7 @@ struct TraceSurvey {
   int64_t samples = 0;    // Those that are data.
   int64_t events = 0;
   int64_t checkpoints = 0;
+  int64_t frames = 0;
   std::optional<uint64_t> last_hash{};
   std::vector<TraceLoss> losses{};  // In file order. Empty only if the trace is good.
 };
@@ -39,6 +40,8 @@ class TraceReader {
   TraceCursor Read(const TraceQuery& query) const;
   // The latest one that can be read, of `tick` or before.
   std::optional<Checkpoint> CheckpointAtOrBefore(Tick tick) const;
+  // Likewise, but the search goes back no further than tick `earliest`.
+  std::optional<CameraFrame> FrameAtOrBefore(Tick tick, Tick earliest = 0) const;
   // The declaration of every stream of the run, indexed by StreamId. One of which no copy is left
   // has the name kLostStreamName, and no samples.
   const std::vector<Sample>& Streams() const;

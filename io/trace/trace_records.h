@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
+#include "io/video/lens.h"
 
 namespace afield {
 
@@ -50,6 +51,16 @@ struct HashBatch {
   bool operator==(const HashBatch&) const = default;
 };
 
-using TraceRecord = std::variant<Sample, RecordedEvent, HashBatch, Checkpoint>;
+// What the player's camera showed, from the end of a tick until the next frame. The core never sees
+// it, so no hash depends on it.
+struct CameraFrame {
+  Tick tick = 0;
+  Lens lens{};
+  std::vector<uint8_t> jpeg{};
+
+  bool operator==(const CameraFrame&) const = default;
+};
+
+using TraceRecord = std::variant<Sample, RecordedEvent, HashBatch, Checkpoint, CameraFrame>;
 
 }  // namespace afield

@@ -98,7 +98,7 @@ class TraceWriter::Impl {
   }
 
   absl::Status AddHash(Tick tick, uint64_t hash) {
-    const Tick expected = batch_.first_tick + std::ssize(batch_.hashes);
+    const Tick expected = hashed_ticks();
     if (tick != expected) return Refusal("the hash of tick ", tick, " when ", expected, " is next");
     // In a copy, a batch comes after the other records of all its ticks.
     if (tick >= tick_) AFIELD_RETURN_IF_ERROR(ReachEndOf(tick));
@@ -110,6 +110,13 @@ class TraceWriter::Impl {
     AFIELD_RETURN_IF_ERROR(ReachEndOf(checkpoint.tick));
     return Add(ChannelOf(MessageKind::kCheckpoint), encoder_.Encode(checkpoint));
   }
+
+  absl::Status AddFrame(Tick tick, const CameraFrame& frame) {
+    AFIELD_RETURN_IF_ERROR(ReachEndOf(tick));
+    return Add(ChannelOf(MessageKind::kFrame), encoder_.Encode(tick, frame));
+  }
+
+  Tick hashed_ticks() const { return batch_.first_tick + std::ssize(batch_.hashes); }
 
   absl::Status EndChunk() {
     AFIELD_RETURN_IF_ERROR(AddBatch());
@@ -275,12 +282,19 @@ absl::Status TraceWriter::WriteCheckpoint(const Checkpoint& checkpoint) {
   return impl_->Try([&] { return impl_->AddCheckpoint(checkpoint); });
 }
 
+absl::Status TraceWriter::WriteFrame(const CameraFrame& frame) {
+  return impl_->Try([&] { return impl_->AddFrame(impl_->hashed_ticks() - 1, frame); });
+}
+
 absl::Status TraceWriter::Write(const TraceRecord& record) {
   if (const auto* sample = std::get_if<Sample>(&record)) return WriteSample(*sample);
   if (const auto* checkpoint = std::get_if<Checkpoint>(&record))
     return WriteCheckpoint(*checkpoint);
   if (const auto* recorded = std::get_if<RecordedEvent>(&record)) {
     return WriteEvents(recorded->tick, {&recorded->event, 1});
+  }
+  if (const auto* frame = std::get_if<CameraFrame>(&record)) {
+    return impl_->Try([&] { return impl_->AddFrame(frame->tick, *frame); });
   }
   const auto& batch = std::get<HashBatch>(record);
   Tick tick = batch.first_tick;

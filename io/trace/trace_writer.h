@@ -36,6 +36,8 @@ class TraceWriter {
   absl::Status WriteEvents(Tick tick, std::span<const Event> events);
   absl::Status WriteHash(Tick tick, uint64_t hash);
   absl::Status WriteCheckpoint(const Checkpoint& checkpoint);
+  // Between two ticks. The frame goes with the last tick that has a hash, whatever its own `tick`.
+  absl::Status WriteFrame(const CameraFrame& frame);
   // For copying a trace: takes records in the order that a cursor gives them.
   absl::Status Write(const TraceRecord& record);
 

@@ -15,7 +15,7 @@ struct SyntheticRoomOptions {
   bool l_shaped = false;  // Without the quarter in which x and y are both positive.
   // Of the middle of the floor. Only the yaw of the orientation is meant to be used.
   Pose world_from_room{};
-  int furniture = 4;     // Tables on legs and closed cabinets by turns, as many as there is room for.
+  int furniture = 4;  // Tables on legs and closed cabinets by turns, as many as there is room for.
   double edge_m = 0.12;  // Of the triangles.
   double patch_m = 1.5;  // The side of the cubes that divide the triangles into chunks.
 

@@ -11,45 +11,6 @@ namespace {
 
 constexpr Range kRoomM{-1000, 1000};
 
-PictureSize ReadSize(const ValueReader& in) {
-  const std::vector<ValueReader> sides = in.Items();
-  if (sides.size() != 2) {
-    in.Fail("must be [width, height], in pixels.");
-    return {16, 16};
-  }
-  return {static_cast<int>(sides[0].Integer({16, 16384})),
-          static_cast<int>(sides[1].Integer({16, 16384}))};
-}
-
-bool ReachesItsCorners(const Lens& lens) {
-  constexpr double kWidestTangent = 10;
-  for (const Point corner : {Point{0, 0}, Point{1, 0}, Point{0, 1}, Point{1, 1}}) {
-    const std::optional<Point> ray = lens.RayAt(corner);
-    if (!ray || std::hypot(ray->x, ray->y) > kWidestTangent) return false;
-  }
-  return true;
-}
-
-Lens ReadLens(const ValueReader& in) {
-  Lens lens{ReadSize(in["size_px"]),
-            {in["fx_px"].Number({1, 1e6}), in["fy_px"].Number({1, 1e6})},
-            {in["cx_px"].Number({-1e5, 1e5}), in["cy_px"].Number({-1e5, 1e5})}};
-  if (const ValueReader distortion = in["distortion"]; distortion.present()) {
-    const std::vector<double> numbers = distortion.Numbers({-1000, 1000});
-    if (numbers.size() == 4 || numbers.size() == 5) {
-      std::copy(numbers.begin(), numbers.end(), lens.distortion.begin());
-    } else {
-      distortion.Fail("must be [k1, k2, p1, p2] or [k1, k2, p1, p2, k3], in OpenCV's order.");
-    }
-  }
-  if (!in.failed() && !ReachesItsCorners(lens)) {
-    in.Fail(
-        "no ray reaches the picture's corners through this lens. Check that the focal lengths are "
-        "in pixels, or calibrate again with the pattern in the corners too.");
-  }
-  return lens;
-}
-
 Camera ReadCamera(const ValueReader& in) {
   Camera camera{.head_from_camera = in.Placement()};
   const ValueReader fov = in["fov_deg"];
@@ -180,7 +141,8 @@ absl::StatusOr<Display> ReadDisplay(const Value& document, const std::string& or
   if (const ValueReader mode = root["mode"]; mode.present()) {
     display.reality = static_cast<Reality>(mode.Choice(RealityNames()));
   }
-  if (const ValueReader size = root["size_px"]; size.present()) display.size = ReadSize(size);
+  if (const ValueReader size = root["size_px"]; size.present())
+    display.size = ReadPictureSize(size);
   if (const ValueReader stereo = root["stereo"]; stereo.present()) {
     display.stereo = static_cast<Stereo>(stereo.Choice(StereoNames()));
   }

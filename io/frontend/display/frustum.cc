@@ -16,11 +16,11 @@ bool Frustum::MaySee(Vec3 centre_m, double radius_m) const {
          within({-bottom, 0, 1}) && within({top, 0, -1});
 }
 
-std::optional<Point> Frustum::PlaceOf(Vec3 point_m) const {
+std::optional<ImagePoint> Frustum::PlaceOf(Vec3 point_m) const {
   const Vec3 seen_m = Inverse(world_from_eye) * point_m;
   if (seen_m.x <= 0) return std::nullopt;
-  return Point{(-seen_m.y / seen_m.x - left) / (right - left),
-               (top - seen_m.z / seen_m.x) / (top - bottom)};
+  return ImagePoint{(-seen_m.y / seen_m.x - left) / (right - left),
+                    (top - seen_m.z / seen_m.x) / (top - bottom)};
 }
 
 }  // namespace afield::frontend

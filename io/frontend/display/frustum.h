@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "afield/math.h"
-#include "io/frontend/display/lens.h"
+#include "io/video/lens.h"
 
 namespace afield::frontend {
 
@@ -23,7 +23,7 @@ struct Frustum {
   // False only if no part of the sphere is in view.
   bool MaySee(Vec3 centre_m, double radius_m) const;
   // The point's place in the picture, from 0 to 1 if it is in view. Missing if it is not ahead.
-  std::optional<Point> PlaceOf(Vec3 point_m) const;
+  std::optional<ImagePoint> PlaceOf(Vec3 point_m) const;
 };
 
 }  // namespace afield::frontend

@@ -38,8 +38,8 @@ Frustum ThroughCamera(const Display& display, const Viewpoint& viewpoint, Eye ey
   const Pose pose = viewpoint.world_from_head *
                     Pose{offset_m * viewpoint.scale, camera.head_from_camera.orientation};
   if (!camera.lens) return Frustum::Symmetric(pose, camera.fov_rad, aspect);
-  const Point first = camera.lens->PinholeRayAt({0, 0});
-  const Point last = camera.lens->PinholeRayAt({1, 1});
+  const ImagePoint first = camera.lens->PinholeRayAt({0, 0});
+  const ImagePoint last = camera.lens->PinholeRayAt({1, 1});
   return {pose, first.x, last.x, -last.y, -first.y};
 }
 

@@ -43,7 +43,7 @@ std::vector<std::pair<int, int>> Flow(const std::vector<int>& widths, int margin
   return places;
 }
 
-void DrawCross(Point place, int arm, int thickness, const Colour& colour, Sheet& sheet) {
+void DrawCross(ImagePoint place, int arm, int thickness, const Colour& colour, Sheet& sheet) {
   const int x = static_cast<int>(std::lround(place.x - thickness / 2.0));
   const int y = static_cast<int>(std::lround(place.y - thickness / 2.0));
   const int gap = std::max(arm / 3, 2 * thickness);
@@ -63,7 +63,7 @@ void DrawCross(Point place, int arm, int thickness, const Colour& colour, Sheet&
 
 void DrawCrosshair(const Snapshot& snapshot, const Frustum& frustum, Sheet& sheet) {
   constexpr double kAimedAtM = 50;
-  const std::optional<Point> place =
+  const std::optional<ImagePoint> place =
       frustum.PlaceOf(snapshot.viewpoint.world_from_head * (kForward * kAimedAtM));
   if (!place || place->x < 0 || place->x > 1 || place->y < 0 || place->y > 1) return;
   const auto [width, height] = sheet.size();

@@ -7,11 +7,12 @@ namespace afield::frontend {
 LensWarp::LensWarp(const Lens& lens) : reach{{}, 1e9, -1e9, 1e9, -1e9} {
   constexpr size_t kCells = 48;
   const auto share = [](size_t line) { return static_cast<double>(line) / kCells; };
-  std::vector<Point> rays;
+  std::vector<ImagePoint> rays;
   for (size_t row = 0; row <= kCells; ++row) {
     for (size_t column = 0; column <= kCells; ++column) {
-      const Point place{share(column), share(row)};
-      const Point ray = rays.emplace_back(lens.RayAt(place).value_or(lens.PinholeRayAt(place)));
+      const ImagePoint place{share(column), share(row)};
+      const ImagePoint ray =
+          rays.emplace_back(lens.RayAt(place).value_or(lens.PinholeRayAt(place)));
       reach.left = std::min(reach.left, ray.x);
       reach.right = std::max(reach.right, ray.x);
       reach.bottom = std::min(reach.bottom, -ray.y);
@@ -19,7 +20,7 @@ LensWarp::LensWarp(const Lens& lens) : reach{{}, 1e9, -1e9, 1e9, -1e9} {
     }
   }
   const auto at = [&](size_t row, size_t column) {
-    const Point ray = rays[row * (kCells + 1) + column];
+    const ImagePoint ray = rays[row * (kCells + 1) + column];
     return FlatVertex{{static_cast<float>(share(column)), static_cast<float>(share(row))},
                       {static_cast<float>((ray.x - reach.left) / (reach.right - reach.left)),
                        static_cast<float>((-ray.y - reach.bottom) / (reach.top - reach.bottom))}};

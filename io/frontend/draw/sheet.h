@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "afield/level.h"
-#include "io/frontend/display/lens.h"
 #include "io/frontend/draw/flat_vertex.h"
+#include "io/video/lens.h"
 
 namespace afield::frontend {
 

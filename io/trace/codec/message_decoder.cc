@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "camera_frame_generated.h"
 #include "checkpoint_generated.h"
 #include "event_generated.h"
 #include "hash_batch_generated.h"
@@ -141,6 +142,20 @@ const TraceRecord* MessageDecoder::DecodeCheckpoint(std::string_view data) {
   checkpoint.hash = in->hash();
   CopyField(in->state(), checkpoint.state);
   return &checkpoint_;
+}
+
+const TraceRecord* MessageDecoder::DecodeFrame(std::string_view data) {
+  const auto* in = Verified<trace::CameraFrame>(data, trace::CameraFrameIdentifier());
+  if (in == nullptr || in->lens() == nullptr) return nullptr;
+  auto& frame = std::get<CameraFrame>(frame_);
+  const trace::Lens& lens = *in->lens();
+  frame.tick = in->tick();
+  frame.lens = {{lens.width_px(), lens.height_px()},
+                {lens.fx_px(), lens.fy_px()},
+                {lens.cx_px(), lens.cy_px()},
+                {lens.k1(), lens.k2(), lens.p1(), lens.p2(), lens.k3()}};
+  CopyField(in->jpeg(), frame.jpeg);
+  return &frame_;
 }
 
 }  // namespace afield

@@ -25,6 +25,7 @@ class MessageDecoder {
   const TraceRecord* DecodeEvent(std::string_view data);
   const TraceRecord* DecodeHashBatch(std::string_view data);
   const TraceRecord* DecodeCheckpoint(std::string_view data);
+  const TraceRecord* DecodeFrame(std::string_view data);
 
  private:
   template <typename Root>
@@ -35,6 +36,7 @@ class MessageDecoder {
   TraceRecord event_ = RecordedEvent{};
   TraceRecord hashes_ = HashBatch{};
   TraceRecord checkpoint_ = Checkpoint{};
+  TraceRecord frame_ = CameraFrame{};
 };
 
 }  // namespace afield

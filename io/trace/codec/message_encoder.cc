@@ -1,5 +1,6 @@
 #include "io/trace/codec/message_encoder.h"
 
+#include "camera_frame_generated.h"
 #include "checkpoint_generated.h"
 #include "event_generated.h"
 #include "hash_batch_generated.h"
@@ -111,6 +112,17 @@ std::string_view MessageEncoder::Encode(const Checkpoint& checkpoint) {
   return buffer_->Finish(trace::CreateCheckpoint(builder, checkpoint.tick, checkpoint.hash,
                                                  builder.CreateVector(checkpoint.state)),
                          trace::CheckpointIdentifier());
+}
+
+std::string_view MessageEncoder::Encode(Tick tick, const CameraFrame& frame) {
+  Builder& builder = buffer_->Start();
+  const Lens& lens = frame.lens;
+  const auto [k1, k2, p1, p2, k3] = lens.distortion;
+  const trace::Lens lens_field(lens.size.width, lens.size.height, lens.focal_px.x, lens.focal_px.y,
+                               lens.centre_px.x, lens.centre_px.y, k1, k2, p1, p2, k3);
+  return buffer_->Finish(
+      trace::CreateCameraFrame(builder, tick, &lens_field, builder.CreateVector(frame.jpeg)),
+      trace::CameraFrameIdentifier());
 }
 
 }  // namespace afield

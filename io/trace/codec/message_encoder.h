@@ -21,6 +21,7 @@ class MessageEncoder {
   std::string_view Encode(Tick tick, const Event& event);
   std::string_view Encode(const HashBatch& batch);
   std::string_view Encode(const Checkpoint& checkpoint);
+  std::string_view Encode(Tick tick, const CameraFrame& frame);
 
  private:
   struct Buffer;

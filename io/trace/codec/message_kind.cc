@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "camera_frame_bfbs_generated.h"
 #include "checkpoint_bfbs_generated.h"
 #include "event_bfbs_generated.h"
 #include "hash_batch_bfbs_generated.h"
@@ -32,6 +33,7 @@ constexpr std::array<KindFacts, kKnownMessageKinds> kKindFacts{{
     {"AFEV", "afield.trace.Event", "/events", SchemaBytes<trace::EventBinarySchema>},
     {"AFHA", "afield.trace.HashBatch", "/hashes", SchemaBytes<trace::HashBatchBinarySchema>},
     {"AFCH", "afield.trace.Checkpoint", "/checkpoints", SchemaBytes<trace::CheckpointBinarySchema>},
+    {"AFCF", "afield.trace.CameraFrame", "/camera", SchemaBytes<trace::CameraFrameBinarySchema>},
 }};
 
 }  // namespace

@@ -17,6 +17,7 @@ enum class MessageKind : uint8_t {
   kEvent,
   kHashBatch,
   kCheckpoint,
+  kFrame,
   kLater,    // Of a later afield that did not need a new format version.
   kForeign,  // Added by another program.
 };

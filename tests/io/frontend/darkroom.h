@@ -24,7 +24,7 @@ inline bool IsRed(Rgb pixel) { return pixel[0] > 60 && pixel[1] == 0 && pixel[2]
 // Some of a picture's pixels. The first pixel's centre is at (0.5, 0.5).
 struct Blot {
   int count = 0;
-  Point centre{};
+  ImagePoint centre{};
   int left = 1 << 20;
   int right = -1;  // One past the last.
 };

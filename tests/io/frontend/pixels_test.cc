@@ -47,7 +47,7 @@ TEST(Pixels, KnownPointLandsWhereTheIntrinsicsPutIt) {
     const double p2 = -0.006 * strength;
     room.Reset();
     room.look.display = DisplayOf(kWideLens + ToJson(Value::Array{k1, k2, p1, p2}) + "}}").value();
-    for (const auto& [x, y] : {Point{0, 0}, Point{0.55, -0.42}, Point{-0.5, 0.35}}) {
+    for (const auto& [x, y] : {ImagePoint{0, 0}, ImagePoint{0.55, -0.42}, ImagePoint{-0.5, 0.35}}) {
       room.snapshot.models.clear();
       room.Add(Sphere{0.06}, Vec3{1, -x, -y} * 5);
       // OpenCV's projectPoints, whose first pixel is centred on zero.

@@ -87,7 +87,14 @@ class BitPrinter {
   AFIELD_FIELDS(RecordedEvent, a, b)
   AFIELD_FIELDS(HashBatch, a, b)
   AFIELD_FIELDS(Checkpoint, a, b, c)
+  AFIELD_FIELDS(PictureSize, a, b)
+  AFIELD_FIELDS(ImagePoint, a, b)
+  AFIELD_FIELDS(Lens, a, b, c, d)
+  AFIELD_FIELDS(CameraFrame, a, b, c)
 #undef AFIELD_FIELDS
+  void One(const std::array<double, 5>& reals) {
+    for (const double real : reals) One(real);
+  }
   void One(const EndOfRun& /*end*/) {}
 
   std::string text_;
@@ -98,6 +105,7 @@ Tick TickOf(const TraceRecord& record) {
     return kExampleRate.TickAt(sample->arrival);
   if (const auto* event = std::get_if<RecordedEvent>(&record)) return event->tick;
   if (const auto* batch = std::get_if<HashBatch>(&record)) return batch->first_tick;
+  if (const auto* frame = std::get_if<CameraFrame>(&record)) return frame->tick;
   return std::get<Checkpoint>(record).tick;
 }
 
