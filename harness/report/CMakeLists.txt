@@ -11,6 +11,6 @@ target_sources(afield_harness PRIVATE
   report.cc
   report_page.cc
   shot_digest.cc
-  stream_health.cc
+  stream_digest.cc
 )
 afield_embed(afield_harness ReportPageFiles "page/*")

@@ -12,7 +12,7 @@
 #include "harness/report/player_paths.h"
 #include "harness/report/recorded_paths.h"
 #include "harness/report/shot_digest.h"
-#include "harness/report/stream_health.h"
+#include "harness/report/stream_digest.h"
 #include "harness/run/trace_run.h"
 #include "io/base/shell_words.h"
 
@@ -61,7 +61,7 @@ struct RecordDigests {
   EventDigest events;
   ShotDigest shots;
   RecordedPaths paths;
-  std::vector<StreamHealth> streams;
+  std::vector<StreamDigest> streams;
 };
 
 int CountPlayers(const TraceReader& trace) {
@@ -176,7 +176,7 @@ Value GatherReport(const GameCatalog& games, const TraceReader& trace, const Tra
   report["events"] = std::move(records.events).Finish(thinned);
   report["shots"] = std::move(records.shots).Finish(thinned);
   report["streams"] = Value::Array{};
-  for (StreamHealth& stream : records.streams) report["streams"].Append(std::move(stream).Finish());
+  for (StreamDigest& stream : records.streams) report["streams"].Append(std::move(stream).Finish());
   if (trace.Streams().size() > kMostStreams) {
     thinned.push_back(
         Cat("The first ", kMostStreams, " of ", trace.Streams().size(), " streams are shown."));

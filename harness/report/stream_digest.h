@@ -12,10 +12,10 @@
 namespace afield {
 
 // How well one stream did: its rate, gaps, latency, and the accuracy that it claimed.
-class StreamHealth {
+class StreamDigest {
  public:
   // `length` is the run's.
-  StreamHealth(StreamDeclaration declaration, Duration length);
+  StreamDigest(StreamDeclaration declaration, Duration length);
 
   // Every data sample is counted first, which finds the stream's usual pace, and then added.
   void Count(const Sample& sample);

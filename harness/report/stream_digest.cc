@@ -1,4 +1,4 @@
-#include "harness/report/stream_health.h"
+#include "harness/report/stream_digest.h"
 
 #include <algorithm>
 #include <array>
@@ -46,10 +46,10 @@ Value MedianAndTail(const LogHistogram& histogram, Value series, int decimals) {
 
 }  // namespace
 
-StreamHealth::StreamHealth(StreamDeclaration declaration, Duration length)
+StreamDigest::StreamDigest(StreamDeclaration declaration, Duration length)
     : declaration_(std::move(declaration)), length_(std::max(length, Duration{1})) {}
 
-void StreamHealth::Count(const Sample& sample) {
+void StreamDigest::Count(const Sample& sample) {
   ++kinds_[SampleKindOf(sample.payload)];
   if (!IsMeasurement(sample.payload)) return;
   // Samples that arrive together say nothing of the pace.
@@ -59,7 +59,7 @@ void StreamHealth::Count(const Sample& sample) {
   counted_ = sample.arrival;
 }
 
-void StreamHealth::Add(const Sample& sample) {
+void StreamDigest::Add(const Sample& sample) {
   if (!IsMeasurement(sample.payload)) return;
   if (slices_.empty()) {
     double slices = kMostSlices;
@@ -81,7 +81,7 @@ void StreamHealth::Add(const Sample& sample) {
   added_ = sample.arrival;
 }
 
-void StreamHealth::NoteSilence(Time until) {
+void StreamDigest::NoteSilence(Time until) {
   if (!added_ || !gap_threshold_ || until - *added_ <= *gap_threshold_) return;
   const Gap gap{*added_, until - *added_};
   ++gaps_;
@@ -92,7 +92,7 @@ void StreamHealth::NoteSilence(Time until) {
   if (longest_gaps_.size() > kMostGaps) longest_gaps_.pop_back();
 }
 
-void StreamHealth::NoteLatency(const Sample& sample, Slice& slice) {
+void StreamDigest::NoteLatency(const Sample& sample, Slice& slice) {
   if (!sample.device_time) return;
   Duration delay = sample.arrival - *sample.device_time;
   if (declaration_.clock == DeviceClock::kFree) {
@@ -109,7 +109,7 @@ void StreamHealth::NoteLatency(const Sample& sample, Slice& slice) {
   slice.latency_s.Add(delay.seconds());
 }
 
-void StreamHealth::NoteAccuracy(const Payload& payload, Slice& slice) {
+void StreamDigest::NoteAccuracy(const Payload& payload, Slice& slice) {
   const auto note = [](std::optional<double> value, LogHistogram& all, Mean& mean) {
     if (!value || !std::isfinite(*value) || *value < 0) return;
     all.Add(*value);
@@ -125,7 +125,7 @@ void StreamHealth::NoteAccuracy(const Payload& payload, Slice& slice) {
   }
 }
 
-Value StreamHealth::Series(Mean Slice::*measure, int decimals) const {
+Value StreamDigest::Series(Mean Slice::*measure, int decimals) const {
   Value::Array series;
   for (const Slice& slice : slices_) {
     const Mean& mean = slice.*measure;
@@ -134,7 +134,7 @@ Value StreamHealth::Series(Mean Slice::*measure, int decimals) const {
   return series;
 }
 
-Value StreamHealth::Rates() const {
+Value StreamDigest::Rates() const {
   if (!gap_threshold_) return {};
   const double slice_s = length_.seconds() / static_cast<double>(slices_.size());
   LogHistogram rates_hz;
@@ -151,7 +151,7 @@ Value StreamHealth::Rates() const {
   return MedianAndTail(rates_hz, std::move(series), 3);
 }
 
-Value StreamHealth::Finish() && {
+Value StreamDigest::Finish() && {
   NoteSilence(Time{} + length_);
   Value::Array kinds;
   for (const auto& [name, count] : kinds_) {
