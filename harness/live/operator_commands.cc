@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
@@ -16,11 +17,12 @@ namespace afield {
 namespace {
 
 constexpr std::string_view kRecentreCommand = "recentre";
+constexpr Duration kTimeToDeclare = Seconds(3);
 
 class ButtonsAsCommands final : public Source {
  public:
-  ButtonsAsCommands(std::unique_ptr<Source> source, std::vector<CommandButton> buttons)
-      : source_(std::move(source)), buttons_(std::move(buttons)) {}
+  ButtonsAsCommands(std::unique_ptr<Source> source, std::vector<CommandButton> buttons, Warn warn)
+      : source_(std::move(source)), buttons_(std::move(buttons)), warn_(std::move(warn)) {}
 
   absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
     polled_.clear();
@@ -36,11 +38,21 @@ class ButtonsAsCommands final : public Source {
       }
       samples.push_back(std::move(sample));
     }
+    if (warn_ && until > Time{} + kTimeToDeclare) WarnOfIdleButtons(std::exchange(warn_, nullptr));
     return status;
   }
   bool has_more() const override { return source_->has_more(); }
 
  private:
+  void WarnOfIdleButtons(const Warn& warn) const {
+    for (const CommandButton& bound : buttons_) {
+      const auto has_part = [&bound](const auto& stream) { return stream.second == bound.part; };
+      if (std::any_of(parts_.begin(), parts_.end(), has_part)) continue;
+      warn(Cat("--button: no device has the role ", bound.part, ", so nothing gives its ",
+               bound.command, ". Write ", bound.part, "= before the device's URI."));
+    }
+  }
+
   const CommandButton* Find(StreamId stream, const ButtonEdge& edge) {
     for (const CommandButton& bound : buttons_) {
       if (bound.button == edge.button && bound.part == parts_[stream]) return &bound;
@@ -50,6 +62,7 @@ class ButtonsAsCommands final : public Source {
 
   std::unique_ptr<Source> source_;
   std::vector<CommandButton> buttons_;
+  Warn warn_;  // Until it has been used.
   std::map<StreamId, std::string> parts_;
   std::vector<Sample> polled_;
 };
@@ -121,9 +134,10 @@ absl::StatusOr<CommandButton> CommandButton::Parse(std::string_view text) {
 }
 
 std::unique_ptr<Source> WithCommandButtons(std::unique_ptr<Source> source,
-                                           std::vector<CommandButton> buttons) {
+                                           std::vector<CommandButton> buttons, Warn warn) {
   if (buttons.empty()) return source;
-  return std::make_unique<ButtonsAsCommands>(std::move(source), std::move(buttons));
+  return std::make_unique<ButtonsAsCommands>(std::move(source), std::move(buttons),
+                                             std::move(warn));
 }
 
 std::unique_ptr<Source> MakeOperatorSource(int player, RunSignals& signals, int terminal) {

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "afield/source.h"
 #include "harness/live/signals.h"
+#include "io/base/warn.h"
 
 namespace afield {
 
@@ -22,8 +23,9 @@ struct CommandButton {
   static absl::StatusOr<CommandButton> Parse(std::string_view text);
 };
 
+// Warns of a button whose role no stream has after a few seconds, which is likely a slip.
 std::unique_ptr<Source> WithCommandButtons(std::unique_ptr<Source> source,
-                                           std::vector<CommandButton> buttons);
+                                           std::vector<CommandButton> buttons, Warn warn);
 
 // Gives a command for each signal that asks for one, and a bookmark for each line that is typed at
 // `terminal`, unless that is -1. Its stream, "operator", is declared when it is first needed.

@@ -119,7 +119,8 @@ absl::Status Station::OpenWindow(const RunSetup& setup) {
 void Station::AddSources() {
   const Leftovers left = LeftBy(options_.devices);
   devices_->Start(clock_);
-  sources_.push_back(WithCommandButtons(std::make_unique<LentSource>(*devices_), options_.buttons));
+  sources_.push_back(
+      WithCommandButtons(std::make_unique<LentSource>(*devices_), options_.buttons, warner()));
   if (window_ != nullptr) sources_.push_back(window_->Controls(left.controls));
   const int terminal = left.standard_input && isatty(STDIN_FILENO) != 0 ? STDIN_FILENO : -1;
   sources_.push_back(MakeOperatorSource(player_, signals_, terminal));
