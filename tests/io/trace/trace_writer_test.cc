@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "io/trace/mcap/spill_buffer.h"
 #include "io/trace/recover.h"
 #include "tests/io/trace/example_trace.h"
 #include "tests/support/files.h"
@@ -42,6 +43,33 @@ TEST_F(TraceWriting, AKilledRecordingOfLittleDataLosesAtMostASecond) {
   EXPECT_EQ(cursor.losses()[0].kind, TraceLoss::Kind::kNeverClosed);
   EXPECT_THAT(cursor.losses()[0].ToString(),
               testing::EndsWith("the file was never closed; whatever came after 9 s is lost"));
+}
+
+TEST(SpillBuffer, GivesBackEveryByteAndHoldsFew) {
+  const ScratchFolder folder;
+  SpillBuffer buffer(folder.Path("a.mcap"));
+  std::string all;
+  for (int i = 0; i < 100'000; ++i) {
+    all += std::to_string(i);
+    buffer.Append(std::to_string(i));
+    ASSERT_LT(buffer.bytes_in_memory(), SpillBuffer::kMostInMemory);
+  }
+  std::string read;
+  EXPECT_THAT(buffer.Read([&](std::string_view piece) { return read += piece, absl::OkStatus(); }),
+              IsOk());
+  EXPECT_TRUE(read == all);
+  EXPECT_EQ(buffer.size(), all.size());
+  EXPECT_THAT(FilesIn(folder.path(), ""), testing::IsEmpty());
+}
+
+TEST_F(TraceWriting, AnIndexTooLargeForMemoryIsWhole) {
+  TraceWriter writer =
+      TraceWriter::Create(OutputFile::Create(path).value(), ExampleHeader(), {.bytes = 1}).value();
+  for (const TraceRecord& record : ExampleRun(2000)) ASSERT_THAT(writer.Write(record), IsOk());
+  ASSERT_THAT(writer.Close(), IsOk());
+  const TraceSurvey survey = TraceReader::Open(path).value().Survey();
+  EXPECT_THAT(survey.losses, testing::IsEmpty());
+  EXPECT_EQ(survey.ticks, 2000);
 }
 
 TEST_F(TraceWriting, AFullChunkEndsOnlyBetweenTicks) {
