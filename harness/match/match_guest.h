@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ namespace afield {
 struct MatchGuestOptions {
   MatchClientOptions client{};
   Value rig{};  // This player's own. Null is the default rig.
+  std::string rig_origin = "rig";  // What error messages call it.
   // Each press that does not say what its player saw is stamped with the time being shown. Without
   // this, no press says, and shots are judged against the server's present.
   bool compensate_lag = true;
@@ -76,13 +78,13 @@ class MatchGuest {
     std::map<StreamId, StreamId> streams;
   };
 
+  absl::Status Follow(const std::vector<Sink*>& sinks, std::optional<Tick> up_to);
   absl::Status Begin(const TraceHeader& header);
-  absl::Status StepDue(const std::vector<Sink*>& sinks, std::optional<Tick> up_to);
+  absl::StatusOr<bool> StepDue(const std::vector<Sink*>& sinks, std::optional<Tick> up_to);
   absl::Status Step(const SteppedTick& tick, const std::vector<Sink*>& sinks);
   void Compare(const SteppedTick& tick);
   absl::Status PollSources();
-  absl::Status Adopt(Input& input, Sample& sample);
-  void SaveEvidence(Tick tick, std::string_view side, std::string_view text);
+  absl::Status Adopt(Input& input, Sample sample);
 
   const GameCatalog& games_;
   MatchGuestOptions options_;
@@ -91,11 +93,14 @@ class MatchGuest {
   std::unique_ptr<Simulation> simulation_;
   std::vector<Input> inputs_;
   StreamId stream_count_ = 0;
+  std::vector<Sample> polled_;
   std::vector<Sample> own_samples_;
   MatchGuestCounts counts_;
   Tick ticks_told_ = 0;
   Tick ticks_verified_ = 0;  // One past the newest.
   std::optional<Tick> last_mismatch_;
+  std::set<Tick> written_up_;  // Here, and not yet by the server.
+  absl::Status failure_;
   bool diverged_ = false;
   bool ready_ = false;
   bool ended_ = false;

@@ -35,6 +35,7 @@ class MatchHost final : public Sink {
 
  private:
   class Inquiry;
+  void Open(const MismatchReport& report);
   void Inquire();
 
   const Run& run_;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -22,7 +21,8 @@ struct MatchClientOptions {
   bool spectator = false;
   // Whoever joins a match with the same ticket is the same player. By default it is a new one.
   std::optional<Secret> ticket{};
-  // How long to go on calling a server that does not answer, at first or after losing it.
+  // How long to go on calling a server that does not answer: at first, and after losing it.
+  Duration first_patience = Seconds(10);
   Duration patience = Seconds(30);
   Warn tell{};
 };
@@ -60,6 +60,8 @@ class MatchClient {
   // The time of the run to show: a steady clock, far enough behind the server's that nearly every
   // tick has come by its end. It never goes back.
   Time now() const;
+  // How far the clock is ahead of now(), as of the last Update.
+  Duration clock_lead() const;
   // How many ticks the server had stepped, as far as has been heard.
   Tick ticks_heard() const;
   // Every tick that the server had stepped when it last admitted this client has come.

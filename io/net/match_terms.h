@@ -20,6 +20,9 @@ struct SteppedTick {
   uint64_t hash = 0;
   std::vector<Sample> samples{};
 
+  bool ends_match() const {
+    return !samples.empty() && std::holds_alternative<EndOfRun>(samples.back().payload);
+  }
   bool operator==(const SteppedTick&) const = default;
 };
 

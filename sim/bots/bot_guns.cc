@@ -35,18 +35,23 @@ class WithoutGuns final : public Source {
 
 class GunsForAll final : public Source {
  public:
-  GunsForAll(const GameDefinition& game, uint64_t seed) : game_(game), seed_(seed) {}
+  GunsForAll(const GameDefinition& game, uint64_t seed, const std::set<int>& only)
+      : game_(game), seed_(seed), for_all_(only.empty()) {
+    for (const int player : only) guns_[player] = nullptr;
+  }
 
   absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
     for (const Player& player : seen.world().players()) {
-      std::unique_ptr<Source>& gun = guns_[player.number];
-      if (gun == nullptr) gun = MakeGunSource(game_, player.number, seed_);
+      if (for_all_) guns_.try_emplace(player.number);
+    }
+    for (auto& [player, gun] : guns_) {
+      if (gun == nullptr) gun = MakeGunSource(game_, player, seed_);
       const size_t first = samples.size();
       AFIELD_RETURN_IF_ERROR(gun->Poll(until, seen, samples));
       // Each bot numbers its streams from zero.
       for (size_t i = first; i < samples.size(); ++i) {
         samples[i].stream =
-            samples[i].stream * StreamId{kMaxPlayers} + static_cast<StreamId>(player.number - 1);
+            samples[i].stream * StreamId{kMaxPlayers} + static_cast<StreamId>(player - 1);
       }
     }
     return absl::OkStatus();
@@ -56,17 +61,18 @@ class GunsForAll final : public Source {
  private:
   const GameDefinition& game_;
   uint64_t seed_;
+  bool for_all_;
   std::map<int, std::unique_ptr<Source>> guns_;
 };
 
 }  // namespace
 
 void ReplaceGunsWithBots(const GameDefinition& game, uint64_t seed,
-                         std::vector<std::unique_ptr<Source>>& sources) {
+                         std::vector<std::unique_ptr<Source>>& sources, const std::set<int>& only) {
   for (std::unique_ptr<Source>& source : sources) {
     source = std::make_unique<WithoutGuns>(std::move(source));
   }
-  sources.push_back(std::make_unique<GunsForAll>(game, seed));
+  sources.push_back(std::make_unique<GunsForAll>(game, seed, only));
 }
 
 }  // namespace afield

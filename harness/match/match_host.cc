@@ -1,0 +1,125 @@
+#include "harness/match/match_host.h"
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "harness/checks/findings.h"
+#include "harness/match/evidence.h"
+#include "harness/run/recorder.h"
+
+namespace afield {
+namespace {
+
+class JoinerSource final : public Source {
+ public:
+  explicit JoinerSource(MatchServer& server) : server_(server) {}
+
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+    server_.Update();
+    server_.TakeSamples(until, samples);
+    return absl::OkStatus();
+  }
+  bool has_more() const override { return false; }
+
+ private:
+  MatchServer& server_;
+};
+
+// It leaves out the command line, which is the operator's own business.
+TraceHeader HeaderForClients(const Run& run) {
+  return {.setup = run.setup(),
+          .rate = run.rate(),
+          .revision = run.simulation().revision(),
+          .writer = Cat("afield ", Version())};
+}
+
+}  // namespace
+
+// The match has moved on by the time a mismatch is reported. So its tick is stepped again from the
+// checkpoint before, a little in each tick of the match.
+class MatchHost::Inquiry {
+ public:
+  Inquiry(const MismatchReport& report, MatchExcerpt excerpt)
+      : report_(report), excerpt_(std::move(excerpt)) {}
+
+  const MismatchReport& report() const { return report_; }
+
+  // The evidence, once it is ready.
+  absl::StatusOr<std::optional<std::string>> Advance(const GameDefinition& game,
+                                                     const RunSetup& setup) {
+    constexpr int kTicksAtOnce = 16;
+    if (simulation_ == nullptr) {
+      AFIELD_ASSIGN_OR_RETURN(simulation_, Simulation::Create(game, setup));
+      if (excerpt_.checkpoint) AFIELD_RETURN_IF_ERROR(simulation_->Restore(*excerpt_.checkpoint));
+    }
+    for (int i = 0; i < kTicksAtOnce && stepped_ < excerpt_.ticks.size(); ++i) {
+      simulation_->Step(excerpt_.ticks[stepped_++].samples);
+    }
+    if (stepped_ < excerpt_.ticks.size()) return std::optional<std::string>();
+    const SteppedTick& last = excerpt_.ticks.back();
+    std::string text = DescribeEvidence(*simulation_, last.samples);
+    if (simulation_->hash() != last.hash) {
+      text += Cat("The server did not repeat itself: in the match, its hash was ",
+                  DescribeHash(last.hash), ". Some state is not listed in Visit, or is not pure.\n");
+    }
+    return std::optional(std::move(text));
+  }
+
+ private:
+  MismatchReport report_;
+  MatchExcerpt excerpt_;
+  std::unique_ptr<Simulation> simulation_;
+  size_t stepped_ = 0;
+};
+
+MatchHost::MatchHost(Run& run, const GameDefinition& game, Transport& transport, Clock& clock,
+                     MatchHostOptions options)
+    : run_(run),
+      game_(game),
+      options_(std::move(options)),
+      server_(HeaderForClients(run), transport, clock, options_.server) {
+  run.Add(std::make_unique<JoinerSource>(server_));
+}
+
+MatchHost::~MatchHost() = default;
+
+absl::Status MatchHost::OnInputs(Tick tick, std::span<const Sample> samples) {
+  tick_.tick = tick;
+  tick_.samples.assign(samples.begin(), samples.end());
+  return absl::OkStatus();
+}
+
+absl::Status MatchHost::OnTick(const Simulation& simulation) {
+  tick_.hash = simulation.hash();
+  server_.Publish(tick_, simulation.at_checkpoint() ? std::optional(simulation.Save()) : std::nullopt);
+  for (const MismatchReport& report : server_.TakeMismatches()) Open(report);
+  if (!inquiries_.empty()) Inquire();
+  while (tick_.ends_match() && !inquiries_.empty()) Inquire();
+  return absl::OkStatus();
+}
+
+void MatchHost::Open(const MismatchReport& report) {
+  const int player = report.member.player;
+  if (const Warn& tell = options_.server.tell) {
+    tell(Cat(player == 0 ? "a spectator" : Cat("player", player), " has another hash, ",
+             DescribeHash(report.hash), ", at ", DescribeTick(report.tick, run_.rate()),
+             ", and is restored from a checkpoint."));
+  }
+  if (inquiries_opened_ == kMaxEvidenceFiles) return;
+  if (std::optional<MatchExcerpt> excerpt = server_.ExcerptTo(report.tick)) {
+    inquiries_.push_back(std::make_unique<Inquiry>(report, *std::move(excerpt)));
+    ++inquiries_opened_;
+  }
+}
+
+void MatchHost::Inquire() {
+  Inquiry& inquiry = *inquiries_.front();
+  const absl::StatusOr<std::optional<std::string>> evidence = inquiry.Advance(game_, run_.setup());
+  if (evidence.ok() && !evidence->has_value()) return;
+  const std::string text = evidence.ok() ? **evidence : Cat(evidence.status().message(), "\n");
+  const MismatchReport& report = inquiry.report();
+  SaveEvidence(options_.evidence_folder, report.tick, "server", text, options_.server.tell);
+  server_.SendEvidence(report.member.id, report.tick, text);
+  inquiries_.pop_front();
+}
+
+}  // namespace afield

@@ -1,0 +1,208 @@
+#include "io/net/enet_transport.h"
+
+#include <arpa/inet.h>
+#include <enet/enet.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <map>
+
+#include "core/base/status_macros.h"
+#include "core/base/text.h"
+#include "io/base/clock.h"
+#include "io/net/match_terms.h"
+#include "io/net/wire_bytes.h"
+
+namespace afield {
+namespace {
+
+constexpr size_t kEnetPeers = 256;
+// So that one machine cannot take every place. A whole match may still come from one.
+constexpr size_t kEnetPeersPerAddress = 128;
+constexpr size_t kEnetWaitingBytes = 256 << 10;
+constexpr int kEnetSocketBytes = 4 << 20;
+// ENet would back off for far longer between its attempts.
+constexpr Duration kRedialAfter = Milliseconds(700);
+constexpr Duration kSweepGap = Milliseconds(500);
+// Between these, a client finds a dead ENet connection before it gives up on the match's.
+constexpr Duration kClientForgetsAfter = Seconds(2);
+constexpr Duration kServerForgetsAfter = kLongestSilence + Seconds(1);
+
+ServerAddress AddressOf(const ENetAddress& address) { return {ntohl(address.host), address.port}; }
+ENetAddress AddressOf(const ServerAddress& address) { return {htonl(address.ip), address.port}; }
+
+class EnetHostTransport final : public EnetTransport {
+ public:
+  EnetHostTransport(ENetHost* host, const ServerAddress& address, bool serving)
+      : host_(host), address_(address), serving_(serving) {
+    host->maximumPacketSize = kMaxDatagramBytes;
+    host->maximumWaitingData = kEnetWaitingBytes;
+    host->duplicatePeers = kEnetPeersPerAddress;
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, kEnetSocketBytes);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, kEnetSocketBytes);
+  }
+  ~EnetHostTransport() override {
+    for (const auto& [id, link] : links_) enet_peer_disconnect_now(link.peer, 0);
+    enet_host_destroy(host_);
+  }
+
+  ServerAddress address() const override { return address_; }
+
+  void Send(PeerId to, std::string_view bytes) override {
+    const auto link = links_.find(to);
+    if (link == links_.end()) {
+      if (!serving_) early_ = bytes;
+      return;
+    }
+    // ENet drops unreliable packets when it senses congestion, which jitter alone sets off.
+    link->second.peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+    ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
+    if (packet != nullptr && enet_peer_send(link->second.peer, 0, packet) != 0) {
+      enet_packet_destroy(packet);
+    }
+    unflushed_ = true;
+  }
+
+  void Flush() override {
+    if (std::exchange(unflushed_, false)) enet_host_flush(host_);
+  }
+
+  bool Receive(Datagram& datagram) override {
+    ENetEvent event;
+    while (enet_host_service(host_, &event, 0) > 0) {
+      if (event.type == ENET_EVENT_TYPE_CONNECT) Welcome(event.peer);
+      if (event.type == ENET_EVENT_TYPE_DISCONNECT) Forget(event.peer);
+      if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
+      const auto id = ids_.find(event.peer);
+      const bool wanted = id != ids_.end() && event.packet->dataLength > 0;
+      if (wanted) {
+        datagram.peer = id->second;
+        datagram.bytes = WireText({event.packet->data, event.packet->dataLength});
+      }
+      enet_packet_destroy(event.packet);
+      if (wanted) return true;
+    }
+    Tend();
+    return false;
+  }
+
+  void Wait(Duration longest) override {
+    if (longest <= Duration{} || !enet_list_empty(&host_->dispatchQueue)) return;
+    pollfd socket{.fd = host_->socket, .events = POLLIN};
+    const timespec timeout{longest.ns / kNanosecondsPerSecond, longest.ns % kNanosecondsPerSecond};
+    ppoll(&socket, 1, &timeout, nullptr);
+  }
+
+  void Vouch(PeerId peer) override {
+    if (const auto link = links_.find(peer); link != links_.end()) link->second.vouched = now_;
+  }
+
+  std::string NameOf(PeerId peer) const override {
+    const auto link = links_.find(peer);
+    return link == links_.end() ? "a closed address"
+                                : AddressOf(link->second.peer->address).ToString();
+  }
+
+ private:
+  struct Link {
+    ENetPeer* peer = nullptr;
+    Time vouched{};
+  };
+
+  void Welcome(ENetPeer* peer) {
+    Forget(peer);
+    if (!serving_ && peer != dialled_) return enet_peer_reset(peer);
+    const PeerId id = serving_ ? ++last_id_ : kServerPeer;
+    links_[id] = {peer, clock_.Now()};
+    ids_[peer] = id;
+    if (!early_.empty()) Send(id, std::exchange(early_, ""));
+  }
+
+  void Forget(ENetPeer* peer) {
+    const auto id = ids_.find(peer);
+    if (id == ids_.end()) return;
+    links_.erase(id->second);
+    ids_.erase(id);
+  }
+
+  void Tend() {
+    now_ = clock_.Now();
+    if (now_ - swept_ >= kSweepGap) {
+      // After a stall of this process, those who are still there have yet to be vouched for.
+      if (now_ - swept_ < kSweepGap + kSweepGap) Sweep();
+      swept_ = now_;
+    }
+    if (serving_ || !links_.empty() || now_ - dialled_at_ < kRedialAfter) return;
+    if (dialled_ != nullptr) enet_peer_reset(dialled_);
+    const ENetAddress server = AddressOf(address_);
+    dialled_ = enet_host_connect(host_, &server, 1, 0);
+    dialled_at_ = now_;
+    enet_host_flush(host_);
+  }
+
+  void Sweep() {
+    const Duration limit = serving_ ? kServerForgetsAfter : kClientForgetsAfter;
+    for (auto link = links_.begin(); link != links_.end();) {
+      const Link tended = (link++)->second;
+      if (now_ - tended.vouched <= limit) continue;
+      Forget(tended.peer);
+      enet_peer_disconnect_now(tended.peer, 0);
+    }
+  }
+
+  ENetHost* host_;
+  ServerAddress address_;
+  bool serving_;
+  SystemClock clock_;
+  Time now_ = clock_.Now();
+  Time swept_ = now_;
+  std::map<PeerId, Link> links_;
+  std::map<ENetPeer*, PeerId> ids_;
+  PeerId last_id_ = 0;
+  bool unflushed_ = false;
+  ENetPeer* dialled_ = nullptr;
+  Time dialled_at_ = now_ - kRedialAfter;
+  std::string early_;  // A client's last datagram from before it was connected.
+};
+
+absl::Status CheckAccess(const ServerAddress& address, const AccessKey& key) {
+  if (address.is_loopback() || key.present()) return absl::OkStatus();
+  return BadInput(address.ToString(),
+                  ": any address but loopback needs a key. Give every machine the same one, in "
+                  "$AFIELD_KEY or with --key-file.");
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Serve(const ServerAddress& address,
+                                                                    const AccessKey& key) {
+  AFIELD_RETURN_IF_ERROR(CheckAccess(address, key));
+  const ENetAddress wanted = AddressOf(address);
+  ENetHost* host = enet_initialize() == 0 ? enet_host_create(&wanted, kEnetPeers, 1, 0, 0) : nullptr;
+  if (host == nullptr) {
+    const int error = errno;
+    return BadInput("cannot serve on ", address.ToString(), ": ", std::strerror(error),
+                    error == EADDRNOTAVAIL ? ". Give one of this machine's addresses, or 0.0.0.0."
+                                           : ". Choose another port.");
+  }
+  return std::make_unique<EnetHostTransport>(host, AddressOf(host->address), true);
+}
+
+absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Dial(const ServerAddress& address,
+                                                                   const AccessKey& key) {
+  if (address.port == 0 || address.ip == INADDR_ANY) {
+    return BadInput(address.ToString(), " is no one place. Give the server's address and port.");
+  }
+  AFIELD_RETURN_IF_ERROR(CheckAccess(address, key));
+  // A match on this machine opens no port to any other.
+  const ENetAddress own = AddressOf(ServerAddress{address.is_loopback() ? INADDR_LOOPBACK : INADDR_ANY});
+  ENetHost* host = enet_initialize() == 0 ? enet_host_create(&own, 1, 1, 0, 0) : nullptr;
+  if (host == nullptr) {
+    return absl::UnavailableError(Cat("cannot open a UDP socket: ", std::strerror(errno), "."));
+  }
+  return std::make_unique<EnetHostTransport>(host, address, false);
+}
+
+}  // namespace afield
