@@ -45,6 +45,7 @@ std::span<const SubcommandEntry> Subcommands();
 std::unique_ptr<Subcommand> MakeImportCommand();
 std::unique_ptr<Subcommand> MakeSimulateCommand();
 std::unique_ptr<Subcommand> MakeLiveCommand();
+std::unique_ptr<Subcommand> MakeDoctorCommand();
 std::unique_ptr<Subcommand> MakeReplayCommand();
 std::unique_ptr<Subcommand> MakeExpectCommand();
 std::unique_ptr<Subcommand> MakeDiffCommand();

@@ -12,6 +12,8 @@ std::span<const SubcommandEntry> Subcommands() {
                       "patrol --seed 7 --sensors gps -o patrol.mcap", MakeSimulateCommand},
       SubcommandEntry{"live", "Play in real time, with keyboard, mouse and gamepad.",
                       "--level campus --record game.mcap", MakeLiveCommand},
+      SubcommandEntry{"doctor", "Listen to devices, and say how each is doing and what is wrong.",
+                      "gpsd://127.0.0.1:2947 gun=imu:///dev/ttyACM0", MakeDoctorCommand},
       SubcommandEntry{"replay", "Simulate traces again from their inputs, and check the results.",
                       "traces --jobs 2 --junit results.xml", MakeReplayCommand},
       SubcommandEntry{"expect", "Draft a file of expectations from a trace's events.",

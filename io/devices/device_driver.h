@@ -71,7 +71,8 @@ struct DevicePlan {
   std::vector<StreamDeclaration> streams;
   // Keys of a stream's entry in the rig that the protocol settles, such as "axes". The rig wins.
   Value stream_defaults{};
-  Value& rig;  // The run's.
+  bool adds_streams = false;  // Named URI#ROLE, and given the same keys.
+  Value& rig;                 // The run's.
   std::vector<std::string>& input_paths;
   const Warn& warn;  // Not to be kept.
 };

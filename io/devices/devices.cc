@@ -102,7 +102,9 @@ absl::StatusOr<std::unique_ptr<Devices>> Devices::Open(std::span<const std::stri
     }
     AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<DeviceDriver> driver, group.scheme->make(plan));
     for (const DeviceUri& uri : plan.uris) {
-      AFIELD_RETURN_IF_ERROR(StoreDeviceInRig(uri, uri.text, plan.stream_defaults, rig));
+      AFIELD_ASSIGN_OR_RETURN(const Value typed, FrameKeysOf(uri));
+      StoreStreamEntry(uri.text, plan.stream_defaults, typed, rig);
+      if (plan.adds_streams) StoreStreamEntry(uri.text + "#*", plan.stream_defaults, typed, rig);
     }
     devices->members_.push_back(
         {std::make_unique<DeviceThread>(std::move(driver), std::move(plan.streams))});

@@ -4,8 +4,10 @@ target_sources(afield_io PRIVATE
   calendar.cc
   column_name.cc
   decoder.cc
+  fastrak_decoder.cc
   gpsd_decoder.cc
   gpx_decoder.cc
+  intersense_decoder.cc
   json_keys.cc
   jsonl_decoder.cc
   line_decoder.cc
@@ -14,6 +16,9 @@ target_sources(afield_io PRIVATE
   nmea_decoder.cc
   nmea_sentence.cc
   numbers.cc
+  opentrack_decoder.cc
+  osc_decoder.cc
+  printed_table_decoder.cc
   ros_decoder.cc
   sample_json.cc
   table_clock.cc

@@ -52,11 +52,12 @@ void Learn(std::optional<T>& known, const std::optional<T>& news) {
 
 class GpsdDecoder final : public LineDecoder {
  public:
-  explicit GpsdDecoder(std::string origin)
+  GpsdDecoder(std::string origin, bool live)
       : LineDecoder({.origin = std::move(origin),
                      .format = "gpsd",
                      .description = "gpsd reports",
-                     .timescale = Timescale::kUtc}) {}
+                     .timescale = Timescale::kUtc}),
+        live_(live) {}
 
   absl::Status Flush(Readings& out) override {
     for (uint32_t channel = 0; channel < receivers_.size(); ++channel) Close(channel, out);
@@ -74,6 +75,8 @@ class GpsdDecoder final : public LineDecoder {
     std::optional<Time> time{};
     int64_t line = 0;
     bool has_gst = false;
+    std::optional<double> hdop{};  // Of the newest SKY.
+    std::optional<int> satellites{};
   };
 
   absl::Status OnLine(std::string_view line, int64_t number, Readings& out) override {
@@ -87,6 +90,7 @@ class GpsdDecoder final : public LineDecoder {
     }
     JsonKeys keys(*object);
     const std::string type = keys.Text("class").value_or("");
+    if (live_) WatchReceivers(type, keys, number, out);
     if (type != "TPV" && type != "SKY" && type != "GST") return absl::OkStatus();
     const std::optional<uint32_t> channel =
         report_.ChannelFor(keys.Text("device").value_or(""), number);
@@ -97,6 +101,26 @@ class GpsdDecoder final : public LineDecoder {
     if (type == "GST") OnGst(keys, receivers_[*channel]);
     if (!keys.fault().empty()) report_.Skip(number, keys.fault());
     return absl::OkStatus();
+  }
+
+  void WatchReceivers(const std::string& type, JsonKeys& keys, int64_t number, Readings& out) {
+    const Value* devices = keys.Find("devices");
+    const Value* activated = keys.Find("activated");
+    std::string device;
+    std::string why;
+    if (type == "DEVICES" && devices != nullptr && *devices == Value(Value::Array{})) {
+      why = "gpsd has no receiver. Plug one in, or name its port in /etc/default/gpsd.";
+    } else if (type == "DEVICE" && activated != nullptr && *activated == Value(0)) {
+      device = keys.Text("path").value_or("");
+      why = Cat("gpsd has lost its receiver ", Excerpt(device), ". Check the cable.");
+    } else {
+      return;
+    }
+    if (const std::optional<uint32_t> channel = report_.ChannelFor(device, number)) {
+      receivers_.resize(report_.channels.size());
+      Close(*channel, out);
+      out.push_back({.channel = *channel, .payload = LinkStatus{false, why}, .place = number});
+    }
   }
 
   void OnTpv(JsonKeys& keys, uint32_t channel, int64_t number, Readings& out) {
@@ -123,7 +147,12 @@ class GpsdDecoder final : public LineDecoder {
                                              receiver.fix->lon_deg == lon_deg;
     if (!is_same) Close(channel, out);
     if (is_same && !receiver.fix) return;  // It has been flushed.
-    if (!receiver.fix) receiver = {.fix = GnssFix{}, .line = number};
+    if (!receiver.fix) {
+      receiver.fix =
+          live_ ? GnssFix{.hdop = receiver.hdop, .satellites = receiver.satellites} : GnssFix{};
+      receiver.line = number;
+      receiver.has_gst = false;
+    }
     receiver.time = time;
     GnssFix& fix = *receiver.fix;
     fix.lat_deg = *lat_deg;
@@ -150,9 +179,13 @@ class GpsdDecoder final : public LineDecoder {
   }
 
   static void OnSky(JsonKeys& keys, Receiver& receiver) {
+    const std::optional<double> hdop = keys.Number("hdop");
+    const std::optional<int> satellites = SatelliteCount(keys.Number("uSat"));
+    Learn(receiver.hdop, hdop);
+    Learn(receiver.satellites, satellites);
     if (!receiver.fix) return;
-    Learn(receiver.fix->hdop, keys.Number("hdop"));
-    Learn(receiver.fix->satellites, SatelliteCount(keys.Number("uSat")));
+    Learn(receiver.fix->hdop, hdop);
+    Learn(receiver.fix->satellites, satellites);
   }
 
   static void OnGst(JsonKeys& keys, Receiver& receiver) {
@@ -171,6 +204,7 @@ class GpsdDecoder final : public LineDecoder {
     receiver.fix.reset();
   }
 
+  const bool live_;
   std::vector<Receiver> receivers_;  // By channel.
   int64_t fixes_ = 0;
 };
@@ -178,7 +212,11 @@ class GpsdDecoder final : public LineDecoder {
 }  // namespace
 
 std::unique_ptr<Decoder> MakeGpsdDecoder(std::string origin) {
-  return std::make_unique<GpsdDecoder>(std::move(origin));
+  return std::make_unique<GpsdDecoder>(std::move(origin), false);
+}
+
+std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin) {
+  return std::make_unique<GpsdDecoder>(std::move(origin), true);
 }
 
 }  // namespace afield

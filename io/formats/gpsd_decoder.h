@@ -12,4 +12,8 @@ namespace afield {
 // GST reports are gathered into one GnssFix, which is given out when the next begins, or on Flush.
 std::unique_ptr<Decoder> MakeGpsdDecoder(std::string origin);
 
+// The same for a connection, which is flushed often. A fix has the newest SKY's satellites, and a
+// LinkStatus tells of a receiver that is missing. One with no device's name is of them all.
+std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin);
+
 }  // namespace afield

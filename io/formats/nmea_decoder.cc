@@ -81,6 +81,7 @@ class NmeaDecoder final : public Decoder {
                  .timescale = Timescale::kUtc,
                  .channels = {Channel{}}}),
         require_checksum_(options.require_checksum),
+        prompt_(options.prompt),
         clock_(options.start_utc) {}
 
   absl::Status Feed(std::string_view bytes, Readings& out) override {
@@ -125,9 +126,13 @@ class NmeaDecoder final : public Decoder {
         {"VTG", &NmeaDecoder::OnVtg}, {"ZDA", &NmeaDecoder::OnZda}, {"HDT", &NmeaDecoder::OnHdt}};
     ++sentences_;
     const std::string_view type = frame.type();
-    for (const auto& [name, handler] : kHandlers) {
-      if (name == type) (this->*handler)(NmeaFields(frame.body), out);
+    for (size_t i = 0; i < std::size(kHandlers); ++i) {
+      if (kHandlers[i].first != type) continue;
+      (this->*kHandlers[i].second)(NmeaFields(frame.body), out);
+      kinds_ |= 1U << i;
     }
+    const bool is_whole = usual_kinds_ != 0 && (usual_kinds_ & ~kinds_) == 0;
+    if (prompt_ && is_whole && epoch_ && epoch_->time_of_day && epoch_->has_fix()) CloseEpoch(out);
   }
 
   void OnGga(const NmeaFields& fields, Readings& out) {
@@ -282,6 +287,9 @@ class NmeaDecoder final : public Decoder {
       if (is_new_kind && kind != FixKind::kNone) return nullptr;
     }
     CloseEpoch(out);
+    // The first epoch may have been joined half way.
+    usual_kinds_ = fixes_ > 1 ? kinds_ : 0;
+    kinds_ = 0;
     epoch_ = Epoch{.time_of_day = time_of_day, .line = line_};
     ApplyEstimate();
     return &*epoch_;
@@ -339,6 +347,10 @@ class NmeaDecoder final : public Decoder {
   }
 
   const bool require_checksum_;
+  const bool prompt_;
+  // Sets of the kinds of sentence: since the last epoch began, and in the one before it.
+  unsigned kinds_ = 0;
+  unsigned usual_kinds_ = 0;
   NmeaFramer framer_;
   NmeaClock clock_;
   int64_t line_ = 0;

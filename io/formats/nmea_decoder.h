@@ -13,6 +13,8 @@ struct NmeaOptions {
   bool require_checksum = true;
   // Dates the fixes that come before the receiver's first date. It is within 12 hours of them.
   std::optional<Time> start_utc{};
+  // Gives a fix out as soon as its epoch has every kind of sentence that the one before it had.
+  bool prompt = false;
 };
 
 // Gathers each epoch's GGA, RMC, GLL, GNS, GSA, GST and VTG into one GnssFix, which is given out

@@ -48,8 +48,9 @@ VrpnHeader ReadVrpnHeader(std::string_view bytes, bool is_log) {
 
 class VrpnDecoder final : public Decoder {
  public:
-  explicit VrpnDecoder(std::string origin)
-      : Decoder({.origin = std::move(origin), .place_name = "byte", .format = "vrpn"}) {}
+  VrpnDecoder(std::string origin, VrpnRoster* roster)
+      : Decoder({.origin = std::move(origin), .place_name = "byte", .format = "vrpn"}),
+        roster_(roster) {}
 
   absl::Status Feed(std::string_view bytes, Readings& out) override {
     if (lost_) return absl::OkStatus();
@@ -106,6 +107,8 @@ class VrpnDecoder final : public Decoder {
   // there is only what came before.
   absl::Status LoseFraming() {
     const std::string cause = Cat(report_.Where(byte_), ": a message has an impossible length");
+    if (roster_ != nullptr)
+      return absl::DataLossError(Cat(cause, ". Check the server and the network."));
     if (!is_log_) return absl::DataLossError(Cat(cause, ". Connect again, or cut the file there."));
     lost_ = true;
     report_.warnings.push_back(Cat(cause, ", so the rest of the log is lost."));
@@ -116,8 +119,9 @@ class VrpnDecoder final : public Decoder {
     AlignedReader reader(payload, std::endian::big);
     if (header.type == kSenderDescription || header.type == kTypeDescription) {
       if (header.sender < 0 || header.sender >= kMostNames) return;
-      (header.type == kSenderDescription ? senders_ : types_)[header.sender] =
-          reader.Text().substr(0, 100);
+      const std::string name(reader.Text().substr(0, 100));
+      (header.type == kSenderDescription ? senders_ : types_)[header.sender] = name;
+      if (header.type == kSenderDescription) Enrol(&VrpnRoster::described, name);
       return;
     }
     const auto type = types_.find(header.type);
@@ -133,6 +137,7 @@ class VrpnDecoder final : public Decoder {
     } else if (type->second == "vrpn_Analog Channel") {
       reading = ReadAxes(reader);
     } else {
+      if (type->second == "vrpn_Button States") Enrol(&VrpnRoster::with_buttons, device);
       return;
     }
     if (!reading || reader.overrun()) {
@@ -142,10 +147,17 @@ class VrpnDecoder final : public Decoder {
     }
     if (header.seconds != 0) {
       time_ = Time{header.seconds * kNanosecondsPerSecond + int64_t{header.microseconds} * 1000};
+    } else if (roster_ != nullptr) {
+      time_.reset();
     }
     if (const std::optional<uint32_t> channel = report_.ChannelFor(device, byte_)) {
       out.push_back({*channel, time_, *std::move(reading), byte_});
     }
+  }
+
+  void Enrol(std::set<std::string> VrpnRoster::*list, const std::string& name) {
+    if (roster_ != nullptr && (roster_->*list).size() < size_t{kMostNames})
+      (roster_->*list).insert(name);
   }
 
   static std::optional<Payload> ReadPose(AlignedReader& reader, std::string& device) {
@@ -164,6 +176,7 @@ class VrpnDecoder final : public Decoder {
     return axes;
   }
 
+  VrpnRoster* roster_;  // Only for a connection.
   std::string pending_;
   int64_t byte_ = 0;  // Of the first that is pending.
   bool is_log_ = false;
@@ -176,7 +189,11 @@ class VrpnDecoder final : public Decoder {
 }  // namespace
 
 std::unique_ptr<Decoder> MakeVrpnDecoder(std::string origin) {
-  return std::make_unique<VrpnDecoder>(std::move(origin));
+  return std::make_unique<VrpnDecoder>(std::move(origin), nullptr);
+}
+
+std::unique_ptr<Decoder> MakeLiveVrpnDecoder(std::string origin, VrpnRoster& roster) {
+  return std::make_unique<VrpnDecoder>(std::move(origin), &roster);
 }
 
 }  // namespace afield

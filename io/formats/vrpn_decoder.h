@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,5 +16,15 @@ inline constexpr std::string_view kVrpnCookie = "vrpn: ver. ";
 // "Wand0", and its other sensors "Wand0/1" and so on. A message stamped zero takes the time of the
 // one before it.
 std::unique_ptr<Decoder> MakeVrpnDecoder(std::string origin);
+
+// What a server has shown of its devices.
+struct VrpnRoster {
+  // A server also describes its own parts, and any name that some client has asked for.
+  std::set<std::string> described{};
+  std::set<std::string> with_buttons{};  // These may rightly be silent.
+};
+
+// The same for a connection, where a message stamped zero has no time. `roster` must outlive it.
+std::unique_ptr<Decoder> MakeLiveVrpnDecoder(std::string origin, VrpnRoster& roster);
 
 }  // namespace afield

@@ -1,0 +1,1 @@
+target_sources(afield_harness PRIVATE doctor_command.cc)
