@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/tracking/stream_pattern.h"
 
 namespace afield {
 namespace {
@@ -114,6 +115,25 @@ StreamRig ReadStreamRig(const ValueReader& entry, const Vocabulary& vocabulary, 
   return stream;
 }
 
+void ReadStreamEntries(const ValueReader& streams, const Vocabulary& vocabulary, Rig& rig) {
+  constexpr size_t kMostPatterns = 256;
+  rig.names = {
+      .role_parts = vocabulary.role_parts, .actions = vocabulary.actions, .axes = vocabulary.axes};
+  for (const auto& [name, entry] : streams.Members()) {
+    ReadStreamRig(entry, vocabulary, {});
+    if (name.find('*') == name.npos) {
+      rig.streams[name] = entry.Peek();
+    } else if (rig.stream_patterns.size() < kMostPatterns) {
+      rig.stream_patterns.push_back({name, entry.Peek()});
+    } else {
+      return streams.Fail(Cat("over ", kMostPatterns, " keys have a * in them. Use fewer."));
+    }
+  }
+  std::stable_sort(
+      rig.stream_patterns.begin(), rig.stream_patterns.end(),
+      [](const Value::Member& a, const Value::Member& b) { return a.key.size() < b.key.size(); });
+}
+
 SurveyedMarker ReadSurveyedMarker(const ValueReader& entry) {
   SurveyedMarker marker{.pose = entry.Placement()};
   const ValueReader lat = entry["lat_deg"];
@@ -133,9 +153,13 @@ DeviceFrame StreamRig::Frame() const {
   return {axes, body_axes.value_or(static_cast<BodyAxes>(axes)), metres_per_unit * scale};
 }
 
-const StreamRig& Rig::ForStream(std::string_view name) const {
-  const auto found = streams.find(name);
-  return found == streams.end() ? other_streams : found->second;
+StreamRig Rig::ForStream(std::string_view name) const {
+  StreamRig stream;
+  for (const auto& [pattern, entry] : stream_patterns) {
+    if (MatchesStream(pattern, name)) stream = ReadStreamRig({entry, "rig"}, names, stream);
+  }
+  const auto own = streams.find(name);
+  return own == streams.end() ? stream : ReadStreamRig({own->second, "rig"}, names, stream);
 }
 
 Rig ReadRig(const ValueReader& root, const Vocabulary& vocabulary) {
@@ -151,11 +175,7 @@ Rig ReadRig(const ValueReader& root, const Vocabulary& vocabulary) {
   for (const auto& [name, entry] : root["markers"].Members()) {
     rig.markers[name] = ReadSurveyedMarker(entry);
   }
-  const ValueReader streams = root["streams"];
-  rig.other_streams = ReadStreamRig(streams["*"], vocabulary, {});
-  for (const auto& [name, entry] : streams.Members()) {
-    if (name != "*") rig.streams[name] = ReadStreamRig(entry, vocabulary, rig.other_streams);
-  }
+  ReadStreamEntries(root["streams"], vocabulary, rig);
   return rig;
 }
 

@@ -53,10 +53,13 @@ struct Rig {
   Vec3 carry_m{0.3, -0.15, -0.3};
   PlaySpace play_space;  // From the level's start.
   std::map<std::string, SurveyedMarker, std::less<>> markers;
-  StreamRig other_streams;
-  std::map<std::string, StreamRig, std::less<>> streams;
+  // The entries of "streams": those with a * in their keys, shortest first, and the others.
+  Value::Object stream_patterns;
+  std::map<std::string, Value, std::less<>> streams;
+  Vocabulary names;  // Those that the entries may use.
 
-  const StreamRig& ForStream(std::string_view name) const;
+  // Every entry that applies, each laid over the last, and the stream's own over all.
+  StreamRig ForStream(std::string_view name) const;
 };
 
 // Null is the default rig. Mistakes are recorded in `root`.
