@@ -46,6 +46,7 @@ std::unique_ptr<Subcommand> MakeImportCommand();
 std::unique_ptr<Subcommand> MakeSimulateCommand();
 std::unique_ptr<Subcommand> MakeLiveCommand();
 std::unique_ptr<Subcommand> MakeDoctorCommand();
+std::unique_ptr<Subcommand> MakeCalibrateCommand();
 std::unique_ptr<Subcommand> MakeReplayCommand();
 std::unique_ptr<Subcommand> MakeExpectCommand();
 std::unique_ptr<Subcommand> MakeDiffCommand();
