@@ -118,6 +118,7 @@ class InfoCommand final : public Subcommand {
     row("hashes", fully_hashed ? Cat("for every tick, ending in ", DescribeHash(*survey.last_hash))
                                : Cat("for only ", survey.hashed_ticks, " ticks"));
     Value streams = TellStreams(trace, contents, console);
+    if (survey.frames > 0) row("camera", Counted(survey.frames, "frame"));
     row("events", Cat(survey.events, contents.events.empty() ? "" : ": ",
                       absl::StrJoin(contents.events, ", ", absl::PairFormatter(" "))));
     Value bookmarks = TellBookmarks(trace, console);
@@ -144,6 +145,7 @@ class InfoCommand final : public Subcommand {
         {"samples", survey.samples},
         {"events", survey.events},
         {"checkpoints", survey.checkpoints},
+        {"camera_frames", survey.frames},
         {"hashed_ticks", survey.hashed_ticks},
         {"final_hash", fully_hashed ? Value(DescribeHash(*survey.last_hash)) : Value()},
         {"streams", std::move(streams)},

@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(afield_harness PRIVATE Threads::Threads)
 target_sources(afield_harness PRIVATE
   announcer.cc
+  camera_feed.cc
   emitter.cc
   file_syncer.cc
   haptic_player.cc

@@ -24,6 +24,7 @@ void DeclareLiveFlags(LiveOptions& options, Flags& flags) {
   flags.Texts("DEVICE", "[ROLE=]URI", options.devices,
               Cat("Default: keyboard and mouse. Such as: ", ExampleUris(), "."));
   flags.Text("--record", "TRACE", options.record, "Record the run in this new file.");
+  flags.Switch("--record-camera", options.record_camera, "Keep the camera's frames in it too.");
   flags.Switch("--headless", options.headless, "Open no window, and show the devices' status.");
   flags.Number("--duration", "S", {0.001, kRunSeconds.max}, options.duration_s,
                "End after this long. Default: at Escape or Ctrl-C.");

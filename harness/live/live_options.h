@@ -15,6 +15,7 @@ namespace afield {
 struct LiveOptions {
   std::vector<std::string> devices{};  // Each is "[ROLE=]URI".
   std::string record{};
+  bool record_camera = false;
   bool headless = false;
   std::optional<double> duration_s{};
   Emissions emit{};

@@ -83,6 +83,10 @@ absl::StatusOr<std::unique_ptr<Station>> Station::Open(const Invocation& call, L
                                                        const RunSetup& setup, int player) {
   std::unique_ptr<Station> station(
       new Station(call, std::move(options), std::move(devices), player));
+  if (station->options_.record_camera &&
+      (station->options_.record.empty() || !station->camera_.exists())) {
+    return BadInput("--record-camera needs --record, and a camera such as camera:///dev/video0.");
+  }
   if (const Emissions emit = station->options_.emit; emit.any()) {
     AFIELD_ASSIGN_OR_RETURN(station->emitter_,
                             Emitter::Create(emit, STDOUT_FILENO, station->warner()));
@@ -101,10 +105,12 @@ Warn Station::warner() {
 }
 
 absl::Status Station::OpenWindow(const RunSetup& setup) {
+  ViewOptions view = options_.video.empty() ? camera_.ThroughLens(options_.view) : options_.view;
   if (!options_.video.empty()) {
+    if (view.mode.empty()) view.mode = "video";
     AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(options_.video, warner()));
   }
-  auto window = GameWindow::Open(options_.view, setup, video_.has_value(), warner(), player_);
+  auto window = GameWindow::Open(view, setup, video_ || camera_.exists(), warner(), player_);
   if (window.ok()) {
     window_ = *std::move(window);
     return absl::OkStatus();
@@ -146,6 +152,7 @@ absl::Status Station::Play(Run& run, const std::vector<Sink*>& others) {
 }
 
 absl::Status Station::OnInputs(Tick tick, std::span<const Sample> samples) {
+  if (recorder_ != nullptr) camera_.Record(*recorder_);
   for (Sink* part : parts_) AFIELD_RETURN_IF_ERROR(part->OnInputs(tick, samples));
   TellOfBookmarks(samples);
   return absl::OkStatus();
@@ -179,7 +186,11 @@ bool Station::Frame(const Simulation& simulation, Time now) {
   haptics_.Update(simulation);
   status_.Update(now, recorder_ == nullptr ? "" : recording ? "REC" : "NOT RECORDING");
   if (window_ != nullptr) {
-    if (video_) window_->ShowCamera(video_->At(now - Time{}));
+    if (video_) {
+      window_->ShowCamera(video_->At(now - Time{}));
+    } else {
+      camera_.Show(*window_);
+    }
     window_->Draw(simulation, now, {recording, Notice(now)});
     if (window_->closed()) return false;
   }

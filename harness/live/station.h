@@ -8,6 +8,7 @@
 #include "harness/checks/live_checks.h"
 #include "harness/cli/subcommand.h"
 #include "harness/live/announcer.h"
+#include "harness/live/camera_feed.h"
 #include "harness/live/haptic_player.h"
 #include "harness/live/live_options.h"
 #include "harness/live/live_recorder.h"
@@ -81,6 +82,7 @@ class Station final : public Sink {
   RunClock clock_{real_clock_};
   const std::unique_ptr<Devices> devices_;
   HapticPlayer haptics_;
+  CameraFeed camera_{*devices_, options_.record_camera};
   StatusDisplay status_{announcer_};
   Findings findings_;
   InvariantCheck invariants_{findings_};

@@ -37,7 +37,7 @@ absl::StatusOr<frontend::Look> LookFor(const ViewOptions& options, bool has_vide
   frontend::Display& display = look.display;
   AFIELD_ASSIGN_OR_RETURN(
       display, frontend::LoadDisplay(options.display.empty() ? "desktop" : options.display));
-  look.reality = has_video ? Reality::kVideo : display.reality.value_or(Reality::kVr);
+  look.reality = display.reality.value_or(has_video ? Reality::kVideo : Reality::kVr);
   if (!options.mode.empty()) look.reality = Named<Reality>(frontend::RealityNames(), options.mode);
   if (!options.stereo.empty()) {
     const auto stereo = Named<frontend::Stereo>(frontend::StereoNames(), options.stereo);

@@ -32,7 +32,6 @@ absl::Status Playback::Prepare(const PlaybackOptions& options, const Warn& warn)
   player_ = static_cast<int>(options.player);
   showing_ = {.hit_shapes = options.hit_shapes, .poses = options.poses};
   AFIELD_ASSIGN_OR_RETURN(showing_.camera, FixedCamera(options));
-  AFIELD_ASSIGN_OR_RETURN(look_, LookFor(options.view, !options.video.empty()));
   AFIELD_RETURN_IF_ERROR(Restart(0));
   AFIELD_RETURN_IF_ERROR(CheckPlayer());
   const std::string& path = trace_.path();
@@ -53,18 +52,37 @@ absl::Status Playback::Prepare(const PlaybackOptions& options, const Warn& warn)
     return BadInput("--at is ", *options.at_s, " s, but ", path, " ends at ", end().seconds(),
                     " s. Give an earlier time.");
   }
-  const bool shows_video = look_.reality == frontend::Reality::kVideo;
-  if (shows_video && options.video.empty()) {
-    return BadInput("video mode needs a video. Give --video FILE, or another --mode.");
+  return ChooseLook(options, warn);
+}
+
+absl::Status Playback::ChooseLook(const PlaybackOptions& options, const Warn& warn) {
+  ViewOptions view = options.view;
+  if (options.video.empty()) {
+    camera_ = RecordedCamera::Open(trace_, warn);
+  } else if (view.mode.empty()) {
+    view.mode = "video";
   }
-  if (shows_video) {
+  // Recorded frames go with the world only as it is seen from the player's eyes.
+  AFIELD_ASSIGN_OR_RETURN(look_, LookFor(view, camera_ && player_ > 0 && !showing_.camera));
+  video_offset_ = Seconds(options.video_offset_s);
+  frontend::Display& display = look_.display;
+  PictureSize size = DefaultSize(display);
+  if (look_.reality != frontend::Reality::kVideo) {
+    camera_.reset();
+    if (!options.video.empty()) {
+      warn(Cat(options.video, " is not shown, because the mode is not video."));
+    }
+  } else if (camera_) {
+    if (view.display.empty() && !view.fov_deg) display.camera.lens = camera_->lens();
+    size = DefaultSize(display, camera_->size());
+  } else if (options.video.empty()) {
+    return BadInput("video mode needs a video, and ", trace_.path(),
+                    " has no camera frames. Give --video FILE, or another --mode.");
+  } else {
     AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(options.video, warn));
-    video_offset_ = Seconds(options.video_offset_s);
-  } else if (!options.video.empty()) {
-    warn(Cat(options.video, " is not shown, because the mode is not video."));
+    size = DefaultSize(display, video_->size());
   }
-  size_ = look_.display.size.value_or(video_ ? DefaultSize(look_.display, video_->size())
-                                             : DefaultSize(look_.display));
+  size_ = display.size.value_or(size);
   return absl::OkStatus();
 }
 
@@ -127,6 +145,7 @@ absl::StatusOr<frontend::Snapshot> Playback::SnapshotAt(Time time, const Showing
 
 void Playback::ShowVideo(Time time, frontend::Renderer& renderer) {
   if (video_) renderer.SetVideo(video_->At(time + video_offset_ - Time{}));
+  if (camera_) renderer.SetVideo(camera_->At(time + video_offset_));
 }
 
 }  // namespace afield

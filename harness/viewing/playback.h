@@ -8,6 +8,7 @@
 #include "harness/run/trace_run.h"
 #include "harness/viewing/overlays.h"
 #include "harness/viewing/playback_options.h"
+#include "io/camera/recorded_camera.h"
 #include "io/frontend/draw/renderer.h"
 #include "io/video/video_file.h"
 
@@ -43,6 +44,7 @@ class Playback {
   Playback(const GameCatalog& games, TraceReader trace)
       : games_(&games), trace_(std::move(trace)) {}
   absl::Status Prepare(const PlaybackOptions& options, const Warn& warn);
+  absl::Status ChooseLook(const PlaybackOptions& options, const Warn& warn);
   absl::Status CheckPlayer() const;
   absl::Status Restart(Tick from);
   absl::Status GoTo(Time time);
@@ -55,6 +57,7 @@ class Playback {
   PictureSize size_;
   Showing showing_;
   std::optional<VideoFile> video_;
+  std::optional<RecordedCamera> camera_;
   Duration video_offset_;
   std::optional<Pose> overview_;
   std::unique_ptr<TraceRun> run_;

@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "io/camera/camera_driver.h"
 #include "io/devices/device_driver.h"
 #include "io/devices/drivers.h"
 #include "io/guns/gun_drivers.h"
@@ -75,6 +76,10 @@ std::span<const DeviceScheme> DeviceSchemes() {
        .shares_device = true},
 
       // Guns and cameras.
+      {.name = "camera",
+       .example = "camera:///dev/video0",
+       .parameters = kCameraParameters,
+       .make = CameraDriver::Make},
       {.name = "gamepad",
        .example = "gamepad://0",
        .parameters = "grab",

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "core/base/text.h"
 
 namespace afield {
@@ -53,6 +54,14 @@ absl::Status CannotStart(int error) {
         "the ffmpeg program is not on the PATH. Install it, as with `apt-get install ffmpeg`.");
   }
   return absl::UnavailableError(Cat("cannot start ffmpeg: ", std::strerror(error), "."));
+}
+
+// Up to the next space or end of line, which is taken too.
+std::string ReadWord(FfmpegProcess& ffmpeg) {
+  std::string word;
+  for (uint8_t byte = 0; ffmpeg.Read({&byte, 1}) == 1 && byte > ' ';)
+    word += static_cast<char>(byte);
+  return word;
 }
 
 }  // namespace
@@ -101,6 +110,20 @@ size_t FfmpegProcess::Read(std::span<uint8_t> bytes) {
     done += static_cast<size_t>(count);
   }
   return done;
+}
+
+std::optional<Picture> FfmpegProcess::ReadPicture() {
+  constexpr int kLargestSidePx = 16384;
+  Picture picture;
+  auto& [width, height] = picture.size;
+  if (ReadWord(*this) != "P6" || !absl::SimpleAtoi(ReadWord(*this), &width) ||
+      !absl::SimpleAtoi(ReadWord(*this), &height) || ReadWord(*this) != "255" ||
+      std::min(width, height) < 1 || std::max(width, height) > kLargestSidePx) {
+    return std::nullopt;
+  }
+  picture.rgb.resize(3 * picture.size.pixels());
+  if (Read(picture.rgb) != picture.rgb.size()) return std::nullopt;
+  return picture;
 }
 
 absl::Status FfmpegProcess::Write(std::span<const uint8_t> bytes) {

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "io/video/picture.h"
 
 namespace afield {
 
@@ -33,6 +35,8 @@ class FfmpegProcess {
   int descriptor() const { return socket_; }
   // Waits until `bytes` is full or the output ends, and returns how many were read.
   size_t Read(std::span<uint8_t> bytes);
+  // The next of its pictures, which are to be in PPM. Nothing at the end.
+  std::optional<Picture> ReadPicture();
   // If ffmpeg has stopped, the error has its last words.
   absl::Status Write(std::span<const uint8_t> bytes);
   // Closes the socket and waits. If ffmpeg failed, the error has its last words.

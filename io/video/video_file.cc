@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/numbers.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/input_file.h"
@@ -13,14 +12,6 @@ namespace {
 // Whatever its own rate, a video is read at this one.
 constexpr int64_t kFramesPerSecond = 30;
 constexpr int64_t kFramesWorthASeek = 2 * kFramesPerSecond;
-
-// Up to the next space or end of line, which is taken too.
-std::string ReadWord(FfmpegProcess& ffmpeg) {
-  std::string word;
-  for (uint8_t byte = 0; ffmpeg.Read({&byte, 1}) == 1 && byte > ' ';)
-    word += static_cast<char>(byte);
-  return word;
-}
 
 }  // namespace
 
@@ -55,14 +46,9 @@ absl::Status VideoFile::Start(const std::string& seek_option, double seconds) {
 }
 
 bool VideoFile::ReadFrame() {
-  Picture next;
-  if (ReadWord(*ffmpeg_) != "P6" || !absl::SimpleAtoi(ReadWord(*ffmpeg_), &next.size.width) ||
-      !absl::SimpleAtoi(ReadWord(*ffmpeg_), &next.size.height) || ReadWord(*ffmpeg_) != "255") {
-    return false;
-  }
-  next.rgb.resize(3 * next.size.pixels());
-  if (ffmpeg_->Read(next.rgb) != next.rgb.size()) return false;
-  frame_ = std::move(next);
+  std::optional<Picture> next = ffmpeg_->ReadPicture();
+  if (!next) return false;
+  frame_ = *std::move(next);
   return true;
 }
 
