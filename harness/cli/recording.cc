@@ -53,29 +53,28 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
   ProgressLine progress(console);
   AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &totals, &progress}));
   AFIELD_RETURN_IF_ERROR(recorder->Close());
-  return TellOfRun(call, prepared, path, totals, findings, std::move(result));
+  WarnOfIdleFaults(prepared, console.warner());
+  return TellOfRun(call, run.simulation(), path, totals, findings, std::move(result));
 }
 
-Verdict TellOfRun(const Invocation& call, const PreparedRun& prepared, const std::string& path,
+Verdict TellOfRun(const Invocation& call, const Simulation& simulation, const std::string& path,
                   const RunCounts& totals, const Findings& findings, Value result) {
-  const Run& run = prepared.run;
   Console& console = call.console;
-  WarnOfIdleFaults(prepared, console.warner());
-  WarnOfDistantLevel(run.simulation().world(), console);
+  WarnOfDistantLevel(simulation.world(), console);
   for (const Failure& failure : findings.failures)
     console.Error(Cat(path, path.empty() ? "" : ": ", failure.message));
 
-  const double duration_s = run.simulation().world().now().seconds();
-  const std::string hash = DescribeHash(run.simulation().hash());
+  const double duration_s = simulation.world().now().seconds();
+  const std::string hash = DescribeHash(simulation.hash());
   console.Say(Cat(path.empty() ? "Played " : Cat("Wrote ", path, ": "), HumanDuration(duration_s),
-                  ", ", Counted(totals.ticks, "tick"), ", ", Counted(totals.samples, "sample"),
+                  ", ", Counted(simulation.ticks(), "tick"), ", ", Counted(totals.samples, "sample"),
                   ", ", Counted(totals.events, "event"), ", final hash ", hash));
   console.Say(Cat("  ", absl::StrJoin(totals.events_by_name, ", ", absl::PairFormatter(" "))));
   Value::Object counts;
   for (const auto& [name, count] : totals.events_by_name) counts.push_back({name, count});
   result.Merge(Value::Object{{"ok", findings.failures.empty()},
                              {"path", path.empty() ? Value() : Value(path)},
-                             {"ticks", totals.ticks},
+                             {"ticks", simulation.ticks()},
                              {"samples", totals.samples},
                              {"events", totals.events},
                              {"duration_s", duration_s},

@@ -23,7 +23,7 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
                                   Value result = {});
 
 // The printing alone. `path` is empty if the run was not recorded.
-Verdict TellOfRun(const Invocation& call, const PreparedRun& prepared, const std::string& path,
+Verdict TellOfRun(const Invocation& call, const Simulation& simulation, const std::string& path,
                   const RunCounts& totals, const Findings& findings, Value result = {});
 
 // Shows how far a run has come, on a terminal.

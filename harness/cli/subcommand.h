@@ -47,6 +47,7 @@ std::unique_ptr<Subcommand> MakeSimulateCommand();
 std::unique_ptr<Subcommand> MakeLiveCommand();
 std::unique_ptr<Subcommand> MakeDoctorCommand();
 std::unique_ptr<Subcommand> MakeCalibrateCommand();
+std::unique_ptr<Subcommand> MakeJoinCommand();
 std::unique_ptr<Subcommand> MakeReplayCommand();
 std::unique_ptr<Subcommand> MakeExpectCommand();
 std::unique_ptr<Subcommand> MakeDiffCommand();

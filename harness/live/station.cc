@@ -200,6 +200,11 @@ bool Station::Frame(const Simulation& simulation, Time now) {
 }
 
 Verdict Station::Finish(const PreparedRun& prepared, Value result) {
+  WarnOfIdleFaults(prepared, warner());
+  return Finish(prepared.run.simulation(), std::move(result));
+}
+
+Verdict Station::Finish(const Simulation& simulation, Value result) {
   if (const absl::Status status = recorder_ != nullptr ? recorder_->Close() : absl::OkStatus();
       !status.ok()) {
     const std::string_view cause(status.message().data(), status.message().size());
@@ -212,7 +217,7 @@ Verdict Station::Finish(const PreparedRun& prepared, Value result) {
                         call_.program, " recover` makes a good trace of what it has.")});
   }
   devices_->Stop();
-  status_.Finish(prepared.run.simulation().world().now());
+  status_.Finish(simulation.world().now());
   const bool output_is_read = emitter_ == nullptr || emitter_->Finish();
   if (clock_.lost() > Duration{}) {
     announcer_.Warning(Cat("stalls left the run ", HumanDuration(clock_.lost().seconds()),
@@ -225,7 +230,7 @@ Verdict Station::Finish(const PreparedRun& prepared, Value result) {
   const bool aside = emitter_ != nullptr && !(call_.console.json && output_is_read);
   Console standard_error(stderr, stderr);
   const Invocation call{call_.games, aside ? standard_error : call_.console, {}, call_.program};
-  return TellOfRun(call, prepared, options_.record, counts_, findings_, std::move(result));
+  return TellOfRun(call, simulation, options_.record, counts_, findings_, std::move(result));
 }
 
 }  // namespace afield

@@ -47,6 +47,7 @@ class Station final : public Sink {
   absl::Status Play(Run& run, const std::vector<Sink*>& others = {});
   // Closes the recording and the output, and prints the result, after `result` with --json.
   Verdict Finish(const PreparedRun& prepared, Value result = {});
+  Verdict Finish(const Simulation& simulation, Value result = {});
 
   std::vector<Sink*> sinks() { return {this}; }
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
@@ -59,6 +60,7 @@ class Station final : public Sink {
   RunClock& clock() { return clock_; }
   // Any thread may use it, and it never waits. Use it, and not the console, during the run.
   Warn warner();
+  void Say(std::string_view line) { announcer_.Say(line); }
   // Failures that are added here fail the command.
   Findings& findings() { return findings_; }
   // Each is null if there is none.

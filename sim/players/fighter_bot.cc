@@ -42,6 +42,7 @@ class FighterBot final : public Bot {
 
   void Play(const Simulation& seen, Time until, std::vector<Sample>& samples) override {
     if (!declared_) Declare(seen.world().level(), samples);
+    cadence_.SkipTo(seen.world().now());
     while (const std::optional<Time> time = cadence_.NextBefore(until)) {
       if (*time >= thought_at_ + kThought) Think(seen, *time, samples);
       Report(seen.world(), *time, samples);
