@@ -58,11 +58,12 @@ std::set<int> LocalPlayers(const LiveOptions& options, const Run& run, bool some
   }
   if (players.empty()) return players;
   const Rig rig = ReadRigIfSound(run.setup().rig, run.simulation().vocabulary()).value_or(Rig{});
-  const auto add = [&players](const StreamRig& stream) {
+  const auto add = [&](const std::string& key) {
+    const StreamRig stream = rig.ForStream(key);
     if (stream.role && stream.role_names_player) players.insert(stream.role->player);
   };
-  add(rig.other_streams);
-  for (const auto& [name, stream] : rig.streams) add(stream);
+  for (const Value::Member& pattern : rig.stream_patterns) add(pattern.key);
+  for (const auto& [name, entry] : rig.streams) add(name);
   return players;
 }
 
