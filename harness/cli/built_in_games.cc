@@ -1,10 +1,13 @@
 #include "afield/stage.h"
 #include "core/games/shooter/shooter.h"
 #include "core/games/spheres/spheres.h"
+#include "core/games/story/story.h"
 #include "harness/cli/program.h"
 
 namespace afield {
 
-GameCatalog BuiltInGames() { return {{ShooterGame(), StageGame(), SpheresGame()}, "roam"}; }
+GameCatalog BuiltInGames() {
+  return {{ShooterGame(), StageGame(), SpheresGame(), StoryGame()}, "roam"};
+}
 
 }  // namespace afield

@@ -6,6 +6,7 @@
 #include "sim/motion/keyframes.h"
 #include "sim/motion/walker.h"
 #include "sim/players/fighter_bot.h"
+#include "sim/visitor/visitor_bot.h"
 
 namespace afield {
 namespace {
@@ -25,6 +26,10 @@ constexpr std::array kSourceKinds = {
     SourceKind{"fighter",
                [](const ValueReader& in, const SourceContext& context) {
                  return AsSource(MakeFighterBot(ReadFighterOptions(in), context.seed));
+               }},
+    SourceKind{"visitor",
+               [](const ValueReader& in, const SourceContext& context) {
+                 return AsSource(MakeVisitorBot(in, context.seed));
                }},
     SourceKind{"gun_bot",
                [](const ValueReader& in, const SourceContext& context) {

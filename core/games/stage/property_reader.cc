@@ -48,6 +48,18 @@ std::optional<Primitive> ReadPrimitive(const ValueReader& in) {
   return std::nullopt;
 }
 
+void ReadActorProperties(const ValueReader& in, Properties& properties) {
+  BodyDef& body = properties.body;
+  body.velocity_mps = in["velocity_mps"].VectorOr(body.velocity_mps, kVelocity);
+  body.spin_radps = in["spin_radps"].VectorOr(body.spin_radps, kVelocity);
+  body.gravity_scale = in["gravity_scale"].NumberOr(body.gravity_scale, {-100, 100});
+  body.drag_per_s = in["drag_per_s"].NumberOr(body.drag_per_s, kRatePerS);
+  body.spin_drag_per_s = in["spin_drag_per_s"].NumberOr(body.spin_drag_per_s, kRatePerS);
+  properties.grabbable = in["grabbable"].FlagOr(properties.grabbable);
+}
+
+}  // namespace
+
 // Each part is judged as a body of its own, so that a mistake gets the part's path.
 Shape ReadShape(const ValueReader& in, Category category) {
   const bool may_be_mesh = category == Category::kSurface || category == Category::kMarker;
@@ -70,18 +82,6 @@ Colour ReadColour(const ValueReader& in) {
   in.Fail("must be [red, green, blue] or [red, green, blue, alpha], each from 0 to 1.");
   return {};
 }
-
-void ReadActorProperties(const ValueReader& in, Properties& properties) {
-  BodyDef& body = properties.body;
-  body.velocity_mps = in["velocity_mps"].VectorOr(body.velocity_mps, kVelocity);
-  body.spin_radps = in["spin_radps"].VectorOr(body.spin_radps, kVelocity);
-  body.gravity_scale = in["gravity_scale"].NumberOr(body.gravity_scale, {-100, 100});
-  body.drag_per_s = in["drag_per_s"].NumberOr(body.drag_per_s, kRatePerS);
-  body.spin_drag_per_s = in["spin_drag_per_s"].NumberOr(body.spin_drag_per_s, kRatePerS);
-  properties.grabbable = in["grabbable"].FlagOr(properties.grabbable);
-}
-
-}  // namespace
 
 std::vector<ObjectClass> CategoryClasses() {
   constexpr Vec3 kMarkerSizeM{0.08, 0.08, 0.01};

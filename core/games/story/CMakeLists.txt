@@ -1,0 +1,19 @@
+target_sources(afield_core PRIVATE
+  acting.cc
+  floor.cc
+  hearing.cc
+  invariants.cc
+  planner.cc
+  present.cc
+  props.cc
+  puppet.cc
+  route.cc
+  script_reader.cc
+  state.cc
+  steps.cc
+  story.cc
+  task_reader.cc
+  visitors.cc
+  walking.cc
+  words.cc
+)

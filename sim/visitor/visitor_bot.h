@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "afield/game.h"
+
+namespace afield {
+
+// A meddler in a story, with a tracked head and hand. It knows the story only by its scene.
+std::unique_ptr<Bot> MakeVisitorBot(const ValueReader& in, uint64_t seed);
+
+}  // namespace afield
