@@ -87,8 +87,8 @@ void AddContactEvents(const Physics& physics, const Thresholds& thresholds, Even
   }
 }
 
-void EndTouchesOf(EntityId id, std::string_view cause, Physics& physics, EventBatch& batch) {
-  for (const TouchingPair& pair : physics.EndTouches(id)) {
+void EndTouchesOf(Party party, std::string_view cause, Physics& physics, EventBatch& batch) {
+  for (const TouchingPair& pair : physics.EndTouches(party)) {
     AddEnding(physics, pair, batch).With("cause", cause);
   }
 }

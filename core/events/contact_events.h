@@ -12,7 +12,7 @@ namespace afield {
 // The events of the last step.
 void AddContactEvents(const Physics& physics, const Thresholds& thresholds, EventBatch& batch);
 
-// Ends all of a body's touches, for a body that is about to go.
-void EndTouchesOf(EntityId id, std::string_view cause, Physics& physics, EventBatch& batch);
+// Ends all the touches of a body or chunk that is about to go.
+void EndTouchesOf(Party party, std::string_view cause, Physics& physics, EventBatch& batch);
 
 }  // namespace afield

@@ -46,7 +46,7 @@ void EventDetector::Parts::Follow(const World& world, EntityId id) {
 void EventDetector::Parts::Withdraw(EntityId id, std::string_view cause) {
   const Pose pose = physics.StateOf(id).value_or(BodyState{}).world_from_body;
   markers.Vanish(id, pose.position_m, cause, batch);
-  EndTouchesOf(id, cause, physics, batch);
+  EndTouchesOf({id}, cause, physics, batch);
   carriers.Forget(id);
 }
 
@@ -83,6 +83,11 @@ void EventDetector::OnSpawn(World& /*world*/, EntityId id) {
 void EventDetector::OnDestroy(World& world, EntityId id) {
   std::erase(parts_->followers, id);
   parts_->Withdraw(id, kCauseDestroyed);
+  parts_->batch.RaiseAll(world);
+}
+
+void EventDetector::OnGeometryRemoved(World& world, int chunk) {
+  EndTouchesOf({.chunk = chunk}, kCauseDestroyed, parts_->physics, parts_->batch);
   parts_->batch.RaiseAll(world);
 }
 

@@ -26,6 +26,8 @@ class EventDetector {
   // Only for entities with a body: just after it is added, and just before it is removed.
   void OnSpawn(World& world, EntityId id);
   void OnDestroy(World& world, EntityId id);
+  // Just before a chunk of geometry goes.
+  void OnGeometryRemoved(World& world, int chunk);
 
   void Visit(StateVisitor& state);
 

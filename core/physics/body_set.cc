@@ -25,12 +25,28 @@ BodySet::BodySet(const Level& level) {
   }
   for (size_t i = 0; i < level.geometry.size(); ++i) {
     const GeometryChunk& chunk = level.geometry[i];
-    if (chunk.triangles.empty()) continue;
-    geometry_.push_back(
-        GeometryBody(static_cast<int>(i), Collider(chunk.vertices_m, chunk.triangles)));
-    geometry_.back()->clip = chunk.kind == GeometryKind::kClip;
+    if (!chunk.triangles.empty()) SetChunk(static_cast<int>(i), chunk);
   }
 }
+
+std::vector<std::unique_ptr<Body>>::const_iterator BodySet::PlaceOfChunk(int index) const {
+  return std::partition_point(geometry_.begin(), geometry_.end(),
+                              [index](const auto& it) { return it->chunk < index; });
+}
+
+Body& BodySet::SetChunk(int index, const GeometryChunk& chunk) {
+  Collider collider(chunk.vertices_m, chunk.triangles);
+  Body* body = Find(Party{.chunk = index});
+  if (body == nullptr) {
+    body = geometry_.insert(PlaceOfChunk(index), GeometryBody(index, std::move(collider)))->get();
+  } else {
+    body->collider = std::move(collider);
+  }
+  body->clip = chunk.kind == GeometryKind::kClip;
+  return *body;
+}
+
+void BodySet::RemoveChunk(int index) { geometry_.erase(PlaceOfChunk(index)); }
 
 std::ptrdiff_t BodySet::PlaceOf(EntityId id) const {
   return std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin();
@@ -43,8 +59,7 @@ Body* BodySet::Find(EntityId id) const {
 
 Body* BodySet::Find(Party party) const {
   if (party.entity) return Find(party.entity);
-  const auto found = std::partition_point(geometry_.begin(), geometry_.end(),
-                                          [&](const auto& it) { return it->chunk < party.chunk; });
+  const auto found = PlaceOfChunk(party.chunk);
   return found != geometry_.end() && (*found)->chunk == party.chunk ? found->get() : nullptr;
 }
 

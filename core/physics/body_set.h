@@ -29,6 +29,9 @@ class BodySet {
   // The record must be sound, and its entity new.
   Body& Add(BodyRecord record);
   void Remove(Body& body);
+  // The body of a chunk that is replaced stays the same object. The chunk must have triangles.
+  Body& SetChunk(int index, const GeometryChunk& chunk);
+  void RemoveChunk(int index);
   void MarkChanged(Body& body, Body::Change change);
 
   // Restoring replaces every body, so nothing may still refer to one.
@@ -36,6 +39,7 @@ class BodySet {
 
  private:
   std::ptrdiff_t PlaceOf(EntityId id) const;
+  std::vector<std::unique_ptr<Body>>::const_iterator PlaceOfChunk(int index) const;
   void VisitChanges(StateVisitor& state);
   void Restore(std::vector<BodyRecord> records);
 

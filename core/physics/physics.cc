@@ -16,7 +16,7 @@ Pose Tidied(const Pose& pose) { return {pose.position_m, Normalized(pose.orienta
 class BulletPhysics final : public Physics {
  public:
   explicit BulletPhysics(const Level& level)
-      : ground_m_(level.ground_m), set_(level), stepper_(level, world_, touches_) {
+      : level_(level), set_(level), stepper_(level, world_, touches_) {
     Rebuild();
   }
 
@@ -106,6 +106,21 @@ class BulletPhysics final : public Physics {
     Place(id, body->pose);
   }
 
+  void RemakeChunk(int chunk) override {
+    const auto index = static_cast<size_t>(chunk);
+    Body* old = set_.Find(Party{.chunk = chunk});
+    if (old != nullptr) Leave(*old);
+    if (index < level_.geometry.size() && !level_.geometry[index].triangles.empty()) {
+      Body& body = set_.SetChunk(chunk, level_.geometry[index]);
+      WakeNeighbours(body);
+      world_.Insert(body);
+      stale_ = true;
+    } else if (old != nullptr) {
+      touches_.EndAll(*old);
+      set_.RemoveChunk(chunk);
+    }
+  }
+
   void ApplyImpulse(EntityId id, Vec3 impulse_ns, Vec3 point_m) override {
     const Body* body = Find(id);
     if (body == nullptr || !body->dynamic()) return;
@@ -174,13 +189,13 @@ class BulletPhysics final : public Physics {
   void SetTolerances(const Tolerances& tolerances) override { tolerances_ = tolerances; }
   const StepReport& report() const override { return report_; }
 
-  std::vector<TouchingPair> EndTouches(EntityId id) override {
-    const Body* body = Find(id);
+  std::vector<TouchingPair> EndTouches(Party party) override {
+    const Body* body = set_.Find(party);
     return body ? touches_.EndAll(*body) : std::vector<TouchingPair>{};
   }
 
   std::optional<CastHit> FirstHit(const Cast& cast) const override {
-    return CastThrough(world_, ground_m_, cast);
+    return CastThrough(world_, level_.ground_m, cast);
   }
 
   std::optional<std::string> FindBrokenBody() const override {
@@ -285,7 +300,7 @@ class BulletPhysics final : public Physics {
     stale_ = false;
   }
 
-  std::optional<double> ground_m_;
+  const Level& level_;
   Tolerances tolerances_;
   BodySet set_;  // Outlives the world, which refers to its bodies.
   std::vector<EntityId> carried_;

@@ -33,6 +33,9 @@ class Physics : public Bodies {
   virtual void Place(EntityId id, const Pose& pose) = 0;
   // A body that is not present meets nothing. One that follows a role starts so.
   virtual void SetPresent(EntityId id, bool present) = 0;
+  // To be called as soon as the level's chunk of that index has changed, come or gone. What touched
+  // it goes on doing so if it is still near enough.
+  virtual void RemakeChunk(int chunk) = 0;
   // The supported and held bodies, in handle order.
   virtual std::span<const EntityId> carried() const = 0;
 
@@ -45,8 +48,8 @@ class Physics : public Bodies {
   virtual void SetTolerances(const Tolerances& tolerances) = 0;
   // Of the last step.
   virtual const StepReport& report() const = 0;
-  // Ends all of the body's touches now, and lists them.
-  virtual std::vector<TouchingPair> EndTouches(EntityId id) = 0;
+  // Ends all the touches of a body or chunk now, and lists them.
+  virtual std::vector<TouchingPair> EndTouches(Party party) = 0;
 
   // As World::FirstHit, without the hit shapes. A sweep that starts against or inside something
   // meets it only by moving further in. Volumes and flows are never met.

@@ -12,6 +12,24 @@ RoleTable::RoleTable(const Level& level, const Rig& run_rig, Tracker::FloorQuery
       tick_{level.rate.EndOf(0).ns + 1},
       site_(level.anchor) {}
 
+RoleTable::RoleTable(const RoleTable& original, const Rig& run_rig, int player)
+    : level_(original.level_),
+      run_rig_(run_rig),
+      floor_below_(original.floor_below_),
+      tick_(original.tick_),
+      since_(original.since_),
+      now_(original.now_),
+      site_(original.site_) {
+  if (const auto found = original.players_.find(player); found != original.players_.end()) {
+    players_.insert(*found);
+  }
+  for (const Row& row : original.rows_) {
+    if (row.track.role().player != player) continue;
+    rows_.push_back(row);
+    roles_.push_back(row.track.role());
+  }
+}
+
 PlaySpace RoleTable::StartingSpace(const Rig& rig) const {
   PlaySpace space = rig.play_space;
   space.world_from_space.position_m += level_.anchor.start_m;
@@ -29,6 +47,11 @@ PlayerSpace& RoleTable::SpaceOf(int player) { return PlayerAt(player).space; }
 PlaySpace RoleTable::PlaySpaceOf(int player) const {
   const auto found = players_.find(player);
   return found == players_.end() ? StartingSpace(run_rig_) : found->second.space.space();
+}
+
+Placement RoleTable::UnsteeredPlacementOf(int player) {
+  const PlayerRow& row = PlayerAt(player);
+  return {now_, row.from_rig, row.space.At(now_).space_from_real};
 }
 
 const RoleTable::Row* RoleTable::Find(const Role& role) const {
@@ -87,7 +110,7 @@ void RoleTable::Recentre(int player, double yaw_rad) {
   if (head == nullptr || !head->track.is_measured()) return;
   // Any earlier command of this tick takes effect first, so that a repeated one changes nothing.
   PlaceSpaces();
-  const TrackedPose pose = Evaluate(head->track, player, now_);
+  const TrackedPose pose = Evaluate(head->track, player, now_, now_);
   const Quat facing =
       Inverse(PlaySpaceOf(player).world_from_space.orientation) * pose.world_from_body.orientation;
   const double turn_rad = pose.has_orientation ? yaw_rad - Yaw(facing) : 0;
@@ -101,23 +124,29 @@ void RoleTable::Recentre(int player, double yaw_rad) {
 }
 
 void RoleTable::FindPresentPoses() {
-  for (Row& row : rows_) row.present = Evaluate(row.track, row.track.role().player, now_);
+  for (Row& row : rows_) row.present = Evaluate(row.track, row.track.role().player, now_, now_);
 }
 
-TrackedPose RoleTable::Evaluate(const RoleTrack& track, int player, Time when) const {
-  const TrackedPose head = track.NeedsHead() ? Evaluate({player, "head"}, when) : TrackedPose{};
+TrackedPose RoleTable::Evaluate(const RoleTrack& track, int player, Time when, Time placed) const {
+  const TrackedPose head =
+      track.NeedsHead() ? Evaluate({player, "head"}, when, placed) : TrackedPose{};
   const auto found = players_.find(player);
   if (found == players_.end()) {
     return track.PoseAt(when, {now_, tick_, run_rig_, {{}, StartingSpace(run_rig_), {}}}, head);
   }
-  return track.PoseAt(when, {now_, tick_, *found->second.rig, found->second.space.At(when)}, head);
+  const PlayerRow& row = found->second;
+  return track.PoseAt(when, {now_, tick_, *row.rig, row.space.At(placed)}, head);
 }
 
-TrackedPose RoleTable::Evaluate(const Role& role, Time when) const {
-  if (const Row* row = Find(role)) return Evaluate(row->track, role.player, when);
-  if (role.part == "head") return Evaluate(unfed_head_, role.player, when);
-  return Evaluate(role.part.starts_with("marker/") ? unfed_marker_ : unfed_part_, role.player,
-                  when);
+TrackedPose RoleTable::Evaluate(const Role& role, Time when, Time placed) const {
+  if (const Row* row = Find(role)) return Evaluate(row->track, role.player, when, placed);
+  if (role.part == "head") return Evaluate(unfed_head_, role.player, when, placed);
+  return Evaluate(role.part.starts_with("marker/") ? unfed_marker_ : unfed_part_, role.player, when,
+                  placed);
+}
+
+TrackedPose RoleTable::PoseAsSeen(const Role& role, Time when, Time seen) const {
+  return Evaluate(role, std::max(when, now_ - World::kHistory), seen);
 }
 
 TrackedPose RoleTable::PoseAt(const Role& role, Time when) const {

@@ -16,6 +16,8 @@ class RoleTable {
  public:
   // The level and the rig must outlive the table.
   RoleTable(const Level& level, const Rig& run_rig, Tracker::FloorQuery floor_below);
+  // One player's part of another table. Call SetRigs next.
+  RoleTable(const RoleTable& original, const Rig& run_rig, int player);
 
   // Each adds what is missing. A reference to a track lasts until another role is added.
   RoleTrack& TrackOf(const Role& role);
@@ -36,9 +38,12 @@ class RoleTable {
   std::span<const Role> roles() const { return roles_; }
   bool Has(const Role& role) const { return Find(role) != nullptr; }
   TrackedPose PoseAt(const Role& role, Time when) const;
+  TrackedPose PoseAsSeen(const Role& role, Time when, Time seen) const;
   // Takes in what has been measured since the last tick ended, which PoseAt may not.
-  TrackedPose Evaluate(const Role& role, Time when) const;
+  TrackedPose Evaluate(const Role& role, Time when) const { return Evaluate(role, when, when); }
   PlaySpace PlaySpaceOf(int player) const;
+  // As it would now be if no game had moved the player's space.
+  Placement UnsteeredPlacementOf(int player);
 
   // After a restore, call SetRigs and then FindPresentPoses.
   void Visit(StateVisitor& state);
@@ -65,7 +70,9 @@ class RoleTable {
   PlayerRow& PlayerAt(int number);
   const Row* Find(const Role& role) const;
   void PlaceSpaces();
-  TrackedPose Evaluate(const RoleTrack& track, int player, Time when) const;
+  // In the player's space as it lay at `placed`.
+  TrackedPose Evaluate(const Role& role, Time when, Time placed) const;
+  TrackedPose Evaluate(const RoleTrack& track, int player, Time when, Time placed) const;
 
   const Level& level_;
   const Rig& run_rig_;

@@ -177,6 +177,21 @@ double Stream::SigmaOf(const MarkerSighting& sighting) const {
   return (stated ? frame_.Length(*sighting.position_sigma_m) : 0.01) + 0.02 * distance_m + 0.001;
 }
 
+GeometryChunk Stream::InWorld(const ScanPatch& patch, const Placement& placement) const {
+  constexpr Colour kPlaster{0.86, 0.83, 0.78};
+  GeometryChunk chunk{role_.ToString() + "/" + patch.patch, GeometryKind::kReal, kPlaster,
+                      patch.vertices_m, patch.triangles};
+  if (declaration_.in_world_frame) return chunk;
+  for (Vec3& vertex_m : chunk.vertices_m) {
+    vertex_m = placement.ToWorld(settings_.real_from_tracker * frame_.Position(vertex_m));
+  }
+  // The outside of a left-handed mesh is its clockwise side.
+  for (size_t i = 0; settings_.axes == Axes::kUnity && i + 2 < chunk.triangles.size(); i += 3) {
+    std::swap(chunk.triangles[i + 1], chunk.triangles[i + 2]);
+  }
+  return chunk;
+}
+
 void Stream::Visit(StateVisitor& state) {
   state.Field("name", declaration_.name);
   state.Field("declared_role", declaration_.role);

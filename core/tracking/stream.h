@@ -32,6 +32,7 @@ class Stream {
   // Missing if the sighting is nonsense.
   std::optional<Pose> BodyFromMarker(const MarkerSighting& sighting) const;
   double SigmaOf(const MarkerSighting& sighting) const;
+  GeometryChunk InWorld(const ScanPatch& patch, const Placement& placement) const;
 
   const Role& role() const { return role_; }
   const StreamRig& settings() const { return settings_; }

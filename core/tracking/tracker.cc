@@ -40,6 +40,18 @@ struct Tracker::Parts {
         rig(ReadRig(rig_reader, vocabulary)),
         table(level, rig, std::move(floor_below)) {}
 
+  Parts(const Parts& original, int player)
+      : vocabulary(original.vocabulary),
+        usual_yaw_deg(original.usual_yaw_deg),
+        rig_document(original.rig_document),
+        rig(original.rig),
+        table(original.table, rig, player) {
+    for (const auto& [id, stream] : original.streams) {
+      if (stream.role().player == player) streams.emplace(id, stream);
+    }
+    AssignRoles();
+  }
+
   void ConfigureStreams();
   void AssignRoles();
   void Take(const Sample& sample);
@@ -184,6 +196,9 @@ Tracker::Tracker(const ValueReader& rig, const Level& level, const Vocabulary& v
                  FloorQuery floor_below)
     : parts_(std::make_unique<Parts>(rig, level, vocabulary, std::move(floor_below))) {}
 
+Tracker::Tracker(const Tracker& original, int player)
+    : parts_(std::make_unique<Parts>(*original.parts_, player)) {}
+
 Tracker::~Tracker() = default;
 
 void Tracker::Update(std::span<const Sample> samples, Time now) {
@@ -205,6 +220,10 @@ const Role* Tracker::RoleOf(StreamId stream) const {
 
 TrackedPose Tracker::PoseAt(const Role& role, Time when) const {
   return parts_->table.PoseAt(role, when);
+}
+
+TrackedPose Tracker::PoseAsSeen(const Role& role, Time when, Time seen) const {
+  return parts_->table.PoseAsSeen(role, when, seen);
 }
 
 bool Tracker::IsHeld(const Role& role, std::string_view action) const {
@@ -233,6 +252,13 @@ void Tracker::SetPlaySpace(int player, const PlaySpace& space) {
 
 std::optional<Geodetic> Tracker::ToGeodetic(Vec3 position_m) const {
   return parts_->table.site().ToGeodetic(position_m);
+}
+
+std::optional<GeometryChunk> Tracker::InWorld(StreamId stream, const ScanPatch& patch) {
+  const auto found = parts_->streams.find(stream);
+  if (found == parts_->streams.end() || found->second.role().part != "scan") return std::nullopt;
+  const Stream& scanner = found->second;
+  return scanner.InWorld(patch, parts_->table.UnsteeredPlacementOf(scanner.role().player));
 }
 
 void Tracker::Visit(StateVisitor& state) {

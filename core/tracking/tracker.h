@@ -32,6 +32,8 @@ class Tracker {
   // Records the rig's mistakes in `rig`. The level and vocabulary must outlive the tracker.
   Tracker(const ValueReader& rig, const Level& level, const Vocabulary& vocabulary,
           FloorQuery floor_below);
+  // A copy that knows only one player. What the original refers to must outlive it too.
+  Tracker(const Tracker& original, int player);
   ~Tracker();
 
   // Takes one tick's samples, and moves every role on to `now`, the tick's end.
@@ -46,11 +48,16 @@ class Tracker {
   std::span<const Role> roles() const;
   const Role* RoleOf(StreamId stream) const;
   TrackedPose PoseAt(const Role& role, Time when) const;
+  TrackedPose PoseAsSeen(const Role& role, Time when, Time seen) const;
   bool IsHeld(const Role& role, std::string_view action) const;
   double Axis(const Role& role, std::string_view axis) const;
   PlaySpace PlaySpaceOf(int player) const;
   void SetPlaySpace(int player, const PlaySpace& space);
   std::optional<Geodetic> ToGeodetic(Vec3 position_m) const;
+
+  // The chunk that a patch makes, through the rig. Steering does not move it, so that patches
+  // agree with each other. Missing unless the stream's role is "scan". To be called after Update.
+  std::optional<GeometryChunk> InWorld(StreamId stream, const ScanPatch& patch);
 
   // For a tick's hash it lists only the present poses.
   void Visit(StateVisitor& state);

@@ -7,4 +7,5 @@ target_sources(afield_core PRIVATE
   level_assets.cc
   level_reader.cc
   simulation.cc
+  world_geometry.cc
 )

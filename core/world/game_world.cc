@@ -44,11 +44,12 @@ std::optional<std::string> FaultOf(const Event& event, const std::vector<EventTy
 
 }  // namespace
 
-GameWorld::GameWorld(const Level& level, const Vocabulary& vocabulary, const ValueReader& rig,
+GameWorld::GameWorld(Level& level, const Vocabulary& vocabulary, const ValueReader& rig,
                      const ValueReader& event_thresholds,
                      std::set<std::string, std::less<>> level_names)
     : level_(level),
       vocabulary_(vocabulary),
+      geometry_(level.geometry),
       physics_(Physics::Create(level)),
       tracker_(rig, level, vocabulary, [this](Vec3 point_m) { return FloorBelow(point_m); }),
       detector_(event_thresholds, *physics_),
@@ -60,6 +61,7 @@ std::vector<EventType> GameWorld::EventTypes() {
       {"tracking_lost", {"role"}},
       {"tracking_regained", {"role"}},
       {"jumped", {"speed_mps"}},
+      {"patch_refused", {"patch"}},
       {std::string(EventQueue::kCascadeStopped), {"unanswered", "depth"}}};
   for (EventType& type : EventDetector::Types()) types.push_back(std::move(type));
   return types;
@@ -68,6 +70,7 @@ std::vector<EventType> GameWorld::EventTypes() {
 void GameWorld::Step(std::span<const Sample> samples, Game& game) {
   now_ = level_.rate.EndOf(++tick_);
   events_.BeginTick();
+  geometry_.BeginTick();
   refused_command_.clear();
   if (tick_ == 0) {
     Join(1);
@@ -76,6 +79,7 @@ void GameWorld::Step(std::span<const Sample> samples, Game& game) {
   samples_ = samples;
   tracker_.Update(samples, now_);
   RaiseTrackingEvents();
+  ApplyScanPatches();
   detector_.AfterTracking(*this);
   events_.Deliver(game, *this);
   game.Act(*this);
@@ -110,6 +114,47 @@ void GameWorld::RaiseTrackingEvents() {
   }
 }
 
+void GameWorld::ApplyScanPatches() {
+  constexpr size_t kLongestNameTold = 80;
+  for (const Sample& sample : samples_) {
+    const auto* patch = std::get_if<ScanPatch>(&sample.payload);
+    if (patch == nullptr) continue;
+    const std::optional<GeometryChunk> chunk = tracker_.InWorld(sample.stream, *patch);
+    if (!chunk || ReplaceChunk(*chunk)) continue;
+    Raise(Event("patch_refused", Join(RoleOf(sample.stream)->player))
+              .With("patch", patch->patch.substr(0, kLongestNameTold)));
+  }
+}
+
+bool GameWorld::ReplaceChunk(const GeometryChunk& chunk) {
+  GeometryChunk clean = WorldGeometry::Cleaned(chunk);
+  if (!geometry_.HasRoomFor(clean)) return false;
+  if (const std::optional<size_t> index = geometry_.Find(clean.name);
+      index && (clean.triangles.empty() || clean.kind == GeometryKind::kClip)) {
+    detector_.OnGeometryRemoved(*this, static_cast<int>(*index));
+  }
+  if (const std::optional<size_t> index = geometry_.Replace(std::move(clean))) {
+    physics_->RemakeChunk(static_cast<int>(*index));
+  }
+  return true;
+}
+
+void GameWorld::ReplaceGeometry(const GeometryChunk& chunk) {
+  const auto is_finite = [](Vec3 vertex_m) { return IsFinite(vertex_m); };
+  if (chunk.name.empty() ||
+      !std::all_of(chunk.vertices_m.begin(), chunk.vertices_m.end(), is_finite) ||
+      !ReplaceChunk(chunk)) {
+    Refuse("ReplaceGeometry", Cat("\"", chunk.name, "\""));
+  }
+}
+
+void GameWorld::RestoreGeometry() {
+  const CheckpointGeometry none;
+  std::vector<size_t> changed;
+  lacks_geometry_ = !geometry_.Restore(stored_geometry_ ? *stored_geometry_ : none, changed);
+  for (const size_t index : changed) physics_->RemakeChunk(static_cast<int>(index));
+}
+
 void GameWorld::AppendViolations(std::vector<Violation>& violations) const {
   if (!refused_command_.empty()) violations.push_back({"sound_commands", refused_command_});
   if (auto broken = physics_->FindBrokenBody()) violations.push_back({"finite_bodies", *broken});
@@ -125,6 +170,8 @@ void GameWorld::Visit(StateVisitor& state) {
   state.Field("tick", tick_);
   if (!state.written_only()) state.Field("players", players_);
   state.Field("entities", entities_);
+  state.Field("geometry", geometry_);
+  if (state.restoring()) RestoreGeometry();
   state.Field("physics", *physics_);
   state.Field("tracker", tracker_);
   state.Field("detector", detector_);

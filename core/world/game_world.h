@@ -11,14 +11,16 @@
 #include "core/tracking/tracker.h"
 #include "core/world/entities.h"
 #include "core/world/event_queue.h"
+#include "core/world/world_geometry.h"
 
 namespace afield {
 
 // The World that games see, and the order of a tick.
 class GameWorld final : public World {
  public:
-  // The readers get the mistakes in them. The level and vocabulary must outlive the world.
-  GameWorld(const Level& level, const Vocabulary& vocabulary, const ValueReader& rig,
+  // The readers get the mistakes in them. The level, whose geometry the world changes, and the
+  // vocabulary must outlive it.
+  GameWorld(Level& level, const Vocabulary& vocabulary, const ValueReader& rig,
             const ValueReader& event_thresholds, std::set<std::string, std::less<>> level_names);
 
   // The events that the engine raises.
@@ -27,10 +29,16 @@ class GameWorld final : public World {
   void Step(std::span<const Sample> samples, Game& game);
   void RebuildCaches() { physics_->RebuildCaches(); }
   std::span<const Event> events() const { return events_.events(); }
+  const Tracker& tracker() const { return tracker_; }
   // The engine's own invariants, for the last tick.
   void AppendViolations(std::vector<Violation>& violations) const;
 
   void Visit(StateVisitor& state);
+  CheckpointGeometry SaveGeometry() const { return geometry_.Save(); }
+  // Where a restoring Visit finds the chunks that the state refers to.
+  void RestoreGeometryFrom(const CheckpointGeometry* stored) { stored_geometry_ = stored; }
+  // The last restore did not find them all.
+  bool lacks_geometry() const { return lacks_geometry_; }
   // Whether what was restored is safe to use.
   bool IsConsistent() const;
 
@@ -41,6 +49,9 @@ class GameWorld final : public World {
   std::span<const Role> roles() const override { return tracker_.roles(); }
   TrackedPose PoseAt(const Role& role, Time when) const override {
     return tracker_.PoseAt(role, when);
+  }
+  TrackedPose PoseAsSeen(const Role& role, Time when, Time seen) const override {
+    return tracker_.PoseAsSeen(role, when, Remembered(seen));
   }
   std::span<const Action> actions() const override { return tracker_.actions(); }
   bool IsHeld(const Role& role, std::string_view action) const override {
@@ -66,6 +77,8 @@ class GameWorld final : public World {
   const Bodies& bodies() const override { return *physics_; }
   std::optional<CastHit> FirstHit(const Cast& cast) const override;
   std::optional<double> FloorBelow(Vec3 point_m) const override;
+  const Room& room() const override { return geometry_.room(); }
+  std::span<const GeometryChange> geometry_changes() const override { return geometry_.changes(); }
 
   EntityId Spawn(const EntityDef& def) override;
   void Destroy(EntityId id) override;
@@ -74,12 +87,17 @@ class GameWorld final : public World {
   void SetHitShapes(EntityId id, std::span<const HitCapsule> shapes) override;
   Bodies& bodies() override { return *physics_; }
   void SetPlaySpace(int player, const PlaySpace& space) override;
+  void ReplaceGeometry(const GeometryChunk& chunk) override;
   void Raise(Event event) override;
 
  private:
   // Makes the player's entity, if they are new.
   EntityId Join(int number);
   void RaiseTrackingEvents();
+  void ApplyScanPatches();
+  // False if the world has no room for it.
+  bool ReplaceChunk(const GeometryChunk& chunk);
+  void RestoreGeometry();
   Time Remembered(Time when) const { return std::max(when, now_ - kHistory); }
   void Refuse(std::string_view command, std::string_view subject);
 
@@ -87,6 +105,9 @@ class GameWorld final : public World {
   const Vocabulary& vocabulary_;
   Tick tick_ = -1;
   Time now_{};
+  WorldGeometry geometry_;
+  const CheckpointGeometry* stored_geometry_ = nullptr;
+  bool lacks_geometry_ = false;
   std::unique_ptr<Physics> physics_;
   Tracker tracker_;
   EventDetector detector_;

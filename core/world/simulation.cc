@@ -15,7 +15,7 @@ namespace afield {
 namespace {
 
 // Raise it with any change to what the engine computes.
-constexpr uint32_t kEngineRevision = 1;
+constexpr uint32_t kEngineRevision = 2;
 
 }  // namespace
 
@@ -153,7 +153,7 @@ bool Simulation::at_checkpoint() const {
 
 Checkpoint Simulation::Save() const {
   assert(at_checkpoint());
-  return {ticks() - 1, hash(), parts_->words};
+  return {ticks() - 1, hash(), parts_->words, parts_->world->SaveGeometry()};
 }
 
 absl::Status Simulation::Restore(const Checkpoint& checkpoint) {
@@ -164,8 +164,13 @@ absl::Status Simulation::Restore(const Checkpoint& checkpoint) {
                                    ". Replay from the start instead."));
   };
   if (HashWords(checkpoint.state) != checkpoint.hash) return refusal("does not match its hash");
-  if (!RestoreState(checkpoint.state, [&parts](StateVisitor& s) { parts.VisitCheckpoint(s); }) ||
-      !parts.world->IsConsistent() || parts.world->tick() != checkpoint.tick || !at_checkpoint()) {
+  parts.world->RestoreGeometryFrom(&checkpoint.geometry);
+  const bool fits =
+      RestoreState(checkpoint.state, [&parts](StateVisitor& s) { parts.VisitCheckpoint(s); });
+  parts.world->RestoreGeometryFrom(nullptr);
+  if (fits && parts.world->lacks_geometry()) return refusal("refers to geometry that is lost");
+  if (!fits || !parts.world->IsConsistent() || parts.world->tick() != checkpoint.tick ||
+      !at_checkpoint()) {
     return refusal("does not fit this game's state");
   }
   parts.hash = checkpoint.hash;

@@ -32,7 +32,11 @@ bool RecordedOutputs::ReadOne() {
   const TraceRecord* record = cursor_.Next();
   if (const auto* event = std::get_if<RecordedEvent>(record)) waiting_.push_back(*event);
   if (const auto* batch = std::get_if<HashBatch>(record)) batches_.push_back(*batch);
-  if (const auto* checkpoint = std::get_if<Checkpoint>(record)) checkpoints_.push_back(*checkpoint);
+  if (const auto* checkpoint = std::get_if<Checkpoint>(record)) {
+    CheckpointGeometry& geometry = checkpoints_.emplace_back(*checkpoint).geometry;
+    FillInGeometry(geometry_, geometry);
+    geometry_ = geometry;
+  }
   return record != nullptr;
 }
 

@@ -19,7 +19,8 @@ class RecordedOutputs {
 
   uint64_t hash() const { return batch_.hashes[static_cast<size_t>(tick_ - batch_.first_tick)]; }
   std::span<const Event> events() const { return events_; }
-  // Null unless this tick has one.
+  // Null unless this tick has one. It lacks any geometry that was stored before the first tick
+  // read.
   const Checkpoint* checkpoint();
   std::span<const TraceLoss> losses() const { return cursor_.losses(); }
 
@@ -34,6 +35,7 @@ class RecordedOutputs {
   std::deque<HashBatch> batches_;
   std::deque<RecordedEvent> waiting_;
   std::deque<Checkpoint> checkpoints_;
+  CheckpointGeometry geometry_;  // Of the last checkpoint read.
 };
 
 }  // namespace afield

@@ -17,8 +17,8 @@ class OutputFile {
   // is written directly.
   static absl::StatusOr<OutputFile> Create(const std::string& path,
                                            std::span<const std::string> inputs = {});
-  // For a recording, which must survive a crash: it is written in place from the first byte, and
-  // the path must be new.
+  // For a recording, which must survive a crash. The path must be new. The file appears with its
+  // first write, and a write that fails leaves none of its bytes.
   static absl::StatusOr<OutputFile> CreateInPlace(const std::string& path);
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&& other) noexcept;

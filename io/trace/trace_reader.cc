@@ -108,7 +108,27 @@ const TraceHeader& TraceReader::header() const { return file_->header(); }
 const std::vector<Sample>& TraceReader::Streams() const { return file_->Streams(); }
 TraceCursor TraceReader::Read(const TraceQuery& query) const { return {file_, query}; }
 
+bool FillInGeometry(const CheckpointGeometry& earlier, CheckpointGeometry& geometry) {
+  bool whole = true;
+  for (auto& [hash, contents] : geometry) {
+    const auto found = earlier.find(hash);
+    if (contents.empty() && found != earlier.end()) contents = found->second;
+    whole = whole && !contents.empty();
+  }
+  return whole;
+}
+
 std::optional<Checkpoint> TraceReader::CheckpointAtOrBefore(Tick tick) const {
+  std::optional<Checkpoint> latest = StoredCheckpoint(tick);
+  if (!latest) return latest;
+  std::optional<Checkpoint> earlier = Checkpoint{latest->tick};
+  while (earlier && !FillInGeometry(earlier->geometry, latest->geometry)) {
+    earlier = StoredCheckpoint(earlier->tick - 1);
+  }
+  return latest;
+}
+
+std::optional<Checkpoint> TraceReader::StoredCheckpoint(Tick tick) const {
   return LatestRecord<Checkpoint>(*file_, MessageKind::kCheckpoint,
                                   &MessageDecoder::DecodeCheckpoint, 0, tick);
 }

@@ -38,7 +38,8 @@ class TraceReader {
   const TraceHeader& header() const;
 
   TraceCursor Read(const TraceQuery& query) const;
-  // The latest one that can be read, of `tick` or before.
+  // The latest one that can be read, of `tick` or before, with the geometry that it leaves to
+  // earlier ones. A cursor gives checkpoints as they are stored.
   std::optional<Checkpoint> CheckpointAtOrBefore(Tick tick) const;
   // Likewise, but the search goes back no further than tick `earliest`.
   std::optional<CameraFrame> FrameAtOrBefore(Tick tick, Tick earliest = 0) const;
@@ -55,8 +56,13 @@ class TraceReader {
 
  private:
   explicit TraceReader(std::shared_ptr<const TraceFile> file) : file_(std::move(file)) {}
+  std::optional<Checkpoint> StoredCheckpoint(Tick tick) const;
 
   std::shared_ptr<const TraceFile> file_;
 };
+
+// Copies from an earlier checkpoint the chunks whose contents a stored one leaves out. Returns
+// whether it is then whole.
+bool FillInGeometry(const CheckpointGeometry& earlier, CheckpointGeometry& geometry);
 
 }  // namespace afield

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -108,7 +109,13 @@ class TraceWriter::Impl {
 
   absl::Status AddCheckpoint(const Checkpoint& checkpoint) {
     AFIELD_RETURN_IF_ERROR(ReachEndOf(checkpoint.tick));
-    return Add(ChannelOf(MessageKind::kCheckpoint), encoder_.Encode(checkpoint));
+    Checkpoint brief{checkpoint.tick, checkpoint.hash, checkpoint.state};
+    const std::set<uint64_t> before = std::exchange(stored_chunks_, {});
+    for (const auto& [hash, contents] : checkpoint.geometry) {
+      stored_chunks_.insert(hash);
+      brief.geometry[hash] = before.contains(hash) ? std::vector<uint64_t>() : contents;
+    }
+    return Add(ChannelOf(MessageKind::kCheckpoint), encoder_.Encode(brief));
   }
 
   absl::Status AddFrame(Tick tick, const CameraFrame& frame) {
@@ -252,6 +259,7 @@ class TraceWriter::Impl {
   uint64_t samples_ = 0;
   bool ended_ = false;
   HashBatch batch_;
+  std::set<uint64_t> stored_chunks_;  // Of geometry, in the last checkpoint.
 };
 
 absl::StatusOr<TraceWriter> TraceWriter::Create(OutputFile file, const TraceHeader& header,

@@ -35,6 +35,9 @@ struct GeometryChunk {
   Colour colour{};
   std::vector<Vec3> vertices_m{};
   std::vector<uint32_t> triangles{};  // Three vertex indices each.
+  // Of the contents, if the chunk arrived during the run, and otherwise zero. The world sets it.
+  // What is derived from a chunk is good for as long as this stays the same.
+  uint64_t hash = 0;
 };
 
 // How the level is laid on the real world.
@@ -54,6 +57,8 @@ struct Level {
   Anchor anchor{};
   double gravity_mps2 = 9.81;
   std::optional<double> ground_m = 0.0;  // The height of an endless, real, flat ground.
+  // The one part that changes during a run: see World::ReplaceGeometry. A chunk keeps its index,
+  // and one that has been removed has no triangles.
   std::vector<GeometryChunk> geometry{};
 };
 

@@ -100,7 +100,8 @@ class Room {
   // In order, the cells in or beside which anything was scanned.
   std::vector<GridCell> Cells(const RoomGrid& grid) const;
   // In order, the cells whose places may be different after a change to the triangles in that box.
-  // When the floor or ceiling moves, what counts as either may differ in any cell.
+  // When the floor or ceiling moves, what counts as either may differ in any cell. Of a box of over
+  // a million cells, only those that Cells lists are given.
   std::vector<GridCell> CellsNear(const RoomGrid& grid, Vec3 low_m, Vec3 high_m) const;
   // Every place for one of the grid's tiles whose base has its middle in the cell: those that face
   // up from the lowest, then those that face down, then those on walls. Wall tiles face along an

@@ -105,7 +105,8 @@ struct MarkerSighting {
   bool operator==(const MarkerSighting&) const = default;
 };
 
-// Replaces the earlier patch of the same name. With no triangles, it removes it.
+// On a stream of the role "scan", it becomes a real chunk of the level's geometry, and replaces
+// that player's earlier patch of the same name. With no triangles, it removes it.
 struct ScanPatch {
   std::string patch;
   std::vector<Vec3> vertices_m{};

@@ -37,6 +37,9 @@ struct SceneLine {
   Vec3 to_m{};
   Colour colour{};
   double width_m = 0.01;
+  EntityId entity{};  // What it moves with between ticks, if anything.
+  // For a laser sight: draw it from this role's newest pose instead, to the first thing ahead.
+  std::optional<Role> follows{};
 };
 
 // Listed for as long as it may be heard. The name, start and position together identify it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -35,11 +36,16 @@ struct Revision {
   friend bool operator==(const Revision&, const Revision&) = default;
 };
 
+// The contents of the chunks of geometry that arrived during a run, by their hashes.
+using CheckpointGeometry = std::map<uint64_t, std::vector<uint64_t>>;
+
 // All state after a tick. Only a simulation of the same setup and revision can restore it.
 struct Checkpoint {
   Tick tick = 0;
   uint64_t hash = 0;  // That tick's.
   std::vector<uint64_t> state{};
+  // The state only refers to these, so that a trace need not repeat them in every checkpoint.
+  CheckpointGeometry geometry{};
 
   bool operator==(const Checkpoint&) const = default;
 };

@@ -16,6 +16,8 @@
 
 namespace afield {
 
+class Room;
+
 struct EntityDef {
   std::string entity_class;
   // Events call the entity this. If empty or taken, it gets a number: "grunt1", "grunt2".
@@ -30,6 +32,14 @@ struct EntityDef {
 struct Player {
   int number = 0;
   EntityId entity{};
+};
+
+// A chunk of the level's geometry was added, replaced or removed.
+struct GeometryChange {
+  int chunk = 0;  // Its index.
+  // The corners of a box that holds both its old triangles and its new ones.
+  Vec3 low_m{};
+  Vec3 high_m{};
 };
 
 // What a game sees and does. The const members are queries, which change nothing, so that bots and
@@ -51,10 +61,20 @@ class World {
 
   // In order of number.
   virtual std::span<const Player> players() const = 0;
+  // None if that player has not joined.
+  EntityId EntityOf(int player) const {
+    for (const Player& joined : players()) {
+      if (joined.number == player) return joined.entity;
+    }
+    return {};
+  }
   // The roles that some stream feeds, in order of declaration.
   virtual std::span<const Role> roles() const = 0;
   // A time after now is predicted.
   virtual TrackedPose PoseAt(const Role& role, Time when) const = 0;
+  // As its player had it on a screen that showed the world of the time `seen`: where they really
+  // were at `when`, in their play space as it lay at `seen`. Aim a shot with this.
+  virtual TrackedPose PoseAsSeen(const Role& role, Time when, Time seen) const = 0;
   // This tick's presses and releases, in order.
   virtual std::span<const Action> actions() const = 0;
   virtual bool IsHeld(const Role& role, std::string_view action) const = 0;
@@ -63,7 +83,7 @@ class World {
   // Where a point of the level lies on Earth. Missing until the
   // level's anchor or a first fix settles it.
   virtual std::optional<Geodetic> ToGeodetic(Vec3 position_m) const = 0;
-  // During a step, its samples as they came: for commands, scan patches and a game's own data.
+  // During a step, its samples as they came: for commands and a game's own data.
   virtual std::span<const Sample> samples() const = 0;
   // After the rig's overrides. Null for a stream that was never declared.
   virtual const Role* RoleOf(StreamId stream) const = 0;
@@ -84,6 +104,11 @@ class World {
   // The height of the first thing that can be walked on, at or below the point.
   virtual std::optional<double> FloorBelow(Vec3 point_m) const = 0;
 
+  // What the real chunks of geometry make, scan patches included. See afield/room.h.
+  virtual const Room& room() const = 0;
+  // This tick's so far, in order. Its scan patches have been applied before the game hears of it.
+  virtual std::span<const GeometryChange> geometry_changes() const = 0;
+
   virtual EntityId Spawn(const EntityDef& def) = 0;
   // Takes effect at once. A player's entity cannot be destroyed.
   virtual void Destroy(EntityId id) = 0;
@@ -96,6 +121,9 @@ class World {
   virtual Bodies& bodies() = 0;
   // Takes effect from the next tick's poses.
   virtual void SetPlaySpace(int player, const PlaySpace& space) = 0;
+  // At once replaces the first chunk of that name, or adds one. With no triangles, it removes it.
+  // References into level().geometry do not survive this. The chunk must have a name.
+  virtual void ReplaceGeometry(const GeometryChunk& chunk) = 0;
   // Records the event and queues it for Game::React. A participant that is given no name gets its
   // entity's, so raise an event before destroying those in it.
   virtual void Raise(Event event) = 0;

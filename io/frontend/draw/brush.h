@@ -23,6 +23,8 @@ class Brush {
   // GPU once, and known by its address from then on.
   void Draw(std::span<const Instance> instances, Surface surface = Surface::kPlain,
             GLenum primitive = GL_TRIANGLES);
+  // Has the mesh sent again when it is next drawn.
+  void Forget(const Mesh& mesh) { buffers_.erase(&mesh); }
   // For a mesh that changes, about the view's origin.
   void DrawLoose(const Mesh& mesh);
 

@@ -57,6 +57,9 @@ class Renderer::Parts {
 
   void Draw(const Snapshot& snapshot, GLuint framebuffer, PictureSize size) {
     const int64_t calls_before = brush_.calls();
+    if (snapshot.level != nullptr && scenery_.Follow(*snapshot.level)) {
+      for (const Mesh* mesh : scenery_.meshes()) brush_.Forget(*mesh);
+    }
     framebuffer_ = framebuffer;
     size_ = size;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

@@ -63,6 +63,7 @@ Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time w
   Snapshot snapshot;
   if (simulation.ticks() == 0) return snapshot;
   const World& world = simulation.world();
+  snapshot.level = &world.level();
   snapshot.time = std::min(world_time, world.now());
   if (player > 0) PlaceViewer(world, player, now, snapshot);
   simulation.Present({player}, snapshot.scene);

@@ -26,7 +26,7 @@ struct Readout {
   std::vector<double> bookmarks{};   // On the same scale.
 };
 
-// It points at bodies' shapes, so it lasts only until the next step.
+// It points at bodies' shapes and the level, so it lasts only until the next step.
 struct Snapshot {
   Time time{};  // Of the world.
   Viewpoint viewpoint{};
@@ -36,6 +36,7 @@ struct Snapshot {
   std::vector<SceneModel> carried{};
   std::optional<Pose> gun{};  // The viewer's, if it is aimed apart from the head.
   Readout readout{};
+  const Level* level = nullptr;  // If its geometry may have changed since the renderer was made.
 };
 
 // Tracked things are at their poses for `now`, which may be predicted. All else is as it was at

@@ -41,6 +41,11 @@ Mesh& Mesh::Triangle(Vec3 a, Vec3 b, Vec3 c, const Paint& paint) {
   return *this;
 }
 
+void Mesh::Append(const Mesh& other) {
+  vertices_.insert(vertices_.end(), other.vertices_.begin(), other.vertices_.end());
+  reach_ = std::max(reach_, other.reach_);
+}
+
 Mesh& Mesh::Edge(Vec3 a, Vec3 b, const Paint& paint) {
   for (const Vec3 end : {a, b}) Add(end, kUp, paint);
   return *this;

@@ -66,6 +66,7 @@ class Mesh {
   // Nothing, if the points are all in one plane.
   Mesh& Hull(std::span<const Vec3> points, const Paint& paint);
 
+  void Append(const Mesh& other);
   void Clear() { vertices_.clear(); }
   const std::vector<Vertex>& vertices() const { return vertices_; }
   // The farthest that a vertex has been from the origin.

@@ -76,26 +76,47 @@ void AddGround(Mesh& ground) {
   }
 }
 
+void AddChunk(const GeometryChunk& chunk, size_t real_before, SceneryMeshes& to) {
+  if (chunk.kind == GeometryKind::kClip) return;
+  const std::vector<Corners> triangles = TrianglesOf(chunk);
+  if (chunk.kind == GeometryKind::kReal) {
+    const Paint paint = RealPaint(chunk, real_before, LooksLikeBuilding(triangles));
+    for (const auto& [a, b, c] : triangles) to.real.Triangle(a, b, c, paint);
+    AddEdges(triangles, to.real_edges);
+  } else if (chunk.colour.alpha < 1) {
+    for (const auto& [a, b, c] : triangles) {
+      to.glass.Triangle(a, b, c, {chunk.colour}).Triangle(a, c, b, {chunk.colour});
+    }
+  } else {
+    for (const auto& [a, b, c] : triangles) to.solid.Triangle(a, b, c, {chunk.colour});
+  }
+}
+
 }  // namespace
 
 Scenery::Scenery(const Level& level) : ground_m(level.ground_m) {
   AddGround(ground);
+  Follow(level);
+}
+
+bool Scenery::Follow(const Level& level) {
+  bool changed = parts_.size() != level.geometry.size();
+  parts_.resize(level.geometry.size());
   size_t real_chunks = 0;
-  for (const GeometryChunk& chunk : level.geometry) {
-    if (chunk.kind == GeometryKind::kClip) continue;
-    const std::vector<Corners> triangles = TrianglesOf(chunk);
-    if (chunk.kind == GeometryKind::kReal) {
-      const Paint paint = RealPaint(chunk, real_chunks++, LooksLikeBuilding(triangles));
-      for (const auto& [a, b, c] : triangles) real.Triangle(a, b, c, paint);
-      AddEdges(triangles, real_edges);
-    } else if (chunk.colour.alpha < 1) {
-      for (const auto& [a, b, c] : triangles) {
-        glass.Triangle(a, b, c, {chunk.colour}).Triangle(a, c, b, {chunk.colour});
-      }
-    } else {
-      for (const auto& [a, b, c] : triangles) solid.Triangle(a, b, c, {chunk.colour});
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    const GeometryChunk& chunk = level.geometry[i];
+    if (parts_[i].hash != chunk.hash) {
+      parts_[i] = {{}, chunk.hash};
+      AddChunk(chunk, real_chunks, parts_[i]);
+      changed = true;
     }
+    if (chunk.kind == GeometryKind::kReal) ++real_chunks;
   }
+  for (size_t kind = 0; changed && kind < meshes().size(); ++kind) {
+    Mesh& merged = *meshes()[kind] = {};
+    for (Part& part : parts_) merged.Append(*part.meshes()[kind]);
+  }
+  return changed;
 }
 
 }  // namespace afield::frontend

@@ -1,23 +1,42 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "afield/level.h"
 #include "io/frontend/models/mesh.h"
 
 namespace afield::frontend {
 
-// A level's geometry, merged by how it is drawn, so that any number of chunks take a few calls.
-struct Scenery {
-  Scenery() = default;
-  explicit Scenery(const Level& level);
+// Geometry, by how it is drawn.
+struct SceneryMeshes {
+  std::array<Mesh*, 4> meshes() { return {&solid, &glass, &real, &real_edges}; }
 
   Mesh solid;
   Mesh glass;  // Solid, but seen through. It has both sides.
   Mesh real;
   Mesh real_edges;  // Lines, along borders and creases.
-  Mesh ground;      // Level, about the origin, and as wide as the eye can see.
+};
+
+// A level's geometry, merged so that any number of chunks take a few calls.
+class Scenery : public SceneryMeshes {
+ public:
+  Scenery() = default;
+  explicit Scenery(const Level& level);
+
+  // Takes in the chunks that have been replaced. Returns whether there were any.
+  bool Follow(const Level& level);
+
+  Mesh ground;  // Level, about the origin, and as wide as the eye can see.
   std::optional<double> ground_m;
+
+ private:
+  struct Part : SceneryMeshes {
+    std::optional<uint64_t> hash;
+  };
+
+  std::vector<Part> parts_;  // By chunk.
 };
 
 }  // namespace afield::frontend

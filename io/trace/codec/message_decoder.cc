@@ -141,6 +141,15 @@ const TraceRecord* MessageDecoder::DecodeCheckpoint(std::string_view data) {
   checkpoint.tick = in->tick();
   checkpoint.hash = in->hash();
   CopyField(in->state(), checkpoint.state);
+  checkpoint.geometry.clear();
+  size_t words = 0;
+  for (uint32_t i = 0; i < SizeOfField(in->geometry()); ++i) {
+    const trace::StoredChunk& chunk = *in->geometry()->Get(i);
+    // They may all point to one long vector.
+    words += SizeOfField(chunk.contents());
+    if (words > data.size() / sizeof(uint64_t)) return nullptr;
+    CopyField(chunk.contents(), checkpoint.geometry[chunk.hash()]);
+  }
   return &checkpoint_;
 }
 

@@ -109,8 +109,13 @@ std::string_view MessageEncoder::Encode(const HashBatch& batch) {
 
 std::string_view MessageEncoder::Encode(const Checkpoint& checkpoint) {
   Builder& builder = buffer_->Start();
+  std::vector<Offset<trace::StoredChunk>> chunks;
+  for (const auto& [hash, contents] : checkpoint.geometry) {
+    chunks.push_back(trace::CreateStoredChunk(builder, hash, builder.CreateVector(contents)));
+  }
+  const auto geometry = builder.CreateVector(chunks);
   return buffer_->Finish(trace::CreateCheckpoint(builder, checkpoint.tick, checkpoint.hash,
-                                                 builder.CreateVector(checkpoint.state)),
+                                                 builder.CreateVector(checkpoint.state), geometry),
                          trace::CheckpointIdentifier());
 }
 

@@ -1,0 +1,175 @@
+#include "core/scan/tile_finder.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace afield::scan {
+namespace {
+
+constexpr double kTallestFurnitureM = 2.1;
+// A ceiling is at least this rough.
+constexpr double kUnderCeilingM = 0.15;
+// A prism reaches this far behind a base, to hold all that it could rest on.
+constexpr double kBehindM = 3 * Room::kToleranceM;
+// The cosine of the angle beyond which a tile no longer faces up or down.
+constexpr double kLevelCosine = 0.7;
+
+double MostHeadroomFor(Vec3 normal) {
+  return std::abs(normal.z) > kLevelCosine ? Room::kMostHeadroomM : Room::kReachM;
+}
+
+Pose SquareOf(const RoomGrid& grid, GridCell cell) {
+  return {grid.CentreOf(cell), Quat::FromYawPitchRoll(grid.yaw_rad)};
+}
+
+}  // namespace
+
+TileFinder::TileFinder(const TriangleIndex& index, double floor_m, std::optional<double> ceiling_m)
+    : index_(index), floor_m_(floor_m), overhead_m_(floor_m + kTallestFurnitureM) {
+  if (ceiling_m) overhead_m_ = std::min(overhead_m_, *ceiling_m - kUnderCeilingM);
+}
+
+std::optional<RoomSurface> TileFinder::SurfaceAt(Vec3 base_m, Vec3 normal) const {
+  if (base_m.z < floor_m_ - kFloorBandM) return std::nullopt;
+  if (std::abs(normal.z) <= kLevelCosine) return RoomSurface::kWall;
+  if ((base_m.z >= overhead_m_) != (normal.z < 0)) return std::nullopt;
+  if (normal.z < 0) return RoomSurface::kCeiling;
+  return base_m.z <= floor_m_ + kFloorBandM ? RoomSurface::kFloor : RoomSurface::kFurniture;
+}
+
+bool TileFinder::IsRoofed(Vec3 point_m) const {
+  return point_m.z < overhead_m_ && index_.FirstAlong(point_m, kUp, overhead_m_ - point_m.z);
+}
+
+// Winding cannot be trusted to say which side is in. But from under a table one can go sideways
+// until there is nothing overhead, and from within a cupboard one meets its sides first.
+bool TileFinder::IsEnclosed(Vec3 point_m, Vec3 across) const {
+  constexpr int kSteps = 16;
+  if (!IsRoofed(point_m)) return false;
+  bool walled = false;
+  for (const Vec3 way : {across, -across, Cross(kUp, across), Cross(across, kUp)}) {
+    const std::optional<double> side_m = index_.FirstAlong(point_m, way, Room::kReachM);
+    walled = walled || side_m;
+    // A rough side leans, so the last of the way to it may be open to the sky.
+    const double free_m = side_m ? *side_m - 2 * Room::kToleranceM : Room::kReachM;
+    for (int step = kSteps; step > 0; --step) {
+      const double gone_m = Room::kReachM * step / kSteps;
+      if (gone_m <= free_m && !IsRoofed(point_m + way * gone_m)) return false;
+    }
+  }
+  return walled;
+}
+
+bool TileFinder::IsInRoom(const TilePlace& place) const {
+  const Quat& turn = place.world_from_tile.orientation;
+  const bool on_wall = place.surface == RoomSurface::kWall;
+  const double out_m = std::min(on_wall ? kInFrontM : Room::kLeastHeadroomM, place.headroom_m / 2);
+  const Vec3 point_m = place.world_from_tile * (kUp * out_m);
+  // The back of a wall has nothing under it.
+  if ((on_wall || place.surface == RoomSurface::kCeiling) &&
+      !index_.FirstAlong(point_m, -kUp, point_m.z - floor_m_ + kFloorBandM)) {
+    return false;
+  }
+  return !IsEnclosed(point_m, Normalized(Horizontal(turn * (on_wall ? kUp : kForward))));
+}
+
+void TileFinder::AddPlaces(const Prism& prism, double from_m, double to_m,
+                           std::vector<TilePlace>& places) const {
+  const Pose& square = prism.world_from_square();
+  const Vec3 normal = square.orientation * kUp;
+  for (const Clearing& clearing : prism.Clearings(Room::kLeastHeadroomM)) {
+    if (clearing.from_m < from_m || clearing.from_m - Room::kToleranceM >= to_m) continue;
+    const std::optional<double> rest_m = prism.RestIn(clearing, Room::kToleranceM);
+    if (!rest_m || *rest_m < from_m || *rest_m >= to_m) continue;
+    const Vec3 base_m = square.position_m + normal * *rest_m;
+    const std::optional<RoomSurface> surface = SurfaceAt(base_m, normal);
+    if (!surface) continue;
+    const TilePlace place{*surface,
+                          {base_m, square.orientation},
+                          std::min(clearing.to_m - *rest_m, MostHeadroomFor(normal))};
+    if (IsInRoom(place)) places.push_back(place);
+  }
+}
+
+std::optional<TilePlace> TileFinder::Fit(const TileQuery& tile) const {
+  // So that a place which was found before is found again with no snap at all.
+  constexpr double kRoundingM = 1e-9;
+  const Pose square{tile.world_from_tile.position_m, Normalized(tile.world_from_tile.orientation)};
+  const double snap_m = std::min(tile.snap_m, Room::kMostHeadroomM) + kRoundingM;
+  const Prism prism(index_, square, tile.size_m, -snap_m - kBehindM,
+                    snap_m + MostHeadroomFor(square.orientation * kUp));
+  std::vector<TilePlace> places;
+  AddPlaces(prism, -snap_m, snap_m, places);
+  std::erase_if(places, [&tile](const TilePlace& place) {
+    return !(place.headroom_m + kRoundingM >= tile.height_m);
+  });
+  const auto shift_m = [&square](const TilePlace& place) {
+    return Distance(place.world_from_tile.position_m, square.position_m);
+  };
+  const auto nearest = std::min_element(
+      places.begin(), places.end(),
+      [&](const TilePlace& a, const TilePlace& b) { return shift_m(a) < shift_m(b); });
+  return nearest != places.end() ? std::optional(*nearest) : std::nullopt;
+}
+
+bool TileFinder::HasFloor(const RoomGrid& grid, GridCell cell) const {
+  const Prism prism(index_, SquareOf(grid, cell), grid.tile_m, -kFloorBandM - kBehindM,
+                    kFloorBandM + Room::kLeastHeadroomM);
+  const std::vector<Clearing> clearings = prism.Clearings(Room::kLeastHeadroomM);
+  return std::any_of(clearings.begin(), clearings.end(), [&prism](const Clearing& clearing) {
+    return std::abs(clearing.from_m) <= kFloorBandM && prism.RestIn(clearing, Room::kToleranceM);
+  });
+}
+
+std::vector<TilePlace> TileFinder::PlacesIn(const RoomGrid& grid, GridCell cell) const {
+  // From the grid's own height, so that a floor which settles a little changes no place.
+  const double low_m = floor_m_ - kFloorBandM - grid.origin_m.z;
+  const double high_m = low_m + Room::kMostHeadroomM;
+  Prism prism(index_, SquareOf(grid, cell), grid.tile_m, low_m - Room::kMostHeadroomM,
+              high_m + Room::kMostHeadroomM);
+  std::vector<TilePlace> places;
+  AddPlaces(prism, low_m, high_m, places);
+  prism.TurnOver();
+  AddPlaces(prism, -high_m, -low_m, places);
+  AddWallPlaces(grid, cell, places);
+  return places;
+}
+
+void TileFinder::AddWallPlaces(const RoomGrid& grid, GridCell cell,
+                               std::vector<TilePlace>& places) const {
+  const Pose square = SquareOf(grid, cell);
+  const std::array axes = {square.orientation * kForward, square.orientation * kLeft};
+  const double half_m = grid.tile_m / 2;
+  const double side_m = (half_m + kBehindM) * (std::abs(axes[0].x) + std::abs(axes[0].y));
+  const Extent box{square.position_m - Vec3{side_m, side_m, 0},
+                   square.position_m + Vec3{side_m, side_m, Room::kMostHeadroomM}};
+  // A tile's middle must have surface behind it, so only rows whose middles do are tried.
+  const auto row_at = [&](double height_m) {
+    return (std::clamp(height_m, box.low_m.z, box.high_m.z) - box.low_m.z) / grid.tile_m - 0.5;
+  };
+  std::set<std::pair<size_t, int64_t>> axes_and_rows;
+  index_.ForEachIn(box, [&](const Facet& facet) {
+    const int64_t first = SaturatingCast(std::ceil(row_at(facet.extent.low_m.z)));
+    const int64_t last = SaturatingCast(std::floor(row_at(facet.extent.high_m.z)));
+    if (first > last) return;
+    const Vec3 area_m2 = facet.AreaM2();
+    const size_t axis = std::abs(Dot(area_m2, axes[0])) > std::abs(Dot(area_m2, axes[1])) ? 0 : 1;
+    for (int64_t row = first; row <= last; ++row) axes_and_rows.emplace(axis, row);
+  });
+
+  // Takes a tile's x, y and z to the grid's y, z and x.
+  constexpr Quat kFacingX{0.5, 0.5, 0.5, 0.5};
+  for (const auto& [axis, row] : axes_and_rows) {
+    const Vec3 middle_m =
+        square.position_m + kUp * ((static_cast<double>(row) + 0.5) * grid.tile_m);
+    for (const size_t quarter_turns : {axis, axis + 2}) {
+      const double yaw_rad = grid.yaw_rad + kPi / 2 * static_cast<double>(quarter_turns);
+      const Prism prism(index_, {middle_m, Quat::FromYawPitchRoll(yaw_rad) * kFacingX}, grid.tile_m,
+                        -half_m - kBehindM, half_m + Room::kReachM);
+      AddPlaces(prism, -half_m, half_m, places);
+    }
+  }
+}
+
+}  // namespace afield::scan

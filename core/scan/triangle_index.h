@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "afield/level.h"
+
+namespace afield::scan {
+
+struct Extent {
+  Vec3 low_m;
+  Vec3 high_m;
+
+  static Extent Around(Vec3 point_m) { return {point_m, point_m}; }
+  void Add(Vec3 p) {
+    low_m = {std::min(low_m.x, p.x), std::min(low_m.y, p.y), std::min(low_m.z, p.z)};
+    high_m = {std::max(high_m.x, p.x), std::max(high_m.y, p.y), std::max(high_m.z, p.z)};
+  }
+  bool Meets(const Extent& other) const {
+    return low_m.x <= other.high_m.x && other.low_m.x <= high_m.x && low_m.y <= other.high_m.y &&
+           other.low_m.y <= high_m.y && low_m.z <= other.high_m.z && other.low_m.z <= high_m.z;
+  }
+};
+
+struct Facet {
+  std::array<Vec3, 3> corners_m;
+  Extent extent;
+
+  // Along the normal, and as long as the area.
+  Vec3 AreaM2() const {
+    return Cross(corners_m[1] - corners_m[0], corners_m[2] - corners_m[0]) / 2;
+  }
+};
+
+// Leaves out the triangles that name no vertex, or one that is not finite or is absurdly far off.
+// Each has its corners in one order, however it was wound.
+std::vector<Facet> FacetsOf(const GeometryChunk& chunk);
+
+// Finds triangles by place. They are filed in upright columns, so that a chunk can be taken out or
+// put in without touching the rest. The order in which they are visited depends on what has come
+// and gone, so no result may.
+class TriangleIndex {
+ public:
+  static constexpr double kColumnM = 0.25;
+
+  std::span<const Facet> ChunkNumbered(int number) const;
+  void Replace(int number, std::vector<Facet> facets);
+
+  // Visits each triangle whose extent meets the box, once.
+  template <typename Visitor>
+  void ForEachIn(const Extent& box, Visitor visit) const {
+    const ColumnRange range = ColumnsUnder(box);
+    for (int64_t y = range.y_first; y <= range.y_last; ++y) {
+      for (int64_t x = range.x_first; x <= range.x_last; ++x) {
+        const auto column = columns_.find(KeyOf(x, y));
+        if (column == columns_.end()) continue;
+        for (const Entry& entry : column->second) {
+          if (entry.low_m > box.high_m.z || entry.high_m < box.low_m.z) continue;
+          const bool first =
+              (entry.first_in_x || x == range.x_first) && (entry.first_in_y || y == range.y_first);
+          if (first && entry.facet->extent.Meets(box)) visit(*entry.facet);
+        }
+      }
+    }
+    for (const Entry& entry : unfiled_) {
+      if (entry.facet->extent.Meets(box)) visit(*entry.facet);
+    }
+  }
+
+  // How far along the unit `direction` the first triangle is, if within `length_m`.
+  std::optional<double> FirstAlong(Vec3 from_m, Vec3 direction, double length_m) const;
+  // Of the columns that hold anything between the two heights, in no order.
+  std::vector<Extent> ColumnsBetween(double low_m, double high_m) const;
+
+ private:
+  struct Entry {
+    double low_m;
+    double high_m;
+    const Facet* facet;
+    int chunk;
+    bool first_in_x;
+    bool first_in_y;
+  };
+  struct ColumnRange {
+    int64_t x_first;
+    int64_t x_last;
+    int64_t y_first;
+    int64_t y_last;
+  };
+  struct Filed {
+    std::vector<Facet> facets;
+    std::vector<uint64_t> columns;
+  };
+
+  static ColumnRange ColumnsUnder(const Extent& box);
+  static uint64_t KeyOf(int64_t x, int64_t y) {
+    return uint64_t{static_cast<uint32_t>(x)} << 32 | static_cast<uint32_t>(y);
+  }
+  void Remove(int number);
+
+  std::map<int, Filed> chunks_;
+  std::unordered_map<uint64_t, std::vector<Entry>> columns_;
+  // Those that would fill too many columns. They block tiles, but list no cells.
+  std::vector<Entry> unfiled_;
+};
+
+}  // namespace afield::scan

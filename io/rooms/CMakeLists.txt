@@ -1,0 +1,1 @@
+target_sources(afield_io PRIVATE patches.cc)
