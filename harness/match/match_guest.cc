@@ -49,9 +49,11 @@ absl::Status MatchGuest::Follow(const std::vector<Sink*>& sinks, std::optional<T
     SaveEvidence(options_.evidence_folder, evidence.tick, "server", evidence.text,
                  options_.client.tell);
   }
+  // As in any run, sources see the world from before the time that they report on.
+  if (ready_ && player() != 0) AFIELD_RETURN_IF_ERROR(PollSources());
   AFIELD_ASSIGN_OR_RETURN(const bool caught_up, StepDue(sinks, up_to));
   ready_ = ready_ || ended_ || (caught_up && client_.up_to_date() && simulation_->ticks() > 0);
-  return ready_ && !ended_ && player() != 0 ? PollSources() : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 absl::Status MatchGuest::Begin(const TraceHeader& header) {

@@ -46,7 +46,7 @@ class MatchGuest {
   MatchGuest(const GameCatalog& games, Transport& transport, Clock& clock,
              MatchGuestOptions options);
 
-  // Exchanges packets, steps the ticks that are due, and polls the sources. The ticks due are those
+  // Exchanges packets, polls the sources, and steps the ticks that are due. The ticks due are those
   // that end by now() or, given `up_to`, those that bring ticks() to it. A long backlog takes
   // several calls. Sinks hear of no tick twice, but may miss some. An error is final.
   absl::Status Update(const std::vector<Sink*>& sinks, std::optional<Tick> up_to = std::nullopt);

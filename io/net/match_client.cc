@@ -42,7 +42,7 @@ class MatchClient::Impl {
         ticket_(options.ticket.value_or(RandomSecret())) {}
 
   absl::Status Exchange() {
-    now = clock.Now();
+    const Time last_update = std::exchange(now, clock.Now());
     if (!calling_since_) calling_since_ = now;
     const Tick heard_before = ticks_heard;
     for (int i = 0; i < kMaxDatagramsPerClientUpdate && transport.Receive(datagram_); ++i) {
@@ -52,8 +52,11 @@ class MatchClient::Impl {
     if (ticks_heard > heard_before) playout.Hear(header->rate.StartOf(ticks_heard), now);
     playout.AdvanceTo(now);
 
-    if (connection && !heard_end_ && connection->SilenceAt(now) > kLongestSilence) {
+    const bool needs_server = connection && !heard_end_;
+    if (needs_server && connection->SilenceAt(now) > kLongestSilence) {
       CallAgain("the server has gone silent");
+    } else if (needs_server && now - last_update > kLongestSilence) {
+      CallAgain("this program was held up, and the server has dropped it");
     } else if (admitted && std::ssize(ticks) > header->rate.TickAt(Time{} + kFurthestBehind)) {
       ticks_received_ = ticks.front().tick;
       ticks.clear();
