@@ -24,7 +24,7 @@ struct DiskLimits {
 // disk is announced and ends the recording, at a whole tick, but never the run.
 class LiveRecorder final : public Sink {
  public:
-  // The header is in the file when this returns. `warn` is called only from this object's methods.
+  // Nothing is written before the first tick. `warn` is called only from this object's methods.
   static absl::StatusOr<std::unique_ptr<LiveRecorder>> Start(OutputFile file,
                                                              const TraceHeader& header, Warn warn,
                                                              const DiskLimits& limits = {});

@@ -11,12 +11,12 @@
 namespace afield {
 
 void TraceScribe::Work(OutputFile file, const TraceHeader& header) {
-  const std::string path = file.path();
+  path_ = file.path();
   rate_ = header.rate;
-  absl::StatusOr<TraceWriter> writer = TraceWriter::Create(std::move(file), header);
+  absl::StatusOr<TraceWriter> writer =
+      TraceWriter::Create(std::move(file), header, {.header_waits = true});
   absl::Status status = writer.status();
   if (status.ok()) {
-    syncer_.Start(path);
     CrashWatch::Hold();
     status = WriteUntilEnd(*writer);
     CrashWatch::Release();
@@ -40,7 +40,8 @@ absl::Status TraceScribe::WriteUntilEnd(TraceWriter& writer) {
   changed_.notify_all();
   for (auto due = std::chrono::steady_clock::now();;) {
     due = std::max(due + kInterval, std::chrono::steady_clock::now());
-    const bool ending = changed_.wait_until(lock, due, [this] { return ending_; });
+    changed_.wait_until(lock, due, [this] { return ending_ || (has_tick_ && !file_begun_); });
+    const bool ending = ending_;
     const bool dying = CrashWatch::dying();
     busy_since_ = SystemClock().Now();
     TakePages(ending || dying, pages);
@@ -50,6 +51,7 @@ absl::Status TraceScribe::WriteUntilEnd(TraceWriter& writer) {
     if (ending || dying) AFIELD_RETURN_IF_ERROR(MarkUnfinishedTick(writer));
     if (ending && !unfinished_) return writer.Close();
     AFIELD_RETURN_IF_ERROR(writer.Flush());
+    if (!pages.empty() && !std::exchange(file_begun_, true)) syncer_.Start(path_);
     if (ending || dying) return absl::OkStatus();
     AFIELD_RETURN_IF_ERROR(syncer_.status());
     syncer_.Request();
@@ -112,6 +114,8 @@ void TraceScribe::Add(Page page) {
   std::vector<Page> spent;
   const std::lock_guard lock(mutex_);
   backlog_bytes_ += page.bytes;
+  const bool is_outputs = std::holds_alternative<TickOutputs>(page.content);
+  if (is_outputs && !std::exchange(has_tick_, true)) changed_.notify_all();
   waiting_.push_back(std::move(page));
   spent.swap(spent_);
 }

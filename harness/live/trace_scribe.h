@@ -43,9 +43,10 @@ class TraceScribe {
     Duration delay{};  // For how long the disk has kept a write or a sync waiting.
   };
 
-  // Writes the header, and then whatever is added, until it is told to end or the process dies.
+  // Writes the header with the first tick, at once, and then whatever is added, until it is told to
+  // end or the process dies.
   void Work(OutputFile file, const TraceHeader& header);
-  // Waits until the header is in the file, or cannot be.
+  // Waits until the header has been accepted or refused.
   absl::Status AwaitStart();
 
   // Each tick's inputs, and then its outputs.
@@ -75,10 +76,13 @@ class TraceScribe {
   std::optional<Time> busy_since_;
   absl::Status status_;
   bool started_ = false;
+  bool has_tick_ = false;
   bool ending_ = false;
   bool ended_ = false;
 
   // Work's own.
+  std::string path_;
+  bool file_begun_ = false;
   TickRate rate_;
   std::optional<Tick> held_tick_;
   std::optional<Sample> unfinished_;  // An end for the run, while a tick has only its inputs.

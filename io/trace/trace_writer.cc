@@ -65,7 +65,7 @@ class TraceWriter::Impl {
     const std::string_view data = encoder.Encode(header);
     if (data.size() <= kMaxSpareHeaderBytes) spare_header_ = data;
     AddHeader(data);
-    return mcap_.EndChunk();
+    return limits_.header_waits ? mcap_.AppendChunk() : mcap_.EndChunk();
   }
 
   absl::Status AddSample(const Sample& sample) {

@@ -15,6 +15,8 @@ namespace afield {
 struct ChunkLimits {
   Duration duration = Seconds(1);
   size_t bytes = size_t{1} << 20;
+  // The header's chunk is written with the next one, so that the file never has a run of no ticks.
+  bool header_waits = false;
 };
 
 // Writes a trace as its run goes on. For each tick, in this order: its samples, its events, its
@@ -25,7 +27,7 @@ struct ChunkLimits {
 // again. A writer that is destroyed before Close leaves what a crash would.
 class TraceWriter {
  public:
-  // The header is in the file when this returns.
+  // The header is in the file when this returns, unless `limits` has it wait.
   static absl::StatusOr<TraceWriter> Create(OutputFile file, const TraceHeader& header,
                                             const ChunkLimits& limits = {});
   TraceWriter(TraceWriter&& other) noexcept;

@@ -30,6 +30,8 @@ class McapWriter {
 
   // Of the open chunk, uncompressed.
   size_t chunk_bytes() const { return chunk_.size(); }
+  // Closes the open chunk, which must not be empty, and leaves it for EndChunk to write.
+  absl::Status AppendChunk();
   // Hands all that has been added to the operating system, in one write.
   absl::Status EndChunk();
   // Writes the summary and commits the file.
@@ -54,7 +56,6 @@ class McapWriter {
   };
 
   uint64_t next_byte() const { return written_bytes_ + unwritten_.size(); }
-  absl::Status AppendChunk();
   std::string Statistics() const;
 
   OutputFile file_;

@@ -1,5 +1,12 @@
+#include <linux/input.h>
+
+#include <thread>
+
+#include "core/base/text.h"
+#include "harness/live/emitter.h"
 #include "harness/live/pacing.h"
 #include "harness/run/trace_run.h"
+#include "io/devices/descriptor.h"
 #include "tests/harness/cli/cli_test.h"
 #include "tests/support/scripted_game.h"
 
@@ -77,11 +84,178 @@ TEST_F(LiveTest, ARecordingReplaysToTheSameHashAndIsNeverOverwritten) {
               Exits(2, "Choose a new name"));
 }
 
-TEST_F(LiveTest, SigtermClosesTheRecording) {
-  EXPECT_THAT(sh_("afield live --headless --duration 60 --record run.mcap & "
-                  "until afield info run.mcap | grep -q player_joined; do sleep 0.1; done; "
-                  "kill $! && wait $! && afield replay run.mcap"),
-              Exits(0, "ok run.mcap"));
+// `await COMMAND` waits until it succeeds, and `seen WHAT TEXT` looks in the recording so far.
+constexpr char kAwait[] = R"(
+    await() { for try in $(seq 600); do "$@" >/dev/null 2>&1 && return; sleep 0.1; done; false; }
+    seen() { afield export run.mcap $1 | grep -q "$2"; }
+)";
+
+TEST_F(LiveTest, CtrlCSigtermAndAHangUpCloseTheRecording) {
+  for (const char* signal : {"INT", "TERM", "HUP"}) {
+    // `timeout` sends its signal twice.
+    EXPECT_THAT(sh_(Cat(kAwait, "rm -f run.mcap; env --default-signal=HUP afield live --headless ",
+                        "--duration 100 --record run.mcap & await seen events player_joined; ",
+                        "kill -", signal, " $! $!; wait $! && afield replay run.mcap")),
+                Exits(0, "ok run.mcap"));
+    EXPECT_LT(*Replayed("run.mcap", "duration_s").number(), 100);
+  }
+}
+
+TEST_F(LiveTest, AfterASuspendTheRunGoesOnAndSaysWhatItLost) {
+  const Outcome live =
+      sh_(Cat(kAwait, "afield live --headless --record run.mcap --json & ",
+              "await seen events player_joined; kill -STOP $!; sleep 2.5; kill -CONT $!; ",
+              "kill $!; wait $!"));
+  EXPECT_THAT(live, Exits(0, "stalls left the run"));
+  EXPECT_GT(*At(live.Json(), "stalled_s").number(), 1);
+  EXPECT_EQ(Replayed("run.mcap", "final_hash"), At(live.Json(), "final_hash"));
+}
+
+// The bytes of a mouse's button going down and up.
+std::string Click(uint16_t button) {
+  std::string bytes;
+  for (const int value : {1, 0}) {
+    input_event event{};
+    event.type = EV_KEY;
+    event.code = button;
+    event.value = value;
+    bytes.append(reinterpret_cast<const char*>(&event), sizeof(event));
+  }
+  return bytes;
+}
+
+TEST_F(LiveTest, BookmarksByButtonAndSignalAreShownByInfoAndReport) {
+  sh_.folder.Write("clicks", Click(BTN_RIGHT) + Click(BTN_MIDDLE));
+  const Outcome live = sh_(Cat(kAwait, R"(mkfifo mouse
+      afield live mouse://$PWD/mouse --button gun:1=bookmark --button gun:2=recentre --headless \
+          --record run.mcap --json & game=$!
+      timeout 60 sh -c 'cat clicks >mouse'; await seen samples recentre; kill -USR1 $game
+      marked() { afield info run.mcap | grep -q operator; }
+      await marked; kill $game; wait $game)"));
+  EXPECT_THAT(live, Exits(0, "Bookmark 2 at"));
+  EXPECT_EQ(At(live.Json(), "bookmarks"), Value(2));
+  const Value info = sh_("afield info run.mcap --json").Json();
+  EXPECT_EQ(At(info, "bookmarks/0/role"), Value("player1/gun"));
+  EXPECT_EQ(At(info, "bookmarks/1/role"), Value("player1/head"));
+  EXPECT_THAT(sh_("afield export run.mcap samples").out, Not(HasSubstr("\"button\"")));
+  EXPECT_THAT(sh_("afield report run.mcap -o run.html && grep -c '\"name\":\"bookmark\"' run.html"),
+              Passes());
+}
+
+TEST_F(LiveTest, AtATerminalEnterDropsABookmarkAndTheStatusIsOneLine) {
+  sh_.folder.Write("type.sh",
+                   Cat(kAwait, "await grep -q 'REC |' screen; echo ' a dog, in the wall ';",
+                       "await seen samples bookmark; printf '\\003'"));
+  const Outcome live = sh_(
+      "sh type.sh | script -qefc 'exec afield live mouse://$PWD/absent --headless --duration 100 "
+      "--record run.mcap' screen");
+  EXPECT_THAT(live, Exits(0, "\r\x1b[K0:00 REC | gun mouse: down"));
+  EXPECT_THAT(live.out, HasSubstr("absent does not exist"));
+  EXPECT_THAT(sh_("afield info run.mcap").out, HasSubstr(" s, by player1: a dog, in the wall\n"));
+}
+
+TEST_F(LiveTest, AMouseFiresWithNoWindowAndOnlyTheLiveRunKicks) {
+  sh_.folder.Write("click", Click(BTN_LEFT));
+  std::string standing;
+  for (int i = 0; i < 5000; ++i) standing += Cat(i / 50.0, " ", i * 1e-4, " 0 1.7 0 0 0 1\n");
+  sh_.folder.Write("head.tum", standing);
+  const Outcome live = sh_(Cat(kAwait, R"(mkfifo mouse coil
+      exec 3<>mouse 4<>coil
+      cat coil >kicks 3>&- 4>&- & reader=$!
+      afield live file://$PWD/head.tum mouse://$PWD/mouse "solenoid://$PWD/coil?max_pulse_s=0.02" \
+          --level empty --headless --record run.mcap & game=$!
+      await seen samples position_m
+      kicked() { cat click >&3; grep -q 'P 20' kicks; }
+      await kicked; kill $game; wait $game && afield replay run.mcap; status=$?
+      exec 4>&-; wait $reader; exit $status)"));
+  EXPECT_THAT(live, Exits(0, "fired"));
+  // The shotgun's strength is 0.7. Nothing follows the line with which the live run ends.
+  EXPECT_THAT(ContentsOf(sh_.folder.Path("kicks")),
+              testing::MatchesRegex("\nP 0 0\n(P [12][0-9] 179\n)+P 0 0\n"));
+}
+
+TEST_F(LiveTest, WhatIsEmittedIsWhatExportGivesLater) {
+  ASSERT_THAT(sh_("afield simulate stroll --sensors perfect --duration 1 -o stroll.mcap && "
+                  "afield export stroll.mcap poses --format tum >head.tum"),
+              Passes());
+  const Outcome live =
+      sh_("afield live file://$PWD/head.tum --bot gun --headless --json "
+          "--emit events,poses --record run.mcap | tee lines");
+  ASSERT_GT(live.Lines().size(), 200) << live.err;
+  EXPECT_EQ(At(live.Lines().back(), "unemitted_lines"), Value(0));
+  EXPECT_EQ(sh_("grep '\"event\":' lines").out, sh_("afield export run.mcap events").out);
+  EXPECT_EQ(sh_("grep -v '\"event\":\\|final_hash' lines").out,
+            sh_("afield export run.mcap poses").out);
+}
+
+TEST_F(LiveTest, NeitherOutputCanStallOrEndTheRun) {
+  // Each pipe is full from the start, and is never read.
+  const std::string fill =
+      "mkfifo full; exec 3<>full; dd if=/dev/zero of=full bs=1k oflag=nonblock 2>&-;";
+  EXPECT_THAT(sh_(Cat(fill, "afield live --headless --emit events --duration 0.3 --json >&3")),
+              Exits(0, "36 ticks"));
+  EXPECT_THAT(sh_(Cat(kAwait, "rm full;", fill, "afield live mouse://$PWD/absent --headless ",
+                      "--duration 1 --record run.mcap 2>&3 & await afield replay run.mcap; ",
+                      "closed=$?; kill -KILL $!; exit $closed")),
+              Passes());
+  EXPECT_THAT(sh_("mkfifo gone; exec 3<>gone 4>gone 3>&-; afield live --headless --emit events "
+                  "--duration 0.3 >&4"),
+              Exits(0, "36 ticks"));
+}
+
+TEST(Emitter, AReaderWhoFallsBehindLosesPosesButNoEventAndNoPartOfALine) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const Descriptor reading(ends[0]);
+  std::string warnings;
+  const auto emitter = Emitter::Create({true, true}, ends[1], [&](std::string_view message) {
+                         warnings += message;
+                       }).value();
+  const auto ping = [](World& world) { world.Raise(Event("ping").With("n", world.tick())); };
+  const auto simulation = StartScript({ping}).value();
+  simulation->Step({{Sample{.payload = StreamDeclaration{"head"}}}});
+  for (Tick tick = 1; tick <= 10'000; ++tick) {
+    simulation->Step({{Sample{0, TickRate{}.StartOf(tick), {}, PoseSample{{0, 0, 1.7}, Quat{}}}}});
+    ASSERT_THAT(emitter->OnTick(*simulation), IsOk());
+  }
+  EXPECT_THAT(warnings, HasSubstr("is not being read"));
+  Outcome received;
+  std::thread reader([&] {
+    std::array<char, 4096> bytes{};
+    for (ssize_t count = 0; (count = read(reading.get(), bytes.data(), bytes.size())) > 0;) {
+      received.out.append(bytes.data(), static_cast<size_t>(count));
+    }
+  });
+  while (!emitter->Finish()) {
+  }
+  close(ends[1]);
+  reader.join();
+  int64_t pings = 0;
+  int64_t poses = 0;
+  for (const Value& line : received.Lines()) {
+    pings += At(line, "event") == Value("ping");
+    poses += line.Find("quat_xyzw") != nullptr;
+  }
+  EXPECT_EQ(pings, 10'000);
+  EXPECT_GT(emitter->dropped_lines(), 0);
+  EXPECT_EQ(poses + emitter->dropped_lines(), 10'000);
+}
+
+TEST_F(LiveTest, AButtonOfNoDeviceIsWarnedOf) {
+  EXPECT_THAT(
+      sh_("afield live mouse://$PWD/absent --button hand:0=bookmark --headless --duration 3.1"),
+      Exits(0, "no device has the role hand"));
+}
+
+TEST_F(LiveTest, MistakesAreRefusedBeforeAnythingIsWritten) {
+  const auto live = [&](const std::string& more) {
+    return sh_("afield live --headless --duration 0.1 --record run.mcap " + more);
+  };
+  EXPECT_THAT(live("--emit event"), Exits(2, "events,poses"));
+  EXPECT_THAT(live("--button gun:x=bookmark"), Exits(2, "gun:2=bookmark"));
+  EXPECT_THAT(live("--button gun:1=mark"), Exits(2, "gun:2=bookmark"));
+  EXPECT_THAT(live("gampad://0"), Exits(2, "gamepad"));
+  EXPECT_EQ(sh_("ls").out, "");
 }
 
 }  // namespace
