@@ -41,6 +41,9 @@ class FilePlanner {
         ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), plan_.entry}), argument.name));
     if (argument.role) plan_.settings.role = argument.role;
     AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
+    if (plan_.settings.axes.empty() && !plan_.input.usual_axes.empty()) {
+      plan_.entry["axes"] = plan_.input.usual_axes;
+    }
     AFIELD_RETURN_IF_ERROR(Survey(max_gap));
     if (plan_.streams.empty() && untimed_ == 1) {
       // A lone sample needs no time, so any rate will do.

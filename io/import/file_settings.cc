@@ -143,7 +143,12 @@ absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_vi
   }
   const ValueReader stream(ours, Cat("the rig's entry for ", name));
   const ValueReader import = stream["import"];
-  FileSettings settings;
+  FileSettings settings{std::string(name)};
+  // The core checks it.
+  if (const Value* scale = entry.Find("scale");
+      scale != nullptr && scale->number() != nullptr && *scale->number() > 0) {
+    settings.scale = *scale->number();
+  }
   for (const WordSetting& setting : WordSettings()) {
     const ValueReader word = (setting.is_for_importer ? import : stream)[setting.key];
     if (word.present()) settings.*setting.read = setting.choices[word.Choice(setting.choices)];

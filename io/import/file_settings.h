@@ -21,8 +21,10 @@ struct RoleChoice {
 };
 
 struct FileSettings {
+  std::string name{};  // Of the file, in the rig.
   std::optional<Role> role{};
   std::string units{};
+  double scale = 1;
   std::string axes{};
   std::string body_axes{};
   std::string format{};

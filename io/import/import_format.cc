@@ -71,6 +71,7 @@ absl::StatusOr<OpenedInput> OpenRtklib(const Probe& probe, const FileSettings& s
 // The first that recognises a file has it. The table's decoder tells TUM from CSV.
 const ImportFormat kFormats[] = {
     kRosBagFormat,
+    kMeshFormat,
     {"vrpn", [](const Probe& probe) { return probe.bytes.starts_with(kVrpnCookie); },
      OpenWith<MakeVrpnDecoder, Encoding::kBinary, TimeOrder::kNearly>},
     {"gpx",

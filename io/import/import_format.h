@@ -37,6 +37,7 @@ struct OpenedInput {
   TimeOrder order = TimeOrder::kSorted;
   bool is_z_up = false;                    // The format says so.
   bool is_geographic = false;              // Units and axes mean nothing for it.
+  std::string usual_axes{};                // For the rig, unless the user gives some.
   std::string topics{};                    // Lists those that --topic can name.
   std::vector<std::string> other_paths{};  // Read besides those of the parts.
   std::vector<std::string> warnings{};
@@ -57,6 +58,7 @@ absl::StatusOr<InputPart> TablePart(const std::string& path, const TableOptions&
 std::string_view FileName(std::string_view path);
 
 extern const ImportFormat kEurocFormat;
+extern const ImportFormat kMeshFormat;
 extern const ImportFormat kNmeaFormat;
 extern const ImportFormat kRosBagFormat;
 extern const ImportFormat kSensorLoggerFormat;

@@ -14,13 +14,6 @@ namespace {
 constexpr std::pair<std::string_view, double> kMetresPerUnit[] = {
     {"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
 
-double MetresPer(std::string_view units) {
-  for (const auto& [name, metres] : kMetresPerUnit) {
-    if (name == units) return metres;
-  }
-  return 1;
-}
-
 std::string Rounded(double value) {
   return absl::StrFormat("%.*g", std::abs(value) < 1e3 ? 3 : 6, value);
 }
@@ -98,6 +91,13 @@ void WarnOfHeight(const MotionSummary& motion, const FileSettings& settings, con
 }
 
 }  // namespace
+
+double MetresPer(std::string_view units) {
+  for (const auto& [name, metres] : kMetresPerUnit) {
+    if (name == units) return metres;
+  }
+  return 1;
+}
 
 void MotionSummary::Add(const Payload& payload) {
   if (const auto* pose = std::get_if<PoseSample>(&payload)) {

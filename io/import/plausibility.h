@@ -51,6 +51,9 @@ absl::Status CheckZUp(const MotionSummary& motion, std::span<const MotionSummary
 void WarnIfImplausible(const MotionSummary& motion, const FileSettings& settings, const Role& role,
                        const std::string& path, const Warn& warn);
 
+// For a value of --units. One if it is empty.
+double MetresPer(std::string_view units);
+
 // Whether the body's y axis points down, as a camera's does.
 bool LooksLikeCamera(const MotionSummary& motion);
 

@@ -88,7 +88,12 @@ TimeSpan FileClock::Extent() const {
 
 Timeline PlanTimeline(std::span<const FileClock> files, Duration max_gap, const Warn& warn) {
   const std::vector<ClockGroup> groups = GroupByOverlap(files);
-  if (groups.size() > 1) WarnOfSeparateClocks(files, groups, warn);
+  // A mesh has no times to line up.
+  const auto is_timed = [](const ClockGroup& group) {
+    return group.extent.last > group.extent.first || IsDated(group.extent.first);
+  };
+  if (std::count_if(groups.begin(), groups.end(), is_timed) > 1)
+    WarnOfSeparateClocks(files, groups, warn);
 
   const auto start_of = [files](const ClockGroup& group) {
     return Time{} + (group.files.size() == 1 ? files[group.files.front()].offset : Duration{});

@@ -1,1 +1,6 @@
-target_sources(afield_io PRIVATE patches.cc)
+target_sources(afield_io PRIVATE
+  patches.cc
+  scan_check.cc
+  scan_file.cc
+  scan_format.cc
+)

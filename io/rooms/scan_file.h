@@ -11,6 +11,17 @@
 
 namespace afield {
 
+inline constexpr double kPatchSideM = 2;
+
+// In the file's own axes and units.
+struct RawMesh {
+  std::string format;  // "Wavefront Object"
+  UpAxis usual_up = UpAxis::kY;
+  std::vector<GeometryChunk> chunks{};
+};
+
+absl::StatusOr<RawMesh> ReadRawMesh(const std::string& path);
+
 struct ScanFile {
   std::string format;  // What the file was taken to be.
   // Real, in metres with z up, and each a couple of metres across with a name of its own.

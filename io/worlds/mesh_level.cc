@@ -59,8 +59,7 @@ class SceneConverter {
 
   absl::StatusOr<LevelDraft> Convert() && {
     const std::string format = FormatOf(scene_);
-    const bool usually_z_up = absl::StrContains(format, "STL") || absl::StrContains(format, "PLY");
-    y_up_ = options_.up ? options_.up == UpAxis::kY : !usually_z_up;
+    y_up_ = options_.up.value_or(UsualUpAxis(format)) == UpAxis::kY;
     level_.format = Cat("mesh (", format, ", ", y_up_ ? "y" : "z", " up)");
     AddNode(*scene_.mRootNode, {});
     if (bounds_m_.empty()) {

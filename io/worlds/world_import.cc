@@ -55,10 +55,7 @@ WorldFormat Recognise(std::string_view bytes, std::string_view text, const std::
 }
 
 absl::Status CheckOptionValues(const WorldOptions& options) {
-  if (options.scale_m && !(*options.scale_m >= 1e-6 && *options.scale_m <= 1e3)) {
-    return BadInput("--scale is ", *options.scale_m, ". Give the metres in one of the file's ",
-                    "units, such as 0.01 for centimetres.");
-  }
+  AFIELD_RETURN_IF_ERROR(CheckScale(options.scale_m));
   if (options.anchor &&
       !(std::abs(options.anchor->lat_deg) <= 90 && std::abs(options.anchor->lon_deg) <= 180)) {
     return BadInput("--anchor is not on Earth. Give LAT,LON in degrees, such as 48.1357,10.0702.");
@@ -213,6 +210,19 @@ void CountContents(ImportedWorld& world) {
 }
 
 }  // namespace
+
+UpAxis UsualUpAxis(std::string_view mesh_format) {
+  const auto is = [mesh_format](std::string_view name) {
+    return mesh_format.find(name) != name.npos;
+  };
+  return is("STL") || is("PLY") ? UpAxis::kZ : UpAxis::kY;
+}
+
+absl::Status CheckScale(std::optional<double> scale_m) {
+  if (!scale_m || (*scale_m >= 1e-6 && *scale_m <= 1e3)) return absl::OkStatus();
+  return BadInput("--scale is ", *scale_m, ". Give the metres in one of the file's ",
+                  "units, such as 0.01 for centimetres.");
+}
 
 absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options) {
   AFIELD_RETURN_IF_ERROR(CheckOptionValues(options));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -51,6 +52,11 @@ struct ImportedWorld {
   // The same for what was replaced, moved or assumed.
   std::vector<std::string> changed;
 };
+
+// Of a mesh whose format has this name.
+UpAxis UsualUpAxis(std::string_view mesh_format);
+// Refuses a value of --scale that is no unit.
+absl::Status CheckScale(std::optional<double> scale_m);
 
 // Recognises the format by content. An error names the file and, where it can, the line.
 absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options);

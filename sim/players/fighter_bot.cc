@@ -91,6 +91,7 @@ class FighterBot final : public Bot {
     }
     if (options_.moves == Moves::kStanding) return;
     if (!legs_) legs_.emplace(world.level(), options_.area, space.scale);
+    legs_->Follow(world.level());
     to_m_ = NextStride(world, *legs_, options_.speed_mps * space.scale * kThought.seconds(), now);
     if (to_m_ != from_m_) heading_ = Horizontal(to_m_ - from_m_);
     if (!walks()) Steer(world, now, samples);

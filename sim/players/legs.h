@@ -14,6 +14,10 @@ class Legs {
  public:
   Legs(const Level& level, std::optional<Area> area, double scale);
 
+  // Takes in the scan patches that have come or gone.
+  void Follow(const Level& level) {
+    if (terrain_.Follow(level)) pathfinder_.Forget();
+  }
   // A place to stand near the point, within the area.
   std::optional<Vec3> PlaceNear(Vec3 point_m) const;
   // Returns whether it knows a way there.

@@ -14,6 +14,7 @@ target_sources(afield_core PRIVATE
   monster_senses.cc
   monster_walking.cc
   monsters.cc
+  open_floor.cc
   outcome.cc
   pathfinder.cc
   players.cc
@@ -23,6 +24,7 @@ target_sources(afield_core PRIVATE
   roaming.cc
   rounds.cc
   route.cc
+  scanned_room.cc
   settings.cc
   shooter.cc
   shots.cc

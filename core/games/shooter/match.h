@@ -9,12 +9,13 @@
 #include "afield/world.h"
 #include "core/games/shooter/content.h"
 #include "core/games/shooter/layout.h"
+#include "core/games/shooter/open_floor.h"
 #include "core/games/shooter/settings.h"
 #include "core/games/shooter/state.h"
 
 namespace afield::shooter {
 
-// All that stays the same throughout a run.
+// All that stays the same throughout a run, but for the terrain, which follows scan patches.
 struct Rules {
   Content content;
   Settings settings;
@@ -54,6 +55,7 @@ struct Match {
   State& state;
   Pending& pending;
   Pathfinder& pathfinder;
+  OpenFloor& open_floor;
   Time now;
 
   // NOLINTNEXTLINE(google-explicit-constructor): as a reference converts to a const one.

@@ -18,11 +18,13 @@ constexpr std::array<Vec3, 8> kCompass{
 
 }  // namespace
 
+void Pathfinder::Forget() {
+  places_.clear();
+  ids_.clear();
+}
+
 bool Pathfinder::Find(Vec3 feet_m, Vec3 goal_m, std::vector<Vec3>& corners_m) {
-  if (places_.size() > kMostPlaces) {
-    places_.clear();
-    ids_.clear();
-  }
+  if (places_.size() > kMostPlaces) Forget();
   corners_m.clear();
   const bool far = Distance(feet_m, goal_m) > 20;
   double best_m = std::numeric_limits<double>::infinity();

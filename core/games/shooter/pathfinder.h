@@ -25,6 +25,9 @@ class Pathfinder {
   // if not, it leads to the nearest place found.
   bool Find(Vec3 feet_m, Vec3 goal_m, std::vector<Vec3>& corners_m);
 
+  // To be called when the terrain has changed.
+  void Forget();
+
   const Terrain& terrain() const { return terrain_; }
   const Walker& walker() const { return walker_; }
 

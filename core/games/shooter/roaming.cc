@@ -4,6 +4,7 @@
 #include "core/games/shooter/items.h"
 #include "core/games/shooter/monster_senses.h"
 #include "core/games/shooter/monsters.h"
+#include "core/games/shooter/scanned_room.h"
 #include "core/games/shooter/targets.h"
 
 namespace afield::shooter {
@@ -45,7 +46,12 @@ void SendWave(Match& match, const RoamingSettings& roaming, EntityId id, Roamer&
   for (int i = 0; i < std::min(roamer.wave_size, room); ++i) {
     const double angle_rad = arc_rad * ((i + random.Uniform()) / roamer.wave_size - 0.5);
     const double distance_m = random.Uniform(roaming.nearest_m, roaming.farthest_m);
-    const Vec3 at_m = PlaceNear(match, id, roamer, angle_rad, distance_m);
+    Vec3 at_m = PlaceNear(match, id, roamer, angle_rad, distance_m);
+    if (InScannedRoom(match)) {
+      const std::optional<Vec3> floor_m = FloorForMonster(match, id, at_m);
+      if (!floor_m) return;
+      at_m = *floor_m;
+    }
     const size_t kind =
         roaming.monsters[(first_kind + static_cast<size_t>(i)) % roaming.monsters.size()];
     const Quat facing = Quat::Facing(Horizontal(roamer.was_at_m - at_m));
@@ -87,14 +93,19 @@ void DropSupply(Match& match, const RoamingSettings& roaming, EntityId id, Roame
   if (!kind) return;
   const Vec3 feet_m = match.state.stances.Find(id)->feet_m;
   const Vec3 ahead_m = feet_m + roamer.velocity_mps * roamer.supply_lead_s;
-  const Vec3 at_m = match.rules.terrain.open()
-                        ? ahead_m
-                        : match.rules.terrain.RoomNear(ahead_m, {}).value_or(feet_m);
-  roamer.supply = SpawnItem(match, {.kind = *kind, .position_m = at_m});
+  std::optional<Vec3> at_m = ahead_m;
+  if (InScannedRoom(match)) {
+    at_m = FloorForItem(match, id, ahead_m);
+  } else if (!match.rules.terrain.open()) {
+    at_m = match.rules.terrain.RoomNear(ahead_m, {}).value_or(feet_m);
+  }
+  if (at_m) roamer.supply = SpawnItem(match, {.kind = *kind, .position_m = *at_m});
 }
 
 void StackCrates(Match& match, const RoamingSettings& roaming, EntityId id, Roamer& roamer) {
   roamer.crates_at = match.now + roaming.crate_period;
+  // A room has cover of its own.
+  if (InScannedRoom(match)) return;
   constexpr size_t kMostCratesEach = 4;
   if (match.state.crates.size() >= kMostCratesEach * match.state.roamers.size()) return;
   const double angle_rad = match.state.roaming_random.Uniform(-0.5, 0.5);

@@ -44,6 +44,7 @@ Settings ReadSettings(const ValueReader& settings, const Content& content) {
                 .demonstration = settings["demonstration"].FlagOr(false),
                 .friendly_fire = settings["friendly_fire"].FlagOr(false),
                 .clear_to_win = settings["clear_to_win"].FlagOr(false),
+                .scanned = settings["scanned"].FlagOr(false),
                 .intermission = Seconds(settings["intermission_s"].NumberOr(5, kSeconds)),
                 .respawn_at_start = respawn["at_start"].FlagOr(false),
                 .respawn_delay = Seconds(respawn["delay_s"].NumberOr(3, kSeconds)),

@@ -40,6 +40,7 @@ struct Settings {
   std::optional<int> score_limit;
   std::optional<Duration> time_limit;
   bool clear_to_win = false;
+  bool scanned = false;  // The level's real geometry is the scan of a room.
   Duration intermission;
   bool respawn_at_start = false;
   Duration respawn_delay;

@@ -12,6 +12,7 @@
 #include "core/games/shooter/projectiles.h"
 #include "core/games/shooter/roaming.h"
 #include "core/games/shooter/rounds.h"
+#include "core/games/shooter/scanned_room.h"
 #include "core/games/shooter/shots.h"
 #include "core/games/shooter/stance.h"
 #include "core/games/shooter/steering.h"
@@ -48,7 +49,8 @@ Rules ReadRules(const GameSetup& setup) {
 class Shooter final : public Game {
  public:
   explicit Shooter(const GameSetup& setup)
-      : rules_(ReadRules(setup)),
+      : level_(setup.level),
+        rules_(ReadRules(setup)),
         pathfinder_(rules_.terrain, rules_.monster_walker, kPlacesPerSearch) {
     state_.roaming_random = Random(setup.seed, "roaming");
   }
@@ -71,6 +73,10 @@ class Shooter final : public Game {
   // Everyone moves, then every shot is judged, and only then is anyone hurt.
   void Act(World& world) override {
     Match match = MatchIn(world);
+    if (!world.geometry_changes().empty()) {
+      FollowGeometry();
+      ResettleMonsters(match);
+    }
     FollowPlayers(match);
     SteerPlayers(match);
     WorkMechanisms(match);
@@ -81,6 +87,7 @@ class Shooter final : public Game {
     FlyProjectiles(match);
     LandBlows(match);
 
+    BringItemsWithinReach(match);
     PickUpItems(match);
     RespawnPlayers(match);
     if (rules_.settings.roaming) Roam(match, *rules_.settings.roaming);
@@ -93,19 +100,30 @@ class Shooter final : public Game {
     state_.cues.Present(world.now(), viewer, scene);
   }
 
-  void Visit(StateVisitor& state) override { state_.Visit(state); }
+  void Visit(StateVisitor& state) override {
+    state_.Visit(state);
+    if (state.restoring()) FollowGeometry();
+  }
 
   View ViewOf(const World& world) const { return {world, rules_, state_}; }
 
  private:
-  Match MatchIn(World& world) {
-    return {world, rules_, state_, pending_, pathfinder_, world.now()};
+  void FollowGeometry() {
+    if (!rules_.terrain.Follow(level_)) return;
+    pathfinder_.Forget();
+    open_floor_.Forget();
   }
 
-  const Rules rules_;
+  Match MatchIn(World& world) {
+    return {world, rules_, state_, pending_, pathfinder_, open_floor_, world.now()};
+  }
+
+  const Level& level_;
+  Rules rules_;
   State state_;
   Pending pending_;
   Pathfinder pathfinder_;
+  OpenFloor open_floor_;
 };
 
 Invariant Always(std::string name, std::optional<std::string> (*check)(View)) {

@@ -1,7 +1,9 @@
 #include "core/games/shooter/stance.h"
 
+#include "afield/room.h"
 #include "core/games/shooter/barriers.h"
 #include "core/games/shooter/body.h"
+#include "core/games/shooter/scanned_room.h"
 
 namespace afield::shooter {
 namespace {
@@ -23,8 +25,12 @@ std::optional<double> VirtualWall(View view, Vec3 from_m, Vec3 to_m) {
 }
 
 Vec3 FeetUnder(View view, Vec3 head_m, double scale) {
-  const std::optional<double> floor_m =
+  std::optional<double> floor_m =
       view.rules.has_walls() ? view.world.FloorBelow(head_m) : view.world.level().ground_m;
+  // One who leans over a real table, or stands on a hole in the scan, is still on the floor.
+  if (InScannedRoom(view) && view.world.room().floor_m() < head_m.z) {
+    floor_m = view.world.room().floor_m();
+  }
   const double lowest_m = head_m.z - kTallestHeadM * scale;
   return {head_m.x, head_m.y, std::max(floor_m.value_or(lowest_m), lowest_m)};
 }

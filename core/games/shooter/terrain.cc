@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <utility>
 
 namespace afield::shooter {
 namespace {
@@ -57,10 +59,33 @@ Heights HeightsOver(const std::array<Vec3, 3>& triangle, Vec3 low_m, Vec3 high_m
 }  // namespace
 
 Terrain::Terrain(const Level& level) : ground_m_(level.ground_m) {
-  for (const GeometryChunk& chunk : level.geometry) AddFaces(chunk);
-  if (open()) return;
+  for (const GeometryChunk& chunk : level.geometry) {
+    if (chunk.hash == 0) AddFaces(chunk);
+  }
+  Follow(level);
+  if (faces_.empty()) return;
   ChooseGrid();
   FillGrid();
+}
+
+Terrain::Terrain(const GeometryChunk& patch) : hash_(patch.hash) {
+  AddFaces(patch);
+  ChooseGrid();
+  FillGrid();
+}
+
+bool Terrain::Follow(const Level& level) {
+  std::map<uint64_t, Terrain> old;
+  for (Terrain& patch : patches_) old.emplace(patch.hash_, std::move(patch));
+  patches_.clear();
+  bool changed = false;
+  for (const GeometryChunk& chunk : level.geometry) {
+    if (chunk.hash == 0 || chunk.triangles.empty()) continue;
+    auto known = old.extract(chunk.hash);
+    changed = changed || !known;
+    patches_.push_back(known ? std::move(known.mapped()) : Terrain(chunk));
+  }
+  return changed || !old.empty();
 }
 
 void Terrain::AddFaces(const GeometryChunk& chunk) {
@@ -132,15 +157,19 @@ std::span<const uint32_t> Terrain::FacesIn(size_t x, size_t y) const {
   return {cell_faces_.data() + cell_starts_[cell], cell_starts_[cell + 1] - cell_starts_[cell]};
 }
 
-std::optional<Vec3> Terrain::Stand(Vec3 feet_m, const Walker& walker) const {
-  const double knee_m = feet_m.z + walker.step_m;
-  const Vec3 low_m = feet_m - Vec3{walker.half_width_m, walker.half_width_m, walker.drop_m};
-  const Vec3 high_m =
-      feet_m + Vec3{walker.half_width_m, walker.half_width_m, walker.step_m + walker.height_m};
-  double floor_m = ground_m_.value_or(-kEndless);
+// What is under and over a walker's box.
+struct Terrain::Footing {
+  Vec3 low_m;
+  Vec3 high_m;
+  double knee_m;
+  double floor_m;
   double steep_m = -kEndless;
   double ceiling_m = kEndless;
-  const Cells cells = open() ? Cells{} : CellsUnder(low_m, high_m);
+};
+
+void Terrain::Feel(Footing& footing) const {
+  auto& [low_m, high_m, knee_m, floor_m, steep_m, ceiling_m] = footing;
+  const Cells cells = faces_.empty() ? Cells{} : CellsUnder(low_m, high_m);
   for (size_t y = cells.y_begin; y < cells.y_end; ++y) {
     for (size_t x = cells.x_begin; x < cells.x_end; ++x) {
       for (const uint32_t index : FacesIn(x, y)) {
@@ -160,6 +189,16 @@ std::optional<Vec3> Terrain::Stand(Vec3 feet_m, const Walker& walker) const {
       }
     }
   }
+}
+
+std::optional<Vec3> Terrain::Stand(Vec3 feet_m, const Walker& walker) const {
+  Footing footing{
+      feet_m - Vec3{walker.half_width_m, walker.half_width_m, walker.drop_m},
+      feet_m + Vec3{walker.half_width_m, walker.half_width_m, walker.step_m + walker.height_m},
+      feet_m.z + walker.step_m, ground_m_.value_or(-kEndless)};
+  Feel(footing);
+  for (const Terrain& patch : patches_) patch.Feel(footing);
+  auto& [low_m, high_m, knee_m, floor_m, steep_m, ceiling_m] = footing;
   constexpr double kSlackM = 0.001;
   if (steep_m > std::max(floor_m, feet_m.z) + kSlackM) return std::nullopt;
   floor_m = std::max(floor_m, steep_m);

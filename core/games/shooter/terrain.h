@@ -28,8 +28,13 @@ class Terrain {
  public:
   explicit Terrain(const Level& level);
 
+  // Takes in the chunks that have come or gone during the run, in time that follows their size.
+  // Returns whether there were any.
+  bool Follow(const Level& level);
+
   // True if there is nothing but the ground, if that.
-  bool open() const { return faces_.empty(); }
+  bool open() const { return faces_.empty() && patches_.empty(); }
+  bool has_patches() const { return !patches_.empty(); }
 
   // Where the walker comes to rest from `feet_m`: on the highest thing under it, up to a step
   // higher. Missing if a wall is in the way or the floor is too far down.
@@ -40,7 +45,7 @@ class Terrain {
   // few metres.
   std::optional<Vec3> RoomNear(Vec3 point_m, Walker walker,
                                const std::function<bool(Vec3)>& taken = nullptr) const;
-  // The kind of geometry that encloses the point, if any.
+  // The kind of geometry that encloses the point, if any. A patch encloses nothing.
   std::optional<GeometryKind> Inside(Vec3 point_m) const;
 
  private:
@@ -59,6 +64,10 @@ class Terrain {
     size_t y_end = 0;
   };
 
+  struct Footing;
+
+  explicit Terrain(const GeometryChunk& patch);
+  void Feel(Footing& footing) const;
   void AddFaces(const GeometryChunk& chunk);
   void ChooseGrid();
   void FillGrid();
@@ -73,6 +82,10 @@ class Terrain {
   size_t rows_ = 0;
   std::vector<uint32_t> cell_starts_;  // Into cell_faces_, with one more at the end.
   std::vector<uint32_t> cell_faces_;
+
+  // Each chunk that arrived during the run has an index of its own.
+  std::vector<Terrain> patches_;
+  uint64_t hash_ = 0;  // Of a patch.
 };
 
 }  // namespace afield::shooter

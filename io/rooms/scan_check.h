@@ -1,0 +1,36 @@
+// Whether a mesh could be a room, the way up and the size that it was taken to be.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "afield/level.h"
+#include "io/base/warn.h"
+
+namespace afield {
+
+// One way of reading a file, and how the user asks for it.
+struct UpChoice {
+  Vec3 up;             // An axis of the file, or its opposite.
+  std::string option;  // "--up z"
+};
+
+struct ScanReading {
+  std::string path;
+  UpChoice chosen;
+  bool up_is_stated = false;       // By the user, who is then believed about a tall room.
+  std::vector<UpChoice> others{};  // At least one.
+  double metres_per_unit = 1;
+  // How the user asks for a unit, given its name ("cm") and length.
+  std::string (*unit_option)(std::string_view name, double metres) = nullptr;
+};
+
+// Refuses a mesh that has no floor, or is plainly on its side or of the wrong size, and warns of
+// one that may be. The chunks are in the file's own axes and units.
+absl::Status CheckScan(std::span<const GeometryChunk> chunks, const ScanReading& reading,
+                       const Warn& warn);
+
+}  // namespace afield

@@ -1,0 +1,1 @@
+afield_bench(scan SOURCES scan_bench.cc LIBRARIES afield::sim)
