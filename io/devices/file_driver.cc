@@ -17,7 +17,7 @@ constexpr Duration kReadAhead = Seconds(2);
 class FileDriver final : public DeviceDriver {
  public:
   FileDriver(std::unique_ptr<Source> source, std::vector<StreamDeclaration>& streams)
-      : owner_(std::move(source)), import_(static_cast<ImportSource&>(*owner_)) {
+      : owner_(std::move(source)), import_(dynamic_cast<ImportSource&>(*owner_)) {
     // Before the first sample, it gives only its declarations.
     import_.Poll(Time{}, samples_).IgnoreError();
     streams.clear();

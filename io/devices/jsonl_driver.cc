@@ -83,6 +83,7 @@ class JsonlDriver final : public DeviceDriver {
       if (!socket.is_open()) {
         link.Sleep(Milliseconds(10));
       } else if (clients.size() < kMostClients) {
+        if (clients.empty()) link.Down(0, "a program is connected, but has sent no whole line.");
         clients.push_back({std::move(socket)});
       }
     }
@@ -101,7 +102,8 @@ class JsonlDriver final : public DeviceDriver {
     readings_.clear();
     (size > 0 ? feed.decoder->Feed(bytes, readings_) : feed.decoder->Finish(readings_))
         .IgnoreError();
-    if (size > 0) link.Up(0);
+    // The first stream stands for the connection, even if every line is another role's.
+    if (!readings_.empty()) link.Up(0);
     for (Reading& reading : readings_) Deliver(std::move(reading), arrival, feed, link);
     const DecodeReport& report = feed.decoder->report();
     if (report.skipped > feed.skips_told && (arrival >= feed.next_complaint || size <= 0)) {

@@ -288,7 +288,7 @@ class NmeaDecoder final : public Decoder {
     }
     CloseEpoch(out);
     // The first epoch may have been joined half way.
-    usual_kinds_ = fixes_ > 1 ? kinds_ : 0;
+    if (fixes_ > 1) usual_kinds_ = kinds_ & std::exchange(earlier_kinds_, kinds_);
     kinds_ = 0;
     epoch_ = Epoch{.time_of_day = time_of_day, .line = line_};
     ApplyEstimate();
@@ -348,8 +348,9 @@ class NmeaDecoder final : public Decoder {
 
   const bool require_checksum_;
   const bool prompt_;
-  // Sets of the kinds of sentence: since the last epoch began, and in the one before it.
+  // Sets of the kinds of sentence: in this epoch, in the one before, and in both of the last two.
   unsigned kinds_ = 0;
+  unsigned earlier_kinds_ = ~0U;
   unsigned usual_kinds_ = 0;
   NmeaFramer framer_;
   NmeaClock clock_;

@@ -13,7 +13,7 @@ struct NmeaOptions {
   bool require_checksum = true;
   // Dates the fixes that come before the receiver's first date. It is within 12 hours of them.
   std::optional<Time> start_utc{};
-  // Gives a fix out as soon as its epoch has every kind of sentence that the one before it had.
+  // Gives a fix out as soon as its epoch has every kind of sentence that the last two both had.
   bool prompt = false;
 };
 
