@@ -67,8 +67,9 @@ Verdict TellOfRun(const Invocation& call, const Simulation& simulation, const st
   const double duration_s = simulation.world().now().seconds();
   const std::string hash = DescribeHash(simulation.hash());
   console.Say(Cat(path.empty() ? "Played " : Cat("Wrote ", path, ": "), HumanDuration(duration_s),
-                  ", ", Counted(simulation.ticks(), "tick"), ", ", Counted(totals.samples, "sample"),
-                  ", ", Counted(totals.events, "event"), ", final hash ", hash));
+                  ", ", Counted(simulation.ticks(), "tick"), ", ",
+                  Counted(totals.samples, "sample"), ", ", Counted(totals.events, "event"),
+                  ", final hash ", hash));
   console.Say(Cat("  ", absl::StrJoin(totals.events_by_name, ", ", absl::PairFormatter(" "))));
   Value::Object counts;
   for (const auto& [name, count] : totals.events_by_name) counts.push_back({name, count});

@@ -12,9 +12,9 @@ namespace afield {
 
 std::string DescribeEvidence(const Simulation& simulation, std::span<const Sample> samples) {
   const World& world = simulation.world();
-  std::string text = Cat(DescribeTick(world.tick(), world.level().rate), "\nrevision ",
-                         simulation.revision().ToString(), "\nhash ",
-                         DescribeHash(simulation.hash()), "\n");
+  std::string text =
+      Cat(DescribeTick(world.tick(), world.level().rate), "\nrevision ",
+          simulation.revision().ToString(), "\nhash ", DescribeHash(simulation.hash()), "\n");
   for (const Sample& sample : samples) {
     const Role* role = world.RoleOf(sample.stream);
     text += Cat("sample ", sample.sequence, " of stream ", sample.stream,
@@ -39,7 +39,8 @@ void SaveEvidence(const std::string& folder, Tick tick, std::string_view side,
   fs::create_directories(folder, ignored);
   std::string path;
   for (int copy = 1;; ++copy) {
-    path = fs::path(folder) / Cat("mismatch-", tick, "-", side, copy > 1 ? Cat("-", copy) : "", ".txt");
+    path = fs::path(folder) /
+           Cat("mismatch-", tick, "-", side, copy > 1 ? Cat("-", copy) : "", ".txt");
     if (!fs::exists(fs::symlink_status(path, ignored))) break;
     const absl::StatusOr<std::string> there = ReadWholeFile(path, contents.size());
     if (there.ok() && *there == contents) break;

@@ -20,10 +20,10 @@ constexpr int kMaxTicksPerUpdate = 240;
 constexpr Duration kStalestSample = Seconds(1);
 
 absl::Status AnotherRevision(const TraceHeader& header, std::string_view here) {
-  return absl::FailedPreconditionError(
-      Cat("the server plays revision ", header.revision.ToString(), " of \"", header.setup.game,
-          "\" (", Printable(header.writer), "), and this program ", here,
-          ". Run the same build on both machines."));
+  return absl::FailedPreconditionError(Cat("the server plays revision ", header.revision.ToString(),
+                                           " of \"", header.setup.game, "\" (",
+                                           Printable(header.writer), "), and this program ", here,
+                                           ". Run the same build on both machines."));
 }
 
 }  // namespace
@@ -63,7 +63,8 @@ absl::Status MatchGuest::Begin(const TraceHeader& header) {
   }
   absl::StatusOr<std::unique_ptr<Simulation>> simulation = Simulation::Create(*game_, header.setup);
   if (!simulation.ok()) {
-    return AnotherRevision(header, Cat("cannot read its level (", simulation.status().message(), ")"));
+    return AnotherRevision(header,
+                           Cat("cannot read its level (", simulation.status().message(), ")"));
   }
   if ((*simulation)->revision() != header.revision ||
       (*simulation)->world().level().rate != header.rate) {

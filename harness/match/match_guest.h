@@ -17,7 +17,7 @@ namespace afield {
 
 struct MatchGuestOptions {
   MatchClientOptions client{};
-  Value rig{};  // This player's own. Null is the default rig.
+  Value rig{};                     // This player's own. Null is the default rig.
   std::string rig_origin = "rig";  // What error messages call it.
   // Each press that does not say what its player saw is stamped with the time being shown. Without
   // this, no press says, and shots are judged against the server's present.

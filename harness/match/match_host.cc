@@ -58,8 +58,9 @@ class MatchHost::Inquiry {
     const SteppedTick& last = excerpt_.ticks.back();
     std::string text = DescribeEvidence(*simulation_, last.samples);
     if (simulation_->hash() != last.hash) {
-      text += Cat("The server did not repeat itself: in the match, its hash was ",
-                  DescribeHash(last.hash), ". Some state is not listed in Visit, or is not pure.\n");
+      text +=
+          Cat("The server did not repeat itself: in the match, its hash was ",
+              DescribeHash(last.hash), ". Some state is not listed in Visit, or is not pure.\n");
     }
     return std::optional(std::move(text));
   }
@@ -90,7 +91,8 @@ absl::Status MatchHost::OnInputs(Tick tick, std::span<const Sample> samples) {
 
 absl::Status MatchHost::OnTick(const Simulation& simulation) {
   tick_.hash = simulation.hash();
-  server_.Publish(tick_, simulation.at_checkpoint() ? std::optional(simulation.Save()) : std::nullopt);
+  server_.Publish(tick_,
+                  simulation.at_checkpoint() ? std::optional(simulation.Save()) : std::nullopt);
   for (const MismatchReport& report : server_.TakeMismatches()) Open(report);
   if (!inquiries_.empty()) Inquire();
   while (tick_.ends_match() && !inquiries_.empty()) Inquire();

@@ -47,11 +47,13 @@ absl::StatusOr<std::string> ReadOrMakeSecret(const std::string& path) {
   AFIELD_ASSIGN_OR_RETURN(std::string text, ReadWholeFile(path, kMaxTicketFileBytes));
   if (text.empty()) {
     text = absl::BytesToHexString(std::string(WireText(RandomSecret()))) + "\n";
-    if (write(file.get(), text.data(), text.size()) != std::ssize(text)) return TicketFileError(path);
+    if (write(file.get(), text.data(), text.size()) != std::ssize(text))
+      return TicketFileError(path);
   }
   text = ToUtf8(text);
   absl::StripAsciiWhitespace(&text);
-  if (text.size() != 2 * sizeof(Secret) || text.find_first_not_of("0123456789abcdef") != text.npos) {
+  if (text.size() != 2 * sizeof(Secret) ||
+      text.find_first_not_of("0123456789abcdef") != text.npos) {
     return BadInput(path, ": this is not a ticket file, which holds 64 hexadecimal digits. ",
                     "Name a file that does not exist yet, and it will be made.");
   }
@@ -76,7 +78,8 @@ absl::StatusOr<ClaimedTicket> ClaimTicket(const std::string& path, const ServerA
   const off_t first = 1 + (off_t{server.ip} << 16 | server.port) * kTicketsPerServer;
   for (off_t number = 0; number < kTicketsPerServer; ++number) {
     if (!LockByte(file, first + number, F_OFD_SETLK)) continue;
-    return ClaimedTicket{DeriveSecret({}, "ticket file", Cat(secret, " ", number)), std::move(file)};
+    return ClaimedTicket{DeriveSecret({}, "ticket file", Cat(secret, " ", number)),
+                         std::move(file)};
   }
   return TicketFileError(path);
 }

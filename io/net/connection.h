@@ -70,7 +70,7 @@ class Connection {
 
   Time heard_at_;
   std::optional<Time> sent_at_;
-  std::optional<Time> owed_since_;  // An acknowledgement.
+  std::optional<Time> owed_since_;       // An acknowledgement.
   std::optional<Duration> echo_offset_;  // From this clock to the echo.
   std::optional<Duration> round_trip_spread_;
 

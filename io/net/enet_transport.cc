@@ -43,10 +43,9 @@ class EnetHostTransport final : public EnetTransport {
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, kEnetSocketBytes);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, kEnetSocketBytes);
   }
-  ~EnetHostTransport() override {
-    for (const auto& [id, link] : links_) enet_peer_disconnect_now(link.peer, 0);
-    enet_host_destroy(host_);
-  }
+  // It does not disconnect, since the peer's ENet would then discard a farewell that is still
+  // unread.
+  ~EnetHostTransport() override { enet_host_destroy(host_); }
 
   ServerAddress address() const override { return address_; }
 
@@ -58,7 +57,8 @@ class EnetHostTransport final : public EnetTransport {
     }
     // ENet drops unreliable packets when it senses congestion, which jitter alone sets off.
     link->second.peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
-    ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
+    ENetPacket* packet =
+        enet_packet_create(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
     if (packet != nullptr && enet_peer_send(link->second.peer, 0, packet) != 0) {
       enet_packet_destroy(packet);
     }
@@ -180,7 +180,8 @@ absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Serve(const Server
                                                                     const AccessKey& key) {
   AFIELD_RETURN_IF_ERROR(CheckAccess(address, key));
   const ENetAddress wanted = AddressOf(address);
-  ENetHost* host = enet_initialize() == 0 ? enet_host_create(&wanted, kEnetPeers, 1, 0, 0) : nullptr;
+  ENetHost* host =
+      enet_initialize() == 0 ? enet_host_create(&wanted, kEnetPeers, 1, 0, 0) : nullptr;
   if (host == nullptr) {
     const int error = errno;
     return BadInput("cannot serve on ", address.ToString(), ": ", std::strerror(error),
@@ -197,7 +198,8 @@ absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Dial(const ServerA
   }
   AFIELD_RETURN_IF_ERROR(CheckAccess(address, key));
   // A match on this machine opens no port to any other.
-  const ENetAddress own = AddressOf(ServerAddress{address.is_loopback() ? INADDR_LOOPBACK : INADDR_ANY});
+  const ENetAddress own =
+      AddressOf(ServerAddress{address.is_loopback() ? INADDR_LOOPBACK : INADDR_ANY});
   ENetHost* host = enet_initialize() == 0 ? enet_host_create(&own, 1, 1, 0, 0) : nullptr;
   if (host == nullptr) {
     return absl::UnavailableError(Cat("cannot open a UDP socket: ", std::strerror(errno), "."));

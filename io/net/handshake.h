@@ -1,5 +1,6 @@
 // Two datagrams begin a connection. Each holds a fresh X25519 public key and a keyed hash of the
-// exchange so far, and the connection's keys are derived from both that exchange and the access key.
+// exchange so far, and the connection's keys are derived from both that exchange and the access
+// key.
 //
 //   hello      kind, version, client's public key (32), hash (32)
 //   challenge  kind, session (8), server's public key (32), match (8), hash (32)
@@ -47,7 +48,8 @@ std::optional<SessionId> SessionOfHello(std::string_view datagram);
 
 struct HelloAnswer {
   std::string reply;
-  // The hello may be a recording. Only a datagram that this opens shows that its sender has the key.
+  // The hello may be a recording. Only a datagram that this opens shows that its sender has the
+  // key.
   absl::StatusOr<PacketSeal> seal;
 };
 

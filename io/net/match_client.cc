@@ -26,8 +26,8 @@ constexpr size_t kMaxEvidenceKept = 4;
 constexpr int kFarewellCopies = 3;
 
 absl::Status ServerBrokeProtocol(std::string_view how) {
-  return absl::DataLossError(Cat("the server broke the protocol: ", how,
-                                 ". Run the same revision on both machines."));
+  return absl::DataLossError(
+      Cat("the server broke the protocol: ", how, ". Run the same revision on both machines."));
 }
 
 }  // namespace
@@ -137,9 +137,9 @@ class MatchClient::Impl {
     handshake_.reset();
     connection.emplace(transport, kServerPeer, result->seal, now, kClientLimits);
     // What one server is shown is of no use at another match.
-    connection->Queue(codec.Encode(
-        JoinMessage{options.spectator, DeriveSecret(ticket_, "ticket", Cat(match_)),
-                    admissions > 0 ? std::optional(ticks_received_) : std::nullopt}));
+    connection->Queue(
+        codec.Encode(JoinMessage{options.spectator, DeriveSecret(ticket_, "ticket", Cat(match_)),
+                                 admissions > 0 ? std::optional(ticks_received_) : std::nullopt}));
     return absl::OkStatus();
   }
 

@@ -72,7 +72,8 @@ std::optional<std::string> UnpackParcel(const ParcelMessage& parcel) {
   const uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > kMaxParcelBytes) return std::nullopt;
   std::string bytes(size, '\0');
-  if (ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) != size) return std::nullopt;
+  if (ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) != size)
+    return std::nullopt;
   return bytes;
 }
 

@@ -39,8 +39,8 @@ std::string_view PacketCodec::Encode(const WirePacket& packet) {
   const auto side = packet.side ? WireField(builder, *packet.side) : 0;
   const auto farewell = packet.farewell ? builder.CreateString(*packet.farewell) : 0;
   const auto echo_ns = packet.echo ? std::optional(packet.echo->ns) : std::nullopt;
-  builder.Finish(wire::CreatePacket(builder, packet.sent.ns, echo_ns, packet.received, beyond, first,
-                                    segments, data, side, farewell));
+  builder.Finish(wire::CreatePacket(builder, packet.sent.ns, echo_ns, packet.received, beyond,
+                                    first, segments, data, side, farewell));
   return FinishedBytes(builder);
 }
 
@@ -54,14 +54,15 @@ const WirePacket* PacketCodec::Decode(std::string_view bytes) {
   out.received = in->received();
   out.received_beyond = WireText(in->received_beyond());
   out.side = in->side() == nullptr ? std::nullopt : std::optional(WireText(in->side()));
-  out.farewell = in->farewell() == nullptr ? std::nullopt
-                                           : std::optional(in->farewell()->string_view());
+  out.farewell =
+      in->farewell() == nullptr ? std::nullopt : std::optional(in->farewell()->string_view());
   out.segments.clear();
   if (in->segments() == nullptr) return &out;
   std::string_view data = WireText(in->data());
   for (const wire::SegmentHead* head : *in->segments()) {
     if (head->size() == 0 || head->size() > data.size()) return nullptr;
-    out.segments.push_back({in->first_segment() + head->after_first(), data.substr(0, head->size())});
+    out.segments.push_back(
+        {in->first_segment() + head->after_first(), data.substr(0, head->size())});
     data.remove_prefix(head->size());
   }
   return &out;

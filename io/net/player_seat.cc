@@ -13,7 +13,8 @@ namespace afield {
 namespace {
 
 // Each acts only on its sender. Any other command is the operator's.
-constexpr std::array<std::string_view, 4> kPlayerCommands = {"bookmark", "recalibrate", "recentre", "say"};
+constexpr std::array<std::string_view, 4> kPlayerCommands = {"bookmark", "recalibrate", "recentre",
+                                                             "say"};
 // Rigs stay in the state for good, so a player's declarations and recalibrations share this.
 constexpr size_t kMaxRigBytesPerPlayer = 1 << 20;
 // A sample counts against a rate once, and once more for each this many bytes that it holds.
@@ -41,7 +42,8 @@ size_t VariableBytes(const Payload& payload) {
 bool IsMeasurement(const Payload& payload) {
   return std::holds_alternative<PoseSample>(payload) || std::holds_alternative<GnssFix>(payload) ||
          std::holds_alternative<OrientationSample>(payload) ||
-         std::holds_alternative<ImuSample>(payload) || std::holds_alternative<AxesSample>(payload) ||
+         std::holds_alternative<ImuSample>(payload) ||
+         std::holds_alternative<AxesSample>(payload) ||
          std::holds_alternative<MarkerSighting>(payload);
 }
 

@@ -23,7 +23,8 @@ void PlayoutClock::Hear(Time run_time, Time local) {
     local_ = local;
     lag_ = wanted_lag_ = lag;
   } else if (lag > wanted_lag_) {
-    wanted_lag_ = wanted_lag_ + std::min(Duration{(lag - wanted_lag_).ns / kLateWeight}, kLongestRise);
+    wanted_lag_ =
+        wanted_lag_ + std::min(Duration{(lag - wanted_lag_).ns / kLateWeight}, kLongestRise);
   } else if (wanted_lag_ - lag > kLargeError + kLargeError) {
     wanted_lag_ = lag;
   } else {

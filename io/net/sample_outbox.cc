@@ -85,7 +85,8 @@ std::vector<Sample> SampleOutbox::TakeBatch() {
   if (const auto large = std::find_if_not(waiting_.begin(), end, HasFixedSize); large != end) {
     end = large + 1;
   }
-  std::vector<Sample> batch(std::make_move_iterator(waiting_.begin()), std::make_move_iterator(end));
+  std::vector<Sample> batch(std::make_move_iterator(waiting_.begin()),
+                            std::make_move_iterator(end));
   waiting_.erase(waiting_.begin(), end);
   return batch;
 }

@@ -25,8 +25,9 @@ absl::StatusOr<ServerAddress> ServerAddress::Resolve(std::string_view text) {
   const char* const last = port.data() + port.size();
   if (const auto [end, error] = std::from_chars(port.data(), last, address.port);
       error != std::errc() || end != last) {
-    return BadInput("\"", text,
-                    "\" does not end in a port up to 65535. Write HOST:PORT, as in 127.0.0.1:7777.");
+    return BadInput(
+        "\"", text,
+        "\" does not end in a port up to 65535. Write HOST:PORT, as in 127.0.0.1:7777.");
   }
   if (host.empty()) return address;
 

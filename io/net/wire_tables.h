@@ -14,12 +14,14 @@ namespace afield {
 template <typename Root>
 const Root* VerifiedWireTable(std::string_view bytes, std::vector<uint64_t>& aligned) {
   constexpr uint32_t kMaxDepth = 8;
-  if (bytes.size() < sizeof(uint64_t) || bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return nullptr;
+  if (bytes.size() < sizeof(uint64_t) || bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE)
+    return nullptr;
   aligned.resize(bytes.size() / sizeof(uint64_t) + 1);
   std::memcpy(aligned.data(), bytes.data(), bytes.size());
   flatbuffers::Verifier verifier(reinterpret_cast<const uint8_t*>(aligned.data()), bytes.size(),
                                  kMaxDepth, static_cast<uint32_t>(aligned.size()));
-  return verifier.VerifyBuffer<Root>(nullptr) ? flatbuffers::GetRoot<Root>(aligned.data()) : nullptr;
+  return verifier.VerifyBuffer<Root>(nullptr) ? flatbuffers::GetRoot<Root>(aligned.data())
+                                              : nullptr;
 }
 
 inline std::string_view WireText(const flatbuffers::Vector<uint8_t>* field) {
