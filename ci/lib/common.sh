@@ -30,6 +30,18 @@ step() { printf '\n== %s\n' "$*"; }
 # The preset that has the tests. Warnings are errors in CI alone.
 test_preset() { if [[ ${CI:-} == true ]]; then echo ci; else echo test; fi; }
 
+# Installs from npm whichever of the tests' tools are missing or out of date.
+install_test_tools() {
+  local lock folder
+  for lock in tests/*/package-lock.json; do
+    folder=${lock%/*}
+    if [[ $lock -nt $folder/node_modules/.package-lock.json ]]; then
+      step "Installing the test tools in $folder"
+      (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline)
+    fi
+  done
+}
+
 # Lists the C++ files under the given folders, or else all of the project's.
 cpp_files() {
   (($#)) || set -- core io sim harness tests

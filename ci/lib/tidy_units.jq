@@ -1,7 +1,7 @@
 # Divides $files (a path a line, relative to $root) into the units that ci/tidy checks, given
 # compile_commands.json, and in $united the files that each of the build's own units includes.
-# A unit is the files of one folder that one target compiles alike. A file
-# that has no command, such as a header, borrows the fullest command among the nearest folders.
+# A unit is the files of one folder that one target compiles alike. A file that has no command,
+# such as a header, borrows the fullest command among the nearest folders.
 
 def folder: split("/")[:-1] | join("/");
 

@@ -15,6 +15,7 @@ make_checkout() {
   cp -r ci .clang-tidy "$1"
   echo 'using Name = int;' >"$1/core/b.h"
   printf '#include "core/b.h"\nint Use(Name name) { return sizeof name; }\n' >"$1/io/a.cc"
+  : >"$1/build/ci/units.jsonl"
   jq -n --arg root "$1" --arg compiler "${CXX:-c++}" '[{directory: $root, file: "\($root)/io/a.cc",
     command: "\($compiler) -I\"\($root)\" -o CMakeFiles/io.dir/a.cc.o -c io/a.cc"}]' \
     >"$1/build/ci/compile_commands.json"
