@@ -1,2 +1,2 @@
 afield_bench(import SOURCES import_bench.cc
-  LIBRARIES afield::io absl::strings absl::str_format benchmark::benchmark_main)
+  LIBRARIES afield_bench_commands benchmark::benchmark_main)

@@ -95,6 +95,7 @@ class SimulationRun final : public PenRun {
   }
   size_t CountAwake() const override { return CountAwakeIn(simulation_->world().bodies()); }
   size_t CountEvents() const override { return events_; }
+  uint64_t hash() const override { return simulation_->hash(); }
 
  private:
   const Pen& pen_;
@@ -105,11 +106,13 @@ class SimulationRun final : public PenRun {
 
 }  // namespace
 
-Pen::Pen(Kind kind, int bodies) : gravity_mps2(kind == Kind::kHeap ? 9.81 : 0) {
+Pen::Pen(Kind kind, int bodies) : gravity_mps2(kind == Kind::kGas ? 0 : 9.81) {
+  const int layers = kind == Kind::kAsleep ? 1 : kLayers;
   const double pitch_m = kBodySizeM * (kind == Kind::kHeap ? 1.15 : 1.8);
-  const int row = static_cast<int>(std::ceil(std::sqrt(bodies / double{kLayers})));
+  const int row = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(bodies) / layers)));
   side_m = (row + 1) * pitch_m;
   const double height_m = (kLayers + 1) * pitch_m;
+  if (kind == Kind::kAsleep) paddle_height_m = height_m / 2;
   paddle = {.shape = {{Box{{side_m * 0.7, 0.1, 0.1}}}},
             .motion = Motion::kKinematic,
             .restitution = 1,
@@ -133,20 +136,25 @@ Pen::Pen(Kind kind, int bodies) : gravity_mps2(kind == Kind::kHeap ? 9.81 : 0) {
   for (int i = 0; i < bodies; ++i) {
     BodyDef actor{
         .shape = {{shapes[random.Bits() % 2]}},
-        .friction = kind == Kind::kHeap ? 0.6 : 0,
-        .restitution = kind == Kind::kHeap ? 0 : 0.95,
+        .friction = kind == Kind::kGas ? 0 : 0.6,
+        .restitution = kind == Kind::kGas ? 0.95 : 0,
         .velocity_mps = {random.Normal(0, 0.5), random.Normal(0, 0.5), random.Normal(0, 0.5)},
         .spin_drag_per_s = 0,
         .category = Category::kActor};
     const int layer = i / (row * row);
     const int line = i / row % row;
-    const Vec3 cell{i % row - (row - 1) / 2.0, line - (row - 1) / 2.0, layer + 1.2};
+    Vec3 cell{i % row - (row - 1) / 2.0, line - (row - 1) / 2.0, layer + 1.2};
+    if (kind == Kind::kAsleep) {
+      actor.velocity_mps = {};
+      cell.z = kBodySizeM / 2 / pitch_m;
+    }
     items.push_back({actor, cell * pitch_m});
   }
 }
 
 Pose Pen::PaddleAt(Time time) const {
-  return {kUp * 0.06, Quat::FromYawPitchRoll(time.seconds() * kPaddleTipMps / (side_m * 0.35))};
+  return {kUp * paddle_height_m,
+          Quat::FromYawPitchRoll(time.seconds() * kPaddleTipMps / (side_m * 0.35))};
 }
 
 std::unique_ptr<PenRun> RunOnPhysics(const Pen& pen) { return std::make_unique<PhysicsRun>(pen); }

@@ -1,6 +1,7 @@
 // What tracking, events and hashing add to Bullet's own step, and what quiet ticks and casts cost.
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 
 #include "afield/random.h"
@@ -12,6 +13,8 @@ namespace {
 
 // Time for the bodies to meet.
 constexpr int kWarmUpTicks = 120;
+// Bullet waits two seconds before a still body sleeps.
+constexpr int kFallingAsleepTicks = 480;
 // One checkpoint's interval, so that one checkpoint is counted.
 constexpr int kTimedTicks = 1200;
 // The runs take turns, so that each meets the same state of the machine.
@@ -24,24 +27,38 @@ double CpuMicroseconds(int repeats, Work work) {
   return static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC;
 }
 
-void CompareOn(Pen::Kind kind, int bodies) {
+// Ends the benchmark unless a second run, with nothing in between its ticks, has the same hash.
+void CheckHash(const Pen& pen, int ticks, uint64_t hash) {
+  const std::unique_ptr<PenRun> again = RunOnSimulation(pen);
+  for (int tick = 0; tick < ticks; ++tick) again->Step();
+  if (again->hash() == hash) return;
+  std::puts("A second run of that scene ended with another hash.");
+  std::exit(1);
+}
+
+void CompareOn(const char* name, Pen::Kind kind, int bodies) {
+  enum : uint8_t { kOde, kBullet, kPhysics, kWhole };
   const Pen pen(kind, bodies);
-  const std::array runs = {RunOnBareBullet(pen), RunOnPhysics(pen), RunOnSimulation(pen)};
-  for (const auto& run : runs) CpuMicroseconds(kWarmUpTicks, [&run] { run->Step(); });
-  const size_t early_events = runs[2]->CountEvents();
-  std::array<double, 3> tick_us{};
-  std::array<double, 3> awake{};
+  const std::array runs = {RunOnOde(pen), RunOnBareBullet(pen), RunOnPhysics(pen),
+                           RunOnSimulation(pen)};
+  const int warm_up_ticks = kind == Pen::Kind::kAsleep ? kFallingAsleepTicks : kWarmUpTicks;
+  for (const auto& run : runs) CpuMicroseconds(warm_up_ticks, [&run] { run->Step(); });
+  const size_t early_events = runs[kWhole]->CountEvents();
+  std::array<double, runs.size()> tick_us{};
+  std::array<double, runs.size()> awake{};
   for (int tick = 0; tick < kTimedTicks; tick += kTicksPerTurn) {
     for (size_t i = 0; i < runs.size(); ++i) {
       tick_us[i] += CpuMicroseconds(kTicksPerTurn, [&] { runs[i]->Step(); }) / kTimedTicks;
       awake[i] += static_cast<double>(runs[i]->CountAwake()) * kTicksPerTurn / kTimedTicks;
     }
   }
-  const double events = static_cast<double>(runs[2]->CountEvents() - early_events) / kTimedTicks;
-  std::printf("%-5s %6d %9.1f %9.1f %9.1f %+9.1f%% %+9.1f%% %7.0f %7.0f %8.2f\n",
-              kind == Pen::Kind::kHeap ? "heap" : "gas", bodies, tick_us[0], tick_us[1], tick_us[2],
-              100 * (tick_us[2] / tick_us[0] - 1), 100 * (tick_us[2] / tick_us[1] - 1), awake[0],
-              awake[2], events);
+  const auto events = static_cast<double>(runs[kWhole]->CountEvents() - early_events);
+  std::printf("%-6s %6d %9.1f %9.1f %9.1f %9.1f %9.3f %10.3f %6.0f %6.0f %6.0f %8.2f\n", name,
+              bodies, tick_us[kOde], tick_us[kBullet], tick_us[kPhysics], tick_us[kWhole],
+              tick_us[kWhole] / tick_us[kBullet], tick_us[kWhole] / tick_us[kPhysics], awake[kOde],
+              awake[kBullet], awake[kWhole], events / kTimedTicks);
+  std::fflush(stdout);
+  CheckHash(pen, warm_up_ticks + kTimedTicks, runs[kWhole]->hash());
 }
 
 // Rolling ground of 100,352 triangles, 224 m across.
@@ -96,13 +113,13 @@ void TimeSleepers() {
 
 int main() {
   using afield::Pen;
+  std::puts("Microseconds of CPU per tick; the whole tick's ratio; bodies awake; events per tick.");
   std::puts(
-      "Microseconds of CPU per tick; what the whole tick adds; bodies awake; events per tick.");
-  std::puts(
-      "scene bodies    Bullet   physics     whole  to Bullet to physics  Bullet   whole   events");
-  for (const Pen::Kind kind : {Pen::Kind::kHeap, Pen::Kind::kGas}) {
-    for (const int bodies : {10, 100, 1000}) afield::CompareOn(kind, bodies);
-  }
+      "scene  bodies       ODE    Bullet   physics     whole to Bullet to physics    ODE Bullet  "
+      "whole   events");
+  afield::CompareOn("asleep", Pen::Kind::kAsleep, 1000);
+  for (const int bodies : {10, 100, 1000}) afield::CompareOn("gas", Pen::Kind::kGas, bodies);
+  for (const int bodies : {10, 100, 1000}) afield::CompareOn("heap", Pen::Kind::kHeap, bodies);
   afield::TimeSleepers();
   afield::TimeCasts("flat ground", {});
   afield::TimeCasts("100,000 triangles", {.ground_m = std::nullopt, .geometry = {afield::Hills()}});
