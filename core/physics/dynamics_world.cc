@@ -166,8 +166,22 @@ void DynamicsWorld::UpdatePose(Body& body) {
 
 void DynamicsWorld::CoverPath(const Body& body) { parts_->SetBounds(body, BoundsOfPath(body)); }
 
+void DynamicsWorld::FindPairs() { parts_->world.computeOverlappingPairs(); }
+
+bool DynamicsWorld::AnyIsPaired(std::span<Body* const> bodies) const {
+  const btBroadphasePairArray& pairs =
+      parts_->broadphase.getOverlappingPairCache()->getOverlappingPairArray();
+  for (const Body* body : bodies) {
+    if (!body->rigid) continue;
+    const btBroadphaseProxy* proxy = body->rigid->getBroadphaseHandle();
+    for (int i = 0; i < pairs.size(); ++i) {
+      if (pairs[i].m_pProxy0 == proxy || pairs[i].m_pProxy1 == proxy) return true;
+    }
+  }
+  return false;
+}
+
 void DynamicsWorld::FindContacts() {
-  parts_->world.computeOverlappingPairs();
   parts_->dispatcher.dispatchAllCollisionPairs(parts_->broadphase.getOverlappingPairCache(),
                                                parts_->world.getDispatchInfo(),
                                                &parts_->dispatcher);

@@ -27,6 +27,9 @@ class DynamicsWorld {
   void UpdatePose(Body& body);
   void CoverPath(const Body& body);
 
+  // Finds which bodies' bounds overlap, for the two below it.
+  void FindPairs();
+  bool AnyIsPaired(std::span<Body* const> bodies) const;
   // Both act on the bodies that Bullet holds to be active.
   void FindContacts();
   void Solve(double step_s);

@@ -227,6 +227,7 @@ class BulletPhysics final : public Physics {
   Body* Find(EntityId id) const { return set_.Find(id); }
 
   void Wake(Body& body) {
+    if (!body.stirred || body.dynamic()) stepper_.Disturb();
     body.awake = restless_ = stale_ = true;
     body.still_s = 0;
     set_.MarkChanged(body, Body::Change::kMotion);
@@ -241,6 +242,7 @@ class BulletPhysics final : public Physics {
 
   // A change of place or mode takes a body out of the world, and puts it in afresh.
   void Leave(Body& body) {
+    stepper_.Disturb();
     stale_ = true;
     if (!body.rigid) return;
     world_.Erase(body);
@@ -248,6 +250,7 @@ class BulletPhysics final : public Physics {
   }
 
   void Enter(Body& body) {
+    stepper_.Disturb();
     body.path = {body.pose};
     Wake(body);
     set_.MarkChanged(body, Body::Change::kAll);
@@ -283,6 +286,7 @@ class BulletPhysics final : public Physics {
   // Bullet's results depend on the order and contents of its caches. Afterwards those depend only
   // on the records, so a run that gets here and a run restored from here go on alike.
   void Rebuild() {
+    stepper_.Disturb();
     world_.Clear();
     for (const std::unique_ptr<Body>& chunk : set_.geometry()) world_.Insert(*chunk);
     for (const std::unique_ptr<Body>& body : set_.bodies()) {
@@ -293,6 +297,7 @@ class BulletPhysics final : public Physics {
       if (body->dynamic()) body->rigid->forceActivationState(ACTIVE_TAG);
     }
     // A sleeper with no contacts would fall through its shelf in the step that it is struck.
+    world_.FindPairs();
     world_.FindContacts();
     for (const std::unique_ptr<Body>& body : set_.bodies()) {
       if (body->rigid) body->rigid->forceActivationState(ISLAND_SLEEPING);

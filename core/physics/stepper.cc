@@ -1,6 +1,7 @@
 #include "core/physics/stepper.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace afield {
 namespace {
@@ -133,21 +134,30 @@ bool Stepper::StartsToFall(Body& body, double fall_m) const {
   return body.falling = true;
 }
 
-bool Stepper::Step(std::span<const std::unique_ptr<Body>> bodies, const Tolerances& tolerances,
-                   StepReport& report) {
+// As when tracked hands and markers move about a scene that is at rest.
+bool Stepper::OnlyHandsMove() const {
+  constexpr size_t kFew = 16;
+  return !disturbed_ && moving_.size() <= kFew &&
+         std::none_of(moving_.begin(), moving_.end(), std::mem_fn(&Body::dynamic));
+}
+
+void Stepper::PrepareAll(std::span<const std::unique_ptr<Body>> bodies) {
   sensors_.clear();
-  bool any_kinematic = false;
+  moving_.clear();
   ApplyFlows();
   for (const std::unique_ptr<Body>& body : bodies) {
     if (body->sensor()) sensors_.push_back(body.get());
     if (!body->awake) continue;
     Prepare(*body);
-    any_kinematic = any_kinematic || body->motion() == Motion::kKinematic;
+    moving_.push_back(body.get());
   }
+}
 
+void Stepper::SolveAll(std::span<const std::unique_ptr<Body>> bodies) {
   world_.FindContacts();
   touches_.DropPassingContacts(world_);
-  if (any_kinematic) WakeWhatIsPushed();
+  const auto kinematic = [](const Body* body) { return body->motion() == Motion::kKinematic; };
+  if (std::any_of(moving_.begin(), moving_.end(), kinematic)) WakeWhatIsPushed();
   world_.Solve(step_s_);
 
   moving_.clear();
@@ -159,6 +169,26 @@ bool Stepper::Step(std::span<const std::unique_ptr<Body>> bodies, const Toleranc
     if (solved) PlanPath(*body);
     moving_.push_back(body.get());
   }
+}
+
+bool Stepper::Step(std::span<const std::unique_ptr<Body>> bodies, const Tolerances& tolerances,
+                   StepReport& report) {
+  const bool only_hands = OnlyHandsMove();
+  disturbed_ = false;
+  if (only_hands) {
+    for (Body* body : moving_) {
+      body->stirred = body->awake;
+      if (!body->stirred) continue;
+      Prepare(*body);
+      body->pose_before = body->pose;
+    }
+    std::erase_if(moving_, [](const Body* body) { return !body->stirred; });
+  } else {
+    PrepareAll(bodies);
+  }
+  world_.FindPairs();
+  const bool alone = only_hands && !world_.AnyIsPaired(moving_);
+  if (!alone) SolveAll(bodies);
   fast_bodies_.Sweep(world_, touches_, step_s_, moving_);
 
   bool restless = false;
@@ -169,7 +199,8 @@ bool Stepper::Step(std::span<const std::unique_ptr<Body>> bodies, const Toleranc
       report.falls.push_back(body->id);
     }
   }
-  touches_.Update(world_, sensors_, tolerances, step_s_, report);
+  touches_.SightSensors(world_, sensors_);
+  if (!alone || touches_.MayChange(moving_)) touches_.Update(world_, tolerances, step_s_, report);
   return restless || touches_.any_ending();
 }
 

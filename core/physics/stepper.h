@@ -25,8 +25,13 @@ class Stepper {
             StepReport& report);
   // The bodies that the last step changed.
   std::span<Body* const> changed() const { return moving_; }
+  // To be called for any change but another move of a kinematic body that the last step moved.
+  void Disturb() { disturbed_ = true; }
 
  private:
+  bool OnlyHandsMove() const;
+  void PrepareAll(std::span<const std::unique_ptr<Body>> bodies);
+  void SolveAll(std::span<const std::unique_ptr<Body>> bodies);
   void ApplyFlows() const;
   void Prepare(Body& body) const;
   void WakeWhatIsPushed() const;
@@ -39,10 +44,12 @@ class Stepper {
   DynamicsWorld& world_;
   Touches& touches_;
 
-  // Used within a step.
   FastBodies fast_bodies_;
+  // While nothing is disturbed, these two spare a step from looking at the sleepers. That changes
+  // no result, so they are no part of the state.
   std::vector<Body*> moving_;
   std::vector<Body*> sensors_;
+  bool disturbed_ = true;
 };
 
 }  // namespace afield

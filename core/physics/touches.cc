@@ -229,11 +229,23 @@ bool Touches::Lasts(Touch& touch, Sightings sightings, const Tolerances& toleran
          AreWithin(subject, object, kClearlyApart * release_m);
 }
 
-void Touches::Update(const DynamicsWorld& world, std::span<Body* const> sensors,
-                     const Tolerances& tolerances, double step_s, StepReport& report) {
+void Touches::SightSensors(const DynamicsWorld& world, std::span<Body* const> sensors) {
   for (Body* sensor : sensors) {
     if (sensor->present) SightSensor(world, *sensor);
   }
+}
+
+bool Touches::MayChange(std::span<Body* const> moved) const {
+  const auto touches_any = [this](const Body* body) {
+    return std::any_of(touches_.begin(), touches_.end(), [body](const Touch& touch) {
+      return touch.subject == body || touch.object == body;
+    });
+  };
+  return any_ending_ || !sightings_.empty() || std::any_of(moved.begin(), moved.end(), touches_any);
+}
+
+void Touches::Update(const DynamicsWorld& world, const Tolerances& tolerances, double step_s,
+                     StepReport& report) {
   for (const btPersistentManifold* manifold : world.manifolds()) {
     if (manifold->getNumContacts() == 0) continue;
     const Body& first = Body::Of(manifold->getBody0());

@@ -40,9 +40,12 @@ class Touches {
   // Records that a sweep saw the two meet during this step. The normal points out of the second.
   void NoteMeeting(Body& first, Body& second, Vec3 point_m, Vec3 normal, Vec3 velocity_mps,
                    double impulse_ns);
-  // After the bodies have moved.
-  void Update(const DynamicsWorld& world, std::span<Body* const> sensors,
-              const Tolerances& tolerances, double step_s, StepReport& report);
+  // These three follow the move. The second is for a step in which only bodies with no contacts
+  // moved.
+  void SightSensors(const DynamicsWorld& world, std::span<Body* const> sensors);
+  bool MayChange(std::span<Body* const> moved) const;
+  void Update(const DynamicsWorld& world, const Tolerances& tolerances, double step_s,
+              StepReport& report);
   std::vector<TouchingPair> EndAll(const Body& body);
 
   void Visit(StateVisitor& state);
