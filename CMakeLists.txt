@@ -20,6 +20,9 @@ add_subdirectory(sim)
 add_subdirectory(harness)
 
 include(AfieldInstall)
+if(PROJECT_IS_TOP_LEVEL)
+  include(AfieldPackage)
+endif()
 
 if(AFIELD_TESTS)
   enable_testing()

@@ -119,14 +119,16 @@ class JoinCommand final : public Subcommand {
     const Time epoch = clock_.Now() - (station.clock().Now() - Time{});
     std::vector<std::unique_ptr<Source>> sources = station.TakeSources();
     for (auto& source : sources) source = InMatchTime(std::move(source), guest.client(), epoch);
-    if (!run_.bot.empty()) AddBot(guest, station.window() == nullptr && live_.devices.empty(), sources);
+    if (!run_.bot.empty())
+      AddBot(guest, station.window() == nullptr && live_.devices.empty(), sources);
     for (size_t i = 0; i < sources.size(); ++i) {
       guest.Add(WithFaults(std::move(sources[i]), faults_, SeedFor(run_.seed, "faults", i)));
     }
   }
 
   // A gun alone is no player, so where nobody brings a head the bot walks too.
-  void AddBot(const MatchGuest& guest, bool headless, std::vector<std::unique_ptr<Source>>& sources) const {
+  void AddBot(const MatchGuest& guest, bool headless,
+              std::vector<std::unique_ptr<Source>>& sources) const {
     const int player = guest.player();
     if (!headless || guest.game().create_bot) {
       return ReplaceGunsWithBots(guest.game(), run_.seed, sources, {player});
@@ -159,9 +161,9 @@ class JoinCommand final : public Subcommand {
     if (counts.mismatches > 0) {
       station.findings().failures.push_back(
           {.kind = Failure::Kind::kDivergence,
-           .message = Cat("this machine disagreed with the server ", Counted(counts.mismatches, "time"),
-                          ". Compare the two sides' files in ", match_.evidence_folder,
-                          " with diff.")});
+           .message =
+               Cat("this machine disagreed with the server ", Counted(counts.mismatches, "time"),
+                   ". Compare the two sides' files in ", match_.evidence_folder, " with diff.")});
     }
     station.Say(Cat("Verified ", Counted(counts.verified_ticks, "tick"), " from tick ",
                     counts.first_tick, ", with ", Counted(counts.resyncs, "resync"), "."));

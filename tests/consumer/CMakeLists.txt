@@ -7,3 +7,8 @@ set_tests_properties(Package.TutorialHoldsAgainstTheInstalledLibraries PROPERTIE
 add_library(afield_tag OBJECT EXCLUDE_FROM_ALL tag/main.cc tag/tag.cc tag/tag_test.cc)
 afield_configure(afield_tag)
 target_link_libraries(afield_tag PRIVATE afield::testing)
+
+add_test(NAME Package.DebRunsOutsideTheCheckout
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/deb_test.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(Package.DebRunsOutsideTheCheckout PROPERTIES
+  LABELS package SKIP_RETURN_CODE 77)
