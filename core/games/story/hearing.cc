@@ -59,10 +59,9 @@ void HearVisitors(const Play& play) {
     const Value* text = command->arguments.Find("text");
     const std::string* said = (text != nullptr ? *text : command->arguments).text();
     const Role* role = play.world.RoleOf(sample.stream);
-    for (const Player& player : play.world.players()) {
-      if (role == nullptr || role->player != player.number) continue;
-      Hear(play, player, said != nullptr ? Shortened(*said, kLongestUtterance) : "");
-    }
+    if (role == nullptr) continue;
+    Hear(play, {role->player, play.world.EntityOf(role->player)},
+         said != nullptr ? Shortened(*said, kLongestUtterance) : "");
   }
 }
 

@@ -127,11 +127,7 @@ void TakeButton(const Play& play, const Action& action, EntityId player) {
 void ReceiveVisitors(const Play& play) {
   FollowHeads(play);
   for (const Action& action : play.world.actions()) {
-    for (const Player& player : play.world.players()) {
-      if (action.name == "grab" && player.number == action.role.player) {
-        TakeButton(play, action, player.entity);
-      }
-    }
+    if (action.name == "grab") TakeButton(play, action, play.world.EntityOf(action.role.player));
   }
 }
 
