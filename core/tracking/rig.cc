@@ -51,10 +51,15 @@ uint32_t ReadControlNumber(const std::string& key, const ValueReader& binding) {
   return number;
 }
 
-// Empty for `false`, which binds nothing.
+// Empty for `false`, which binds nothing. A number picks one of the names, so that a rig can suit
+// any game, and binds nothing in a game that has too few.
 std::string ReadBoundName(const ValueReader& reader, const std::vector<std::string>& names,
                           std::string_view kind) {
   if (reader.Peek() == Value(false)) return "";
+  if (reader.Peek().number() != nullptr) {
+    const auto index = static_cast<size_t>(reader.Integer({0, 1000}));
+    return index < names.size() ? names[index] : "";
+  }
   std::string name = reader.Text();
   if (reader.Peek().text() != nullptr &&
       std::find(names.begin(), names.end(), name) == names.end()) {

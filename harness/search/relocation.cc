@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "harness/search/window.h"
+#include "io/import/rig_entries.h"
 
 namespace afield {
 namespace {
@@ -97,6 +98,15 @@ Value Relocation::Moved(const Value& value) {
 Value Relocation::MovedRig(const Value& rig) {
   Value moved = Moved(rig);
   RemoveProse(moved);
+  // No key but "*" would match a stream's new name, so each stream gets what the others gave it.
+  Value particular = moved;
+  particular.Merge(Value::Object{{"streams", Value::Object{{"*", {}}}}});
+  for (const auto& [name, new_name] : stream_names_) {
+    Value entry = PatternEntries(particular, name);
+    if (entry.is_null()) continue;
+    OverrideEntry(RigEntry(particular, name), entry);
+    moved["streams"][name] = std::move(entry);
+  }
   const Value* streams = moved.Find("streams");
   if (streams == nullptr || streams->object() == nullptr) return moved;
   Value::Object renamed;

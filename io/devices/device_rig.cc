@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "core/tracking/stream_pattern.h"
 #include "io/import/rig_entries.h"
 
 namespace afield {
@@ -14,7 +15,7 @@ bool RigSettles(const Value& rig, std::string_view name, std::string_view key) {
   const Value::Object* entries = streams != nullptr ? streams->object() : nullptr;
   return entries != nullptr &&
          std::any_of(entries->begin(), entries->end(), [&](const Value::Member& entry) {
-           return (entry.key == "*" || entry.key == name) && entry.value.Find(key) != nullptr;
+           return MatchesStream(entry.key, name) && entry.value.Find(key) != nullptr;
          });
 }
 

@@ -38,7 +38,8 @@ class FilePlanner {
         LayeredEntries({RigEntry(rig_, argument.name), RigEntry(rig_, argument.path), options_});
     AFIELD_ASSIGN_OR_RETURN(
         plan_.settings,
-        ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), plan_.entry}), argument.name));
+        ReadFileSettings(LayeredEntries({PatternEntries(rig_, argument.name), plan_.entry}),
+                         argument.name));
     if (argument.role) plan_.settings.role = argument.role;
     AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
     if (plan_.settings.axes.empty() && !plan_.input.usual_axes.empty()) {
@@ -160,7 +161,8 @@ class FilePlanner {
     stream.entry = LayeredEntries({WithoutFileKeys(plan_.entry), own, WithoutFileKeys(options_)});
     AFIELD_ASSIGN_OR_RETURN(
         stream.settings,
-        ReadFileSettings(LayeredEntries({RigEntry(rig_, "*"), stream.entry}), long_name));
+        ReadFileSettings(LayeredEntries({PatternEntries(rig_, stream.name), stream.entry}),
+                         long_name));
     AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings, ReadFileSettings(own, long_name));
     stream.time_offset = own_settings.time_offset;
     stream.timescale = own_settings.timescale;

@@ -1,6 +1,9 @@
 #include "io/import/rig_entries.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "core/tracking/stream_pattern.h"
 
 namespace afield {
 namespace {
@@ -20,6 +23,35 @@ const Value& RigEntry(const Value& rig, std::string_view name) {
   return entry != nullptr ? *entry : kNone;
 }
 
+void OverrideEntry(const Value& stronger, Value& entry) {
+  if (stronger.object() == nullptr) return;
+  for (const auto& [key, value] : *stronger.object()) {
+    if (key.ends_with("_bindings") && value.object() != nullptr) {
+      for (const auto& [control, binding] : *value.object()) entry[key][control] = binding;
+    } else if (key == "import") {
+      entry[key].Merge(value);
+    } else {
+      entry[key] = value;
+    }
+  }
+}
+
+Value PatternEntries(const Value& rig, std::string_view name) {
+  Value::Object entries;
+  if (const Value* streams = rig.Find("streams");
+      streams != nullptr && streams->object() != nullptr) {
+    for (const Value::Member& entry : *streams->object()) {
+      if (entry.key != name && MatchesStream(entry.key, name)) entries.push_back(entry);
+    }
+  }
+  std::stable_sort(
+      entries.begin(), entries.end(),
+      [](const Value::Member& a, const Value::Member& b) { return a.key.size() < b.key.size(); });
+  Value layered;
+  for (const Value::Member& entry : entries) OverrideEntry(entry.value, layered);
+  return layered;
+}
+
 Value LayeredEntries(std::initializer_list<Value> entries) {
   Value layered = Value::Object{};
   for (const Value& entry : entries) {
@@ -29,7 +61,6 @@ Value LayeredEntries(std::initializer_list<Value> entries) {
 }
 
 void StoreInRig(const FilePlan& plan, Value& rig) {
-  const Value defaults = RigEntry(rig, "*");
   const Value* import = plan.entry.Find("import");
   if (import != nullptr) {
     Value entry = RigEntry(rig, plan.argument.name);
@@ -40,7 +71,8 @@ void StoreInRig(const FilePlan& plan, Value& rig) {
     Value entry = stream.entry;
     if (import != nullptr && stream.name == plan.argument.name) entry["import"] = *import;
     // The core lets a role in the rig override the stream's own.
-    if (defaults.Find("role") != nullptr || RigEntry(rig, stream.name).Find("role") != nullptr) {
+    if (PatternEntries(rig, stream.name).Find("role") != nullptr ||
+        RigEntry(rig, stream.name).Find("role") != nullptr) {
       entry["role"] = stream.role().ToString();
     }
     // The options that the other files need must not turn a receiver's heading.

@@ -12,11 +12,17 @@ namespace afield {
 // The entry for a stream or file, or null.
 const Value& RigEntry(const Value& rig, std::string_view name);
 
+// As the core does: each key and each binding is replaced whole.
+void OverrideEntry(const Value& stronger, Value& entry);
+
+// What the entries with a * in their keys give this name, layered as the core layers them.
+Value PatternEntries(const Value& rig, std::string_view name);
+
 // Each entry overrides those before it, key by key.
 Value LayeredEntries(std::initializer_list<Value> entries);
 
-// Gives each of the file's streams an entry with all that holds for it, since the core looks only
-// under a stream's own name. A rig that needs nothing stored stays null.
+// Gives each of the file's streams an entry with all that holds for it, since the core does not
+// look under the file's name. A rig that needs nothing stored stays null.
 void StoreInRig(const FilePlan& plan, Value& rig);
 
 }  // namespace afield

@@ -53,6 +53,33 @@ TEST(Rig, MistakesNameTheirPlaceAndRemedy) {
               IsOk());
 }
 
+TEST(Rig, EveryMatchingEntryAppliesAndLongerKeysWin) {
+  const Value rig = Json(R"({"afield_rig": 1, "streams": {
+      "vrpn://a/Wand": {"scale": 7}, "vrpn:*/Wand*": {"scale": 5}, "*Wand": {"units": "cm"},
+      "vrpn:*": {"scale": 3}, "*": {"scale": 2}, "ab*ba": {"scale": 11}}})");
+  for (const auto& [name, x_m] :
+       std::vector<std::pair<std::string, double>>{{"vrpn://a/Wand", 0.07},
+                                                   {"vrpn://b/Wand", 0.05},
+                                                   {"vrpn://b/Wand0", 5},
+                                                   {"vrpn://b/Head", 3},
+                                                   {"a-vrpn:", 2},
+                                                   {"aba", 2},
+                                                   {"abba", 11}}) {
+    TrackedRun run(rig);
+    run.Send(run.Declare({name}), 0, PoseSample{{1, 0, 0}});
+    run.Step();
+    EXPECT_NEAR(run.Position().x, x_m, kRounding) << name;
+  }
+}
+
+TEST(Rig, ABindingByNumberIsToThatActionOfTheGameIfItHasOne) {
+  TrackedRun run(RigWithStream(R"({"button_bindings": {"5": 0, "0": 2, "1": 9}})"));
+  const StreamId stream = run.Declare({"sensor"});
+  for (const uint32_t button : {5U, 0U, 1U}) run.Send(stream, 0, ButtonEdge{button, true});
+  run.Step();
+  EXPECT_THAT(EdgesOf(run), ElementsAre("+fire", "+jump"));
+}
+
 TEST(Rig, UnityDataComesOutUnmirrored) {
   // To the player's right, up and ahead. In Unity a positive turn about y is to the right, and
   // about x is nose down.
