@@ -87,6 +87,14 @@ absl::StatusOr<PointLayout> LayoutOfBareRow(size_t cells, const std::string& pla
                   kColumnsRemedy);
 }
 
+// A row of units, below the header, which agrees with it.
+bool IsRowOfMetres(std::span<const std::string_view> cells, const PointLayout& layout) {
+  return std::all_of(layout.begin(), layout.begin() + 3, [cells](std::optional<size_t> cell) {
+    const std::string_view unit = cell < cells.size() ? cells[cell.value_or(0)] : "";
+    return unit == "m" || unit == "(m)" || unit == "[m]";
+  });
+}
+
 absl::StatusOr<MeasuredPoint> PointOfRow(std::span<const std::string_view> cells,
                                          const PointLayout& layout, TableDialect& dialect,
                                          const std::string& place) {
@@ -116,18 +124,24 @@ absl::StatusOr<PointTable> ParsePointTable(std::string_view bytes, const std::st
   TableDialect dialect =
       TableDialect::Sniff(std::span(rows).first(std::min(rows.size(), kRowsSniffed)));
   PointTable table{path};
-  std::optional<PointLayout> layout;
+  absl::StatusOr<PointLayout> layout = absl::NotFoundError("");
   size_t width = 0;
   for (const TableLine& row : rows) {
     const std::string place = Cat(path, ":", row.number, ": ");
     const std::span<const std::string_view> cells = dialect.Split(row.text);
-    if (!layout) {
+    const size_t values = dialect.CountValues(cells);
+    if (!layout.ok() && values < 3) {
+      // A title, or else the header.
+      if (cells.size() >= 3) layout = LayoutOfHeader(cells, place);
       width = cells.size();
-      const bool is_header = dialect.CountValues(cells) == 0;
-      AFIELD_ASSIGN_OR_RETURN(
-          layout, is_header ? LayoutOfHeader(cells, place) : LayoutOfBareRow(width, place));
-      if (is_header) continue;
+      continue;
     }
+    if (absl::IsNotFound(layout.status())) {
+      width = cells.size();
+      layout = LayoutOfBareRow(width, place);
+    }
+    AFIELD_RETURN_IF_ERROR(layout.status());
+    if (values == 0 && table.points.empty() && IsRowOfMetres(cells, *layout)) continue;
     if (cells.size() > width) {
       return BadInput(place, "this row has ", cells.size(), " cells, and the first has ", width,
                       ". With decimal commas, separate the cells by semicolons.");
