@@ -56,11 +56,13 @@ struct Leftovers {
   bool standard_input = true;
 };
 
-Leftovers LeftBy(const std::vector<std::string>& devices) {
+Leftovers LeftBy(const std::vector<std::string>& devices, const Value& rig) {
   Leftovers left;
   for (const std::string& argument : devices) {
     const DeviceUri uri = DeviceUri::Parse(argument).value_or(DeviceUri{});
-    const bool tracks = !IsAmong(uri.scheme, "gamepad mouse solenoid");
+    // Only a surveyed marker shows where a camera is.
+    const bool tracks = uri.scheme == "camera" ? rig.Find("markers") != nullptr
+                                               : !IsAmong(uri.scheme, "gamepad mouse solenoid");
     if (tracks && uri.role.value_or(Role{}) == Role{}) left.controls.mouse_look = false;
     if (uri.scheme == "gamepad") left.controls.gamepads = false;
     if (uri.path == "-" || uri.path == "/dev/stdin") left.standard_input = false;
@@ -94,7 +96,7 @@ absl::StatusOr<std::unique_ptr<Station>> Station::Open(const Invocation& call, L
   }
   if (!station->options_.headless) AFIELD_RETURN_IF_ERROR(station->OpenWindow(setup));
   if (station->window_ == nullptr) station->status_.ShowLine();
-  if (player > 0) station->AddSources();
+  if (player > 0) station->AddSources(setup.rig);
   return station;
 }
 
@@ -122,8 +124,8 @@ absl::Status Station::OpenWindow(const RunSetup& setup) {
   return absl::OkStatus();
 }
 
-void Station::AddSources() {
-  const Leftovers left = LeftBy(options_.devices);
+void Station::AddSources(const Value& rig) {
+  const Leftovers left = LeftBy(options_.devices, rig);
   devices_->Start(clock_);
   sources_.push_back(
       WithCommandButtons(std::make_unique<LentSource>(*devices_), options_.buttons, warner()));

@@ -71,7 +71,7 @@ class Station final : public Sink {
   Station(const Invocation& call, LiveOptions options, std::unique_ptr<Devices> devices,
           int player);
   absl::Status OpenWindow(const RunSetup& setup);
-  void AddSources();
+  void AddSources(const Value& rig);
   void TellOfBookmarks(std::span<const Sample> samples);
   std::string Notice(Time now) const;
 

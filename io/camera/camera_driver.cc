@@ -141,9 +141,14 @@ void CameraDriver::Search(const Picture& frame, Time read, DeviceLink& link) {
   const double side_m = settings_.tag_m.value_or(CameraSettings::kUsualTagM);
   const Time arrival = link.Now();
   for (const DetectedTag& tag : tags) {
-    if (std::optional<MarkerSighting> sighting = SightingOf(tag, frame.size, lens, side_m)) {
-      link.Deliver({0, arrival, read, *std::move(sighting)});
+    std::optional<MarkerSighting> sighting = SightingOf(tag, frame.size, lens, side_m);
+    if (!sighting) continue;
+    if (const auto name = settings_.names.find(tag.id); name != settings_.names.end()) {
+      sighting->marker = name->second;
     }
+    Quat& orientation = sighting->camera_from_marker.orientation;
+    if (settings_.faces_are_up) orientation = orientation * Quat::FromYawPitchRoll(0, kPi / 2);
+    link.Deliver({0, arrival, read, *std::move(sighting)});
   }
 }
 

@@ -34,6 +34,19 @@ absl::StatusOr<std::optional<PictureSize>> FrameSizeOf(const DeviceUri& uri) {
   return std::optional(size);
 }
 
+absl::StatusOr<std::map<int, std::string>> TagNamesOf(const DeviceUri& uri) {
+  std::map<int, std::string> names;
+  for (const std::string& item : SplitList(uri.TextOr("names", ""), ',')) {
+    const std::vector<std::string> parts = SplitList(item, ':');
+    int id = 0;
+    if (parts.size() != 2 || !absl::SimpleAtoi(parts[0], &id) || id < 0 ||
+        !Role::Parse(Cat("marker/", parts[1])).ok() || !names.emplace(id, parts[1]).second) {
+      return uri.Mistake("names must be like 0:door,1:left-tray, with each number once.");
+    }
+  }
+  return names;
+}
+
 // The rest of the display is for the window to check.
 absl::StatusOr<Lens> LensOfDisplay(const std::string& path) {
   AFIELD_ASSIGN_OR_RETURN(const Value display, ReadJsonFile(path));
@@ -59,6 +72,9 @@ absl::StatusOr<CameraSettings> CameraSettings::Of(const DeviceUri& uri) {
   AFIELD_ASSIGN_OR_RETURN(settings.loop, uri.FlagOr("loop", false));
   AFIELD_ASSIGN_OR_RETURN(settings.fov_deg, OptionalNumber(uri, "fov_deg", {20, 150}));
   AFIELD_ASSIGN_OR_RETURN(settings.tag_m, OptionalNumber(uri, "tag_m", {0.005, 10}));
+  AFIELD_ASSIGN_OR_RETURN(const std::string tag_up, uri.Choice("tag_up", "top face"));
+  settings.faces_are_up = tag_up == "face";
+  AFIELD_ASSIGN_OR_RETURN(settings.names, TagNamesOf(uri));
   AFIELD_ASSIGN_OR_RETURN(const int shrink, uri.IntegerOr("shrink", 0, {1, 8}));
   if (shrink > 0) settings.shrink = shrink;
   const std::vector<std::string> families = TagFamilyNames();

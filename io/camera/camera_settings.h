@@ -1,6 +1,7 @@
 // What a camera:// URI says. docs/camera.md describes its parameters.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 namespace afield {
 
 inline constexpr std::string_view kCameraParameters =
-    "size fps format loop fov_deg display family tag_m shrink";
+    "size fps format loop fov_deg display family tag_m tag_up names shrink";
 
 struct CameraSettings {
   static constexpr double kUsualFovDeg = 65;
@@ -33,6 +34,8 @@ struct CameraSettings {
   std::optional<Lens> lens{};
   std::string family{};  // Empty if no tags are sought.
   std::optional<double> tag_m{};
+  bool faces_are_up = false;
+  std::map<int, std::string> names{};  // By the tags' numbers.
   std::optional<int> shrink{};
 };
 

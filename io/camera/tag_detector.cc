@@ -29,6 +29,41 @@ constexpr std::array<TagFamily, 4> kTagFamilies{{
     {"tag16h5", tag16h5_create, tag16h5_destroy, 0},
 }};
 
+double PixelsApart(ImagePoint a, ImagePoint b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+double CornersApartPx(const DetectedTag& a, const DetectedTag& b) {
+  double furthest_px = 0;
+  for (size_t i = 0; i < 4; ++i)
+    furthest_px = std::max(furthest_px, PixelsApart(a.corners_px[i], b.corners_px[i]));
+  return furthest_px;
+}
+
+std::vector<DetectedTag> TagsIn(image_u8_t& image, apriltag_detector_t& detector) {
+  const std::unique_ptr<zarray_t, void (*)(zarray_t*)> found(
+      apriltag_detector_detect(&detector, &image), apriltag_detections_destroy);
+  std::vector<DetectedTag> tags;
+  for (int i = 0; found && i < zarray_size(found.get()); ++i) {
+    const apriltag_detection_t* detection = nullptr;
+    zarray_get(found.get(), i, static_cast<void*>(&detection));
+    DetectedTag& tag = tags.emplace_back(DetectedTag{detection->id});
+    for (size_t k = 0; k < 4; ++k) tag.corners_px[k] = {detection->p[k][0], detection->p[k][1]};
+  }
+  return tags;
+}
+
+// A rough outline is good to about a pixel, so a fit that is further from it has gone astray.
+void AddRoughTag(const DetectedTag& rough, std::vector<DetectedTag>& fitted) {
+  constexpr double kAstrayPx = 1.5;
+  const double same_px = PixelsApart(rough.corners_px[0], rough.corners_px[2]) / 4;
+  for (DetectedTag& tag : fitted) {
+    const double apart_px = CornersApartPx(tag, rough);
+    if (tag.id != rough.id || apart_px > same_px) continue;
+    if (apart_px > kAstrayPx) tag = rough;
+    return;
+  }
+  fitted.push_back(rough);
+}
+
 }  // namespace
 
 std::vector<std::string> TagFamilyNames() {
@@ -63,9 +98,6 @@ std::vector<DetectedTag> TagDetector::Detect(const Picture& picture, int shrink)
   constexpr int kLeastSidePx = 16;
   const auto [width, height] = picture.size;
   if (std::min(width, height) < kLeastSidePx * shrink) return {};
-  apriltag_detector_t& detector = *library_->detector;
-  detector.quad_decimate = static_cast<float>(shrink);
-  detector.refine_edges = shrink > 1;
   std::vector<uint8_t>& grey = library_->grey;
   grey.resize(picture.size.pixels());
   for (size_t i = 0; i < grey.size(); ++i) {
@@ -73,15 +105,15 @@ std::vector<DetectedTag> TagDetector::Detect(const Picture& picture, int shrink)
     grey[i] = static_cast<uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8);
   }
   image_u8_t image{width, height, width, grey.data()};
-  const std::unique_ptr<zarray_t, void (*)(zarray_t*)> found(
-      apriltag_detector_detect(&detector, &image), apriltag_detections_destroy);
-  std::vector<DetectedTag> tags;
-  for (int i = 0; found && i < zarray_size(found.get()); ++i) {
-    const apriltag_detection_t* detection = nullptr;
-    zarray_get(found.get(), i, static_cast<void*>(&detection));
-    DetectedTag& tag = tags.emplace_back(DetectedTag{detection->id});
-    for (size_t k = 0; k < 4; ++k) tag.corners_px[k] = {detection->p[k][0], detection->p[k][1]};
-  }
+  apriltag_detector_t& detector = *library_->detector;
+  detector.quad_decimate = static_cast<float>(shrink);
+  // Fitting outlines to the picture's edges is what makes a pose good to millimetres. But the fit
+  // of a small tag may be drawn to the wrong edge, so a search at full size also tries them rough.
+  detector.refine_edges = true;
+  std::vector<DetectedTag> tags = TagsIn(image, detector);
+  if (shrink > 1) return tags;
+  detector.refine_edges = false;
+  for (const DetectedTag& rough : TagsIn(image, detector)) AddRoughTag(rough, tags);
   return tags;
 }
 
