@@ -57,7 +57,7 @@ class DoctorCommand final : public Subcommand {
                Cat("Devices, each optionally after its role: ", ExampleUris(), "."))
         .required = true;
     flags.Number("--duration", "S", {0.1, 86400}, duration_s_,
-                 "Listen for this long. A silent device's cause shows after 3. Default: 5.");
+                 "Listen for this long. A silent device's cause shows after 3 s.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {

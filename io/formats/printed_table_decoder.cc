@@ -24,20 +24,31 @@ struct LineShape {
   size_t known_names = 0;
 };
 
-LineShape ShapeOf(std::string_view line) {
-  const size_t mark = line.find(';') != line.npos ? line.find(';') : line.find(',');
-  TableDialect dialect(mark != line.npos ? line[mark] : TableDialect::kSpaces);
+LineShape ShapeWith(char separator, std::string_view line) {
+  TableDialect dialect(separator);
   const std::span<const std::string_view> cells = dialect.Split(line);
+  if (dialect.ended_in_quotes()) return {};
   LineShape shape{.cells = cells.size(), .values = dialect.CountValues(cells)};
   // Empty cells at the end count, since they show that nothing was lost.
-  if (mark != line.npos) {
-    shape.cells = static_cast<size_t>(std::count(line.begin(), line.end(), line[mark])) + 1;
+  if (separator == ',' || separator == ';') {
+    shape.cells = static_cast<size_t>(std::count(line.begin(), line.end(), separator)) + 1;
   }
   if (shape.values > 0) return shape;
   for (const std::string_view cell : cells) {
     if (ParseColumnName(cell).field != Field::kUnknown) ++shape.known_names;
   }
   return shape;
+}
+
+// With the first separator that makes a row or a header of the line.
+LineShape ShapeOf(std::string_view line) {
+  for (const char separator : {';', ',', '\t'}) {
+    if (line.find(separator) == line.npos) continue;
+    const LineShape shape = ShapeWith(separator, line);
+    if (shape.values >= 3 || shape.known_names >= 3) return shape;
+  }
+  return line.find_first_of(";,") == line.npos ? ShapeWith(TableDialect::kSpaces, line)
+                                               : LineShape{};
 }
 
 class PrintedTableDecoder final : public LineDecoder {
@@ -63,7 +74,7 @@ class PrintedTableDecoder final : public LineDecoder {
       if (std::exchange(header_, line) != line) table_.reset();
     } else if (IsCommentLine(line)) {
       return absl::OkStatus();
-    } else if (shape.values < 3 || line.find('"') != line.npos) {
+    } else if (shape.values < 3) {
       report_.Skip(number, Cat(Excerpt(line), " is no row of numbers"));
     } else if (table_ != nullptr) {
       TakeRow({std::string(line), number}, shape.cells, out);

@@ -86,6 +86,23 @@ TEST(PromptNmea, GivesAWholeFixWithoutWaitingForTheNext) {
   EXPECT_THAT(decoded.All<GnssFix>(), testing::Each(testing::Field(&GnssFix::height_m, 60.0)));
 }
 
+TEST(PrintedTableDecoder, ReadsEverySeparatorAndLosesOnlyTheRowWithAStrayQuote) {
+  const std::pair<std::string, std::string> tables[] = {
+      {"Accel X (m/s^2)\tAccel Y (m/s^2)\tAccel Z (m/s^2)", "1.5\t2\t3"},
+      {"ax;ay;az", "1,5;2;3"},
+      {"ax,\tay,\taz", "1.5,\t2,\t3"},
+      {R"("ax","ay","az")", R"("1.5","2","3")"}};
+  for (const auto& [names, row] : tables) {
+    std::string text = names + "\n";
+    for (int i = 0; i < 12; ++i) text += (i == 9 ? "\"9,9,9,9" : row) + "\n";
+    std::string header;
+    const Decoded decoded = Decode(MakePrintedTableDecoder("t", {}, header), text);
+    EXPECT_TRUE(decoded.All<ImuSample>() ==
+                std::vector(11, ImuSample{.accel_mps2 = Vec3{1.5, 2, 3}}))
+        << names;
+  }
+}
+
 TEST(LiveDecoders, NoDamageCrashesThemOrGivesAPoseThatIsNotFinite) {
   using namespace std::string_literals;
   std::string header;
