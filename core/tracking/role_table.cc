@@ -12,24 +12,6 @@ RoleTable::RoleTable(const Level& level, const Rig& run_rig, Tracker::FloorQuery
       tick_{level.rate.EndOf(0).ns + 1},
       site_(level.anchor) {}
 
-RoleTable::RoleTable(const RoleTable& original, const Rig& run_rig, int player)
-    : level_(original.level_),
-      run_rig_(run_rig),
-      floor_below_(original.floor_below_),
-      tick_(original.tick_),
-      since_(original.since_),
-      now_(original.now_),
-      site_(original.site_) {
-  if (const auto found = original.players_.find(player); found != original.players_.end()) {
-    players_.insert(*found);
-  }
-  for (const Row& row : original.rows_) {
-    if (row.track.role().player != player) continue;
-    rows_.push_back(row);
-    roles_.push_back(row.track.role());
-  }
-}
-
 PlaySpace RoleTable::StartingSpace(const Rig& rig) const {
   PlaySpace space = rig.play_space;
   space.world_from_space.position_m += level_.anchor.start_m;
@@ -121,6 +103,12 @@ void RoleTable::Recentre(int player, double yaw_rad) {
   for (Row& row : rows_) {
     if (row.track.role().player == player) row.track.TurnCompasses(turn_rad);
   }
+}
+
+void RoleTable::PlaceAs(const RoleTable& other, int player) {
+  site_ = other.site_;
+  const auto found = other.players_.find(player);
+  if (found != other.players_.end()) SpaceOf(player) = found->second.space;
 }
 
 void RoleTable::FindPresentPoses() {

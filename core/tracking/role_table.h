@@ -16,8 +16,6 @@ class RoleTable {
  public:
   // The level and the rig must outlive the table.
   RoleTable(const Level& level, const Rig& run_rig, Tracker::FloorQuery floor_below);
-  // One player's part of another table. Call SetRigs next.
-  RoleTable(const RoleTable& original, const Rig& run_rig, int player);
 
   // Each adds what is missing. A reference to a track lasts until another role is added.
   RoleTrack& TrackOf(const Role& role);
@@ -32,6 +30,8 @@ class RoleTable {
   void EndTick(std::vector<TrackingChange>& changes);
   // Makes the player face that yaw in their space, as docs/rigs.md describes.
   void Recentre(int player, double yaw_rad);
+  // Takes the site, and that player's space with its past, from another table.
+  void PlaceAs(const RoleTable& other, int player);
 
   Time now() const { return now_; }
   const Site& site() const { return site_; }

@@ -40,18 +40,6 @@ struct Tracker::Parts {
         rig(ReadRig(rig_reader, vocabulary)),
         table(level, rig, std::move(floor_below)) {}
 
-  Parts(const Parts& original, int player)
-      : vocabulary(original.vocabulary),
-        usual_yaw_deg(original.usual_yaw_deg),
-        rig_document(original.rig_document),
-        rig(original.rig),
-        table(original.table, rig, player) {
-    for (const auto& [id, stream] : original.streams) {
-      if (stream.role().player == player) streams.emplace(id, stream);
-    }
-    AssignRoles();
-  }
-
   void ConfigureStreams();
   void AssignRoles();
   void Take(const Sample& sample);
@@ -196,9 +184,6 @@ Tracker::Tracker(const ValueReader& rig, const Level& level, const Vocabulary& v
                  FloorQuery floor_below)
     : parts_(std::make_unique<Parts>(rig, level, vocabulary, std::move(floor_below))) {}
 
-Tracker::Tracker(const Tracker& original, int player)
-    : parts_(std::make_unique<Parts>(*original.parts_, player)) {}
-
 Tracker::~Tracker() = default;
 
 void Tracker::Update(std::span<const Sample> samples, Time now) {
@@ -206,6 +191,18 @@ void Tracker::Update(std::span<const Sample> samples, Time now) {
   parts_->table.BeginTick(now);
   for (const Sample& sample : samples) parts_->Take(sample);
   parts_->table.EndTick(parts_->changes);
+}
+
+void Tracker::Preview(std::span<const Sample> samples, Time tick_end, const Tracker& shared,
+                      int player) {
+  RoleTable& table = parts_->table;
+  if (tick_end > table.now()) {
+    table.EndTick(parts_->changes);
+    table.BeginTick(tick_end);
+  }
+  parts_->ForgetLastTick();
+  for (const Sample& sample : samples) parts_->Take(sample);
+  table.PlaceAs(shared.parts_->table, player);
 }
 
 std::span<const TrackingChange> Tracker::changes() const { return parts_->changes; }

@@ -32,12 +32,15 @@ class Tracker {
   // Records the rig's mistakes in `rig`. The level and vocabulary must outlive the tracker.
   Tracker(const ValueReader& rig, const Level& level, const Vocabulary& vocabulary,
           FloorQuery floor_below);
-  // A copy that knows only one player. What the original refers to must outlive it too.
-  Tracker(const Tracker& original, int player);
   ~Tracker();
 
   // Takes one tick's samples, and moves every role on to `now`, the tick's end.
   void Update(std::span<const Sample> samples, Time now);
+
+  // Instead of Update, for drawing: takes a tick's samples as they come, in any number of calls,
+  // and PoseAsSeen knows of them at once. The player's space, and the level's place on Earth, are
+  // those of `shared`.
+  void Preview(std::span<const Sample> samples, Time tick_end, const Tracker& shared, int player);
 
   // What the last Update found.
   std::span<const TrackingChange> changes() const;

@@ -6,6 +6,7 @@ target_sources(afield_core PRIVATE
   game_world.cc
   level_assets.cc
   level_reader.cc
+  own_poses.cc
   simulation.cc
   world_geometry.cc
 )

@@ -33,31 +33,44 @@ void ReplaceEmptyWeapon(Match& match, EntityId id) {
   }
 }
 
+// A pull of the trigger: when it was, and the time of the world on the player's screen, if known.
+struct Pull {
+  Time time;
+  std::optional<Time> seen;
+};
+
 // Why the player cannot fire, or nothing.
-std::string_view Hindrance(View view, EntityId id, const std::optional<Aim>& aim) {
+std::string_view Hindrance(View view, EntityId id, const Pull& pull,
+                           const std::optional<Aim>& aim) {
   const Fighter& fighter = *view.state.fighters.Find(id);
   const Stance& stance = *view.state.stances.Find(id);
   if (view.state.round.ended_at) return "round_over";
-  if (!fighter.alive()) return "dead";
+  // One who has not yet seen their own death still fires, so no kill is won by a quicker link.
+  const bool seemed_alive = pull.seen && !view.world.HitShapesOf(id, *pull.seen).empty();
+  if (!fighter.alive() && !seemed_alive) return "dead";
   if (!aim || !stance.tracked) return "tracking_lost";
   if (!CanUse(view.rules.content, fighter, fighter.weapon)) return "no_ammo";
-  if (stance.in_wall || InWall(view, stance, aim->head_m)) return "in_wall";
+  // A corner may lie between where they saw themselves and where they have since been steered.
+  const TrackedPose head = view.world.PoseAt({fighter.number, "head"}, pull.time);
+  if (stance.in_wall || InWall(view, stance, AboveGround(view, head.world_from_body.position_m))) {
+    return "in_wall";
+  }
   const Vec3 muzzle_m = aim->pose.position_m;
   if (muzzle_m != aim->head_m && !InSight(view, aim->head_m, muzzle_m)) return "gun_in_wall";
   return {};
 }
 
-void Fire(Match& match, EntityId id, const Aim& aim, Time time, Time seen) {
+void Fire(Match& match, EntityId id, const Aim& aim, const Pull& pull) {
   const Content& content = match.rules.content;
   Fighter& fighter = *match.state.fighters.Edit(id);
   const Weapon& weapon = content.weapons[fighter.weapon];
   const int used = match.rules.settings.demonstration ? 0 : weapon.ammo_per_shot;
-  fighter.ready_at = time + weapon.period;
+  fighter.ready_at = pull.time + weapon.period;
   fighter.fired_at = match.now;
   fighter.fired_weapon = fighter.weapon;
   fighter.protected_until = {};
-  match.pending.shots.push_back({id, fighter.weapon, time, seen, aim.pose, ++fighter.shots,
-                                 aim.by_gun, aim.age, aim.quality});
+  match.pending.shots.push_back({id, fighter.weapon, pull.time, pull.seen.value_or(pull.time),
+                                 aim.pose, ++fighter.shots, aim.by_gun, aim.age, aim.quality});
 
   Event fired = Fired(match, match.pending.shots.back());
   if (weapon.ammo) {
@@ -68,32 +81,55 @@ void Fire(Match& match, EntityId id, const Aim& aim, Time time, Time seen) {
   if (!CanUse(content, fighter, fighter.weapon)) ReplaceEmptyWeapon(match, id);
 }
 
+Time WithinHistory(const Match& match, Time time) {
+  return std::clamp(time, match.now - World::kHistory, match.now);
+}
+
 void PressTrigger(Match& match, EntityId id, const Action& press) {
-  const Fighter& fighter = *match.state.fighters.Find(id);
-  if (press.time < fighter.ready_at) return;
-  const std::optional<Aim> aim = AimOf(match, fighter.number, press.time);
-  const std::string_view hindrance = Hindrance(match, id, aim);
-  if (aim && hindrance.empty()) {
-    return Fire(match, id, *aim, press.time, std::min(press.seen.value_or(press.time), match.now));
+  Fighter& fighter = *match.state.fighters.Edit(id);
+  Pull pull{press.time, std::nullopt};
+  if (press.seen) {
+    pull.seen = WithinHistory(match, *press.seen);
+    fighter.seen_hold = SeenHold{press.time - *pull.seen, match.now - *pull.seen, press.time};
   }
+  if (press.time < fighter.ready_at) return;
+  const std::optional<Aim> aim = AimOf(match, fighter.number, pull.time, pull.seen);
+  const std::string_view hindrance = Hindrance(match, id, pull, aim);
+  if (aim && hindrance.empty()) return Fire(match, id, *aim, pull);
   match.world.Raise(Event("misfired", id).With("reason", hindrance));
 }
 
 // A trigger that stays down fires again at the very moment that the weapon is ready.
 void HoldTrigger(Match& match, EntityId id, Time until) {
-  const Time tick_start = match.world.level().rate.StartOf(match.world.tick());
   const Fighter& fighter = *match.state.fighters.Find(id);
-  while (fighter.trigger_held && fighter.ready_at < until) {
-    const Time time = std::max(fighter.ready_at, tick_start);
-    const std::optional<Aim> aim = AimOf(match, fighter.number, time);
-    if (!aim || !Hindrance(match, id, aim).empty()) return;
-    Fire(match, id, *aim, time, time);
+  const std::optional<SeenHold> hold = fighter.seen_hold;
+  Time since = match.world.level().rate.StartOf(match.world.tick());
+  if (hold) {
+    since = WithinHistory(match, hold->worked_to);
+    match.state.fighters.Edit(id)->seen_hold =
+        SeenHold{hold->behind, hold->longest, std::max(since, until)};
   }
+  while (fighter.trigger_held && fighter.ready_at < until) {
+    Pull pull{std::max(fighter.ready_at, since), std::nullopt};
+    if (hold) pull.seen = WithinHistory(match, pull.time - hold->behind);
+    const std::optional<Aim> aim = AimOf(match, fighter.number, pull.time, pull.seen);
+    if (!aim || !Hindrance(match, id, pull, aim).empty()) return;
+    Fire(match, id, *aim, pull);
+  }
+}
+
+// A player's samples come in order, so no release is still on its way from before their newest.
+Time HeardUpTo(View view, const Fighter& fighter) {
+  const Time now = view.world.now();
+  if (!fighter.seen_hold) return now;
+  const std::optional<Aim> aim = AimOf(view, fighter.number, now);
+  return aim ? now - std::min(aim->age, fighter.seen_hold->longest) : now;
 }
 
 void TakeAction(Match& match, EntityId id, const Action& action) {
   HoldTrigger(match, id, action.time);
   if (action.name == "fire") {
+    match.state.fighters.Edit(id)->seen_hold.reset();
     if (action.pressed) PressTrigger(match, id, action);
     match.state.fighters.Edit(id)->trigger_held = action.pressed;
   } else if (action.name == "restart") {
@@ -106,9 +142,12 @@ void TakeAction(Match& match, EntityId id, const Action& action) {
 
 }  // namespace
 
-std::optional<Aim> AimOf(View view, int player, Time when) {
-  const TrackedPose head = view.world.PoseAt({player, "head"}, when);
-  const TrackedPose gun = view.world.PoseAt({player, "gun"}, when);
+std::optional<Aim> AimOf(View view, int player, Time when, std::optional<Time> seen) {
+  const auto pose_of = [&](const Role& role) {
+    return seen ? view.world.PoseAsSeen(role, when, *seen) : view.world.PoseAt(role, when);
+  };
+  const TrackedPose head = pose_of({player, "head"});
+  const TrackedPose gun = pose_of({player, "gun"});
   const TrackedPose& pointer = gun.has_orientation ? gun : head;
   if (!head.tracked() || !pointer.tracked()) return std::nullopt;
   const Vec3 head_m = AboveGround(view, head.world_from_body.position_m);
@@ -126,7 +165,7 @@ void WorkGuns(Match& match) {
     for (const Action& action : match.world.actions()) {
       if (action.role.player == fighter.number) TakeAction(match, id, action);
     }
-    HoldTrigger(match, id, match.now);
+    HoldTrigger(match, id, HeardUpTo(match, fighter));
   }
 }
 

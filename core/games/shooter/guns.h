@@ -15,8 +15,8 @@ struct Aim {
   PoseQuality quality = PoseQuality::kLost;
 };
 
-// Missing while the head or a tracked gun is lost.
-std::optional<Aim> AimOf(View view, int player, Time when);
+// Missing while the head or a tracked gun is lost. With `seen`, as the player's screen had it.
+std::optional<Aim> AimOf(View view, int player, Time when, std::optional<Time> seen = {});
 // Adds this tick's shots to the pending ones, and switches weapons.
 void WorkGuns(Match& match);
 void SwitchWeapon(Match& match, EntityId id, size_t weapon);

@@ -69,7 +69,10 @@ void PresentGun(View view, EntityId id, const Fighter& fighter, bool own, Scene&
   const Vec3 from_m = aim->pose.position_m;
   const Vec3 to_m = aim->pose * (kForward * kLaserM);
   const auto hit = view.world.FirstHit({.from_m = from_m, .to_m = to_m, .ignore = id});
-  if (aim->by_gun) scene.lines.push_back({from_m, hit ? hit->point_m : to_m, kLaser, 0.003});
+  if (aim->by_gun) {
+    scene.lines.push_back(
+        {from_m, hit ? hit->point_m : to_m, kLaser, 0.003, {}, Role{fighter.number, "gun"}});
+  }
   if (hit) scene.points.push_back({PointOfInterest::Kind::kAimSpot, hit->entity, hit->point_m});
 }
 

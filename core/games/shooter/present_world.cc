@@ -62,7 +62,7 @@ void PresentOthers(View view, EntityId viewer, Scene& scene) {
     const Colour colour = kTeamColours[team % kTeamColours.size()];
     const Pose pose = world.PoseOf(id);
     for (const HitCapsule& part : body.subspan(1)) {
-      scene.lines.push_back({pose * part.from_m, pose * part.to_m, colour, 2 * part.radius_m});
+      scene.lines.push_back({pose * part.from_m, pose * part.to_m, colour, 2 * part.radius_m, id});
     }
     const Pose head = world.PoseAt({fighter.number, "head"}, world.now()).world_from_body;
     scene.models.push_back({.model = "head", .entity = id, .pose = head, .colour = colour});

@@ -2,6 +2,12 @@
 
 namespace afield::shooter {
 
+void SeenHold::Visit(StateVisitor& state) {
+  state.Field("behind", behind);
+  state.Field("longest", longest);
+  state.Field("worked_to", worked_to);
+}
+
 void Fighter::Visit(StateVisitor& state) {
   state.Field("number", number);
   state.Field("health", health);
@@ -12,6 +18,7 @@ void Fighter::Visit(StateVisitor& state) {
   state.Field("weapon", weapon);
   state.Field("ready_at", ready_at);
   state.Field("trigger_held", trigger_held);
+  state.Field("seen_hold", seen_hold);
   state.Field("shots", shots);
   state.Field("fired_at", fired_at);
   state.Field("fired_weapon", fired_weapon);

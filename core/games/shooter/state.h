@@ -17,6 +17,16 @@
 namespace afield::shooter {
 
 // What a player has and has done.
+// A trigger that is down, of a player whose presses say what they saw. Their samples may come late,
+// so it repeats in their own time: only as far as they have been heard from.
+struct SeenHold {
+  Duration behind;   // What they see, behind what they do.
+  Duration longest;  // That a repeat waits to hear from them.
+  Time worked_to;
+
+  void Visit(StateVisitor& state);
+};
+
 struct Fighter {
   int number = 0;
   int health = 0;  // Zero while dead.
@@ -27,6 +37,7 @@ struct Fighter {
   size_t weapon = 0;
   Time ready_at;
   bool trigger_held = false;
+  std::optional<SeenHold> seen_hold;
   int64_t shots = 0;
   Time fired_at;
   size_t fired_weapon = 0;

@@ -5,8 +5,26 @@
 namespace afield::frontend {
 namespace {
 
-void PlaceViewer(const World& world, int player, Time now, Snapshot& snapshot) {
-  const TrackedPose head = world.PoseAt({player, "head"}, now);
+// Who is looking, and when.
+struct Onlooker {
+  const World& world;
+  int player;
+  Time now;
+  Time seen;
+  const OwnPoses* own;
+
+  TrackedPose PoseOf(const Role& role) const {
+    if (own != nullptr && role.player == player) {
+      if (const std::optional<TrackedPose> pose = own->PoseOf(role, now, seen)) return *pose;
+    }
+    return world.PoseAt(role, now);
+  }
+};
+
+void PlaceViewer(const Onlooker& onlooker, Snapshot& snapshot) {
+  const World& world = onlooker.world;
+  const int player = onlooker.player;
+  const TrackedPose head = onlooker.PoseOf({player, "head"});
   const PlaySpace space = world.PlaySpaceOf(player);
   snapshot.viewpoint = {.world_from_head = head.world_from_body, .scale = space.scale};
   if (head.has_position && head.has_height) {
@@ -14,7 +32,7 @@ void PlaceViewer(const World& world, int player, Time now, Snapshot& snapshot) {
   }
   snapshot.readout.head = world.PoseAt({player, "head"}, world.now());
   snapshot.readout.place = world.ToGeodetic(head.world_from_body.position_m);
-  const TrackedPose gun = world.PoseAt({player, "gun"}, now);
+  const TrackedPose gun = onlooker.PoseOf({player, "gun"});
   if (gun.tracked() && gun.has_orientation) snapshot.gun = gun.world_from_body;
 }
 
@@ -36,14 +54,15 @@ std::optional<double> ShadowHeight(const World& world, const SceneModel& model) 
   return world.FloorBelow(model.pose.position_m + kUp * (body != nullptr ? 0 : 0.2));
 }
 
-void PlaceModel(const World& world, int player, Time now, SceneModel model, Snapshot& snapshot) {
+void PlaceModel(const Onlooker& onlooker, SceneModel model, Snapshot& snapshot) {
+  const World& world = onlooker.world;
   if (!model.follows) {
     model.pose = PoseAtTime(world, model, snapshot.time);
   } else {
-    const TrackedPose carrier = world.PoseAt(*model.follows, now);
+    const TrackedPose carrier = onlooker.PoseOf(*model.follows);
     model.pose = carrier.world_from_body;
     const bool on_head = model.follows->part == "head";
-    if (!model.model.empty() && model.follows->player == player &&
+    if (!model.model.empty() && model.follows->player == onlooker.player &&
         (on_head || !carrier.has_position)) {
       model.pose = {
           {}, Inverse(snapshot.viewpoint.world_from_head.orientation) * model.pose.orientation};
@@ -57,19 +76,46 @@ void PlaceModel(const World& world, int player, Time now, SceneModel model, Snap
   snapshot.models.push_back({std::move(model), floor_m});
 }
 
+// The viewer's aim spot is where their laser sight ends, so it moves with it.
+void AimSight(const Onlooker& onlooker, const Role& role, SceneLine& line, Scene& scene) {
+  constexpr double kSightM = 100;
+  const Pose pose = SightOf(onlooker.PoseOf(role), onlooker.PoseOf({role.player, "head"}));
+  const Cast cast{.from_m = pose.position_m,
+                  .to_m = pose * (kForward * kSightM),
+                  .ignore = onlooker.world.EntityOf(role.player),
+                  .when = onlooker.seen};
+  const std::optional<CastHit> hit = onlooker.world.FirstHit(cast);
+  line.from_m = cast.from_m;
+  line.to_m = hit ? hit->point_m : cast.to_m;
+  if (role.player != onlooker.player) return;
+  constexpr auto kAimSpot = PointOfInterest::Kind::kAimSpot;
+  std::erase_if(scene.points, [](const PointOfInterest& point) { return point.kind == kAimSpot; });
+  if (hit) scene.points.push_back({kAimSpot, hit->entity, hit->point_m});
+}
+
+void PlaceLine(const Onlooker& onlooker, SceneLine& line, Scene& scene) {
+  if (line.follows) return AimSight(onlooker, *line.follows, line, scene);
+  const World& world = onlooker.world;
+  if (!world.Exists(line.entity)) return;
+  const Pose back = world.PoseOf(line.entity, onlooker.seen) * Inverse(world.PoseOf(line.entity));
+  line.from_m = back * line.from_m;
+  line.to_m = back * line.to_m;
+}
+
 }  // namespace
 
-Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time world_time) {
+Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time world_time,
+                      const OwnPoses* own) {
   Snapshot snapshot;
   if (simulation.ticks() == 0) return snapshot;
   const World& world = simulation.world();
   snapshot.level = &world.level();
   snapshot.time = std::min(world_time, world.now());
-  if (player > 0) PlaceViewer(world, player, now, snapshot);
+  const Onlooker onlooker{world, player, now, snapshot.time, own};
+  if (player > 0) PlaceViewer(onlooker, snapshot);
   simulation.Present({player}, snapshot.scene);
-  for (SceneModel& model : snapshot.scene.models) {
-    PlaceModel(world, player, now, std::move(model), snapshot);
-  }
+  for (SceneModel& model : snapshot.scene.models) PlaceModel(onlooker, std::move(model), snapshot);
+  for (SceneLine& line : snapshot.scene.lines) PlaceLine(onlooker, line, snapshot.scene);
   snapshot.scene.models.clear();
   return snapshot;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
+#include "core/world/own_poses.h"
 #include "io/frontend/display/panes.h"
 
 namespace afield::frontend {
@@ -41,7 +42,8 @@ struct Snapshot {
 
 // Tracked things are at their poses for `now`, which may be predicted. All else is as it was at
 // `world_time`, which is within the last tick or so. Player 0 is a spectator, who needs a
-// viewpoint.
-Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time world_time);
+// viewpoint. With `own`, the player's roles are where that has them.
+Snapshot TakeSnapshot(const Simulation& simulation, int player, Time now, Time world_time,
+                      const OwnPoses* own = nullptr);
 
 }  // namespace afield::frontend

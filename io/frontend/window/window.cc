@@ -109,14 +109,25 @@ void Window::Pump(const std::function<void(const SDL_Event&)>& take) {
 
 void Window::CaptureMouse() { SDL_SetRelativeMouseMode(SDL_TRUE); }
 
-void Window::Show(Renderer& renderer, const Snapshot& snapshot) {
+void Window::Draw(Renderer& renderer, const Snapshot& snapshot) {
   if (loudspeaker_) {
     loudspeaker_->Hear(snapshot.scene.sounds, snapshot.viewpoint.world_from_head, snapshot.time);
   }
   PictureSize size;
   SDL_GL_GetDrawableSize(window_, &size.width, &size.height);
   renderer.Draw(snapshot, 0, size);
-  SDL_GL_SwapWindow(window_);
 }
+
+void Window::Show(Renderer& renderer, const Snapshot& snapshot) {
+  Draw(renderer, snapshot);
+  Swap();
+}
+
+void Window::Prepare(Renderer& renderer, const Snapshot& snapshot) {
+  Draw(renderer, snapshot);
+  glFinish();
+}
+
+void Window::Swap() { SDL_GL_SwapWindow(window_); }
 
 }  // namespace afield::frontend

@@ -39,11 +39,15 @@ class Window {
 
   // Draws and sounds a frame. It may wait for the display's refresh.
   void Show(Renderer& renderer, const Snapshot& snapshot);
+  // The same in two halves. The first returns once the picture is finished, but does not show it.
+  void Prepare(Renderer& renderer, const Snapshot& snapshot);
+  void Swap();
 
  private:
   Window();
   bool Create(const WindowSettings& settings, bool smooth);
   void Destroy();
+  void Draw(Renderer& renderer, const Snapshot& snapshot);
 
   SDL_Window* window_ = nullptr;
   void* context_ = nullptr;
