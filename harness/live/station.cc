@@ -201,6 +201,11 @@ bool Station::Frame(const Simulation& simulation, Time now) {
   return !signals_.stop_requested() && !played_out;
 }
 
+bool Station::AskedToStop() {
+  if (window_ != nullptr) window_->Pump();
+  return signals_.stop_requested() || (window_ != nullptr && window_->closed());
+}
+
 Verdict Station::Finish(const PreparedRun& prepared, Value result) {
   WarnOfIdleFaults(prepared, warner());
   return Finish(prepared.run.simulation(), std::move(result));

@@ -55,6 +55,8 @@ class Station final : public Sink {
   // Between ticks: draws, rumbles and shows the status. False once the user has asked to stop or,
   // with no --duration, once every device is a log that has ended.
   bool Frame(const Simulation& simulation, Time now);
+  // For a loop that may go on for a while without a frame.
+  bool AskedToStop();
 
   // Devices' samples are stamped with it. A loop of one's own has to allow it to run.
   RunClock& clock() { return clock_; }

@@ -1,5 +1,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "core/world/own_poses.h"
+#include "harness/cave/node_loop.h"
 #include "harness/cli/recording.h"
 #include "harness/live/station.h"
 #include "harness/match/match_flags.h"
@@ -30,9 +32,11 @@ class JoinCommand final : public Subcommand {
     DeclareRunFlags(run_, of_live);
     of_live.Seed(run_.seed);
     for (const Flag& flag : of_live.list()) {
-      if (flag.names != "--level" && flag.names != "--record") flags.Custom({}, {}, {}, {}) = flag;
+      if (flag.names != "--level" && !flag.names.starts_with("--record"))
+        flags.Custom({}, {}, {}, {}) = flag;
     }
     flags.Switch("--spectate", spectate_, "Watch, and do not play.");
+    spectator_.Declare(flags);
     match_.Declare(flags);
     flags.Text("--ticket-file", "FILE", ticket_path_,
                "The secret that brings this player back. Default: ~/.local/state/afield/ticket.");
@@ -65,7 +69,9 @@ class JoinCommand final : public Subcommand {
     station->Say(Cat("Joined ", server_, " as ",
                      spectate_ ? "a spectator" : Cat("player", guest.player()), "."));
     AddSources(*station, guest);
-    AFIELD_RETURN_IF_ERROR(AtServer(Play(*station, guest, *transport)));
+    const absl::Status played = Play(*station, guest, *transport);
+    guest.client().Leave();
+    AFIELD_RETURN_IF_ERROR(AtServer(played));
     return Finish(*station, guest);
   }
 
@@ -73,6 +79,9 @@ class JoinCommand final : public Subcommand {
   absl::Status CheckRoles() const {
     if (spectate_ && (!live_.devices.empty() || !run_.bot.empty())) {
       return BadInput("--spectate: a spectator sends nothing. Leave out the devices and --bot.");
+    }
+    if (!spectate_ && spectator_.any()) {
+      return BadInput("--follow and --frame-log are for spectators. Add --spectate.");
     }
     for (const std::string& argument : live_.devices) {
       const Role role = DeviceUri::Parse(argument).value_or(DeviceUri{}).role.value_or(Role{});
@@ -141,18 +150,31 @@ class JoinCommand final : public Subcommand {
 
   absl::Status Play(Station& station, MatchGuest& guest, Transport& transport) {
     const Time deadline = clock_.Now() + Seconds(live_.duration_s.value_or(kRunSeconds.max));
+    GameWindow* window = station.window();
+    if (spectate_ && window != nullptr) window->Follow(spectator_.player());
+    if (spectate_ && (window != nullptr ? window->has_screens() : !live_.view.screen.empty())) {
+      return PlayAsNode(station, guest, transport, clock_, spectator_, deadline);
+    }
+    if (!spectator_.frame_log.empty()) {
+      return BadInput("--frame-log is for a node of a CAVE. Give --display and --screen too.");
+    }
+    OwnPoses own_poses(guest.simulation(), guest.setup(), guest.player());
+    const bool draws_self = window != nullptr && !spectate_;
+    if (draws_self) window->ShowOwnPoses(own_poses);
+
     const TickRate rate = guest.client().header()->rate;
     const std::vector<Sink*> sinks = station.sinks();
     Time next_frame;
     while (!guest.ended() && clock_.Now() < deadline) {
       AFIELD_RETURN_IF_ERROR(guest.Update(sinks));
+      if (draws_self) own_poses.Take(guest.own_samples(), guest.now());
       if (clock_.Now() >= next_frame) {
         if (!station.Frame(guest.simulation(), guest.now())) break;
+        if (draws_self) guest.SetShown(window->shown());
         next_frame = rate.EndOf(rate.TickAt(guest.now())) + guest.client().clock_lead();
       }
       transport.Wait(next_frame - clock_.Now());
     }
-    guest.client().Leave();
     return absl::OkStatus();
   }
 
@@ -181,6 +203,7 @@ class JoinCommand final : public Subcommand {
   RunOptions run_;
   MatchFlags match_;
   bool spectate_ = false;
+  SpectatorOptions spectator_;
   std::string ticket_path_;
   std::optional<double> wait_s_;
 

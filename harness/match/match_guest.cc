@@ -164,7 +164,7 @@ absl::Status MatchGuest::Adopt(Input& input, Sample sample) {
   sample.stream = stream->second;
   sample.arrival = std::min(sample.arrival, now());
   if (auto* edge = std::get_if<ButtonEdge>(&sample.payload)) {
-    if (!edge->seen) edge->seen = sample.arrival;
+    if (!edge->seen) edge->seen = shown_.value_or(simulation_->world().now());
     if (!options_.compensate_lag) edge->seen.reset();
   } else if (IsMeasurement(sample.payload) && now() - sample.arrival > kStalestSample) {
     return absl::OkStatus();

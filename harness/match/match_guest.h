@@ -65,6 +65,9 @@ class MatchGuest {
 
   // Its streams become this player's, whichever they are declared for.
   void Add(std::unique_ptr<Source> source);
+  // A frame of the world at that time is on the screen. Until then, it is taken to be the last
+  // tick.
+  void SetShown(Time time) { shown_ = time; }
   // What the last Update sent, with its times on now(). Declarations hold the player and the rig.
   std::span<const Sample> own_samples() const { return own_samples_; }
 
@@ -95,6 +98,7 @@ class MatchGuest {
   StreamId stream_count_ = 0;
   std::vector<Sample> polled_;
   std::vector<Sample> own_samples_;
+  std::optional<Time> shown_;
   MatchGuestCounts counts_;
   Tick ticks_told_ = 0;
   Tick ticks_verified_ = 0;  // One past the newest.

@@ -3,6 +3,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/tracking/rig.h"
+#include "harness/cave/swap_barrier.h"
 #include "io/devices/device_uri.h"
 
 namespace afield {
@@ -37,7 +38,8 @@ absl::StatusOr<Value> ServedMatch::Play(Station& station, PreparedRun& prepared,
   MatchHost host(prepared.run, *prepared.game, *transport_, station.clock(), options_);
   const std::string address = transport_->address().ToString();
   station.Say(Cat("Serving on ", address, options_.server.key.present() ? ", with a key." : "."));
-  AFIELD_RETURN_IF_ERROR(station.Play(prepared.run, {&host}));
+  SwapBarrier barrier(host.server(), station.clock(), options_.server.tell);
+  AFIELD_RETURN_IF_ERROR(station.Play(prepared.run, {&host, &barrier}));
   DeliverTheEnd(host.server(), *transport_, station.clock());
 
   const MatchServerCounts& counts = host.server().counts();

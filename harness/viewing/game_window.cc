@@ -32,15 +32,32 @@ class FrontendWindow final : public GameWindow {
     if (!renderer_) renderer_.emplace(look_, level, assets_);
     if (camera_) renderer_->SetVideo(*std::exchange(camera_, std::nullopt));
     // The world is shown a tick late, so that there is always a later state to move towards.
-    frontend::Snapshot snapshot =
-        frontend::TakeSnapshot(simulation, player_, now, now - Seconds(level.rate.period_s()));
+    frontend::Snapshot snapshot = frontend::TakeSnapshot(
+        simulation, player_, now, now - Seconds(level.rate.period_s()), own_poses_);
     snapshot.readout.recording = status.recording;
     snapshot.readout.notice = status.notice;
-    window_->Show(*renderer_, snapshot);
+    shown_ = snapshot.time;
+    if (holds_frames_) {
+      window_->Prepare(*renderer_, snapshot);
+    } else {
+      window_->Show(*renderer_, snapshot);
+    }
     if (controls_)
       controls_->Shown(snapshot.time, snapshot.scene.haptics, simulation.world().now());
   }
 
+  void Pump() override {
+    window_->Pump([this](const SDL_Event& event) {
+      if (controls_) controls_->Take(event);
+    });
+  }
+
+  Time shown() const override { return shown_; }
+  void ShowOwnPoses(const OwnPoses& poses) override { own_poses_ = &poses; }
+  void Follow(int player) override { player_ = player; }
+  bool has_screens() const override { return !look_.display.screens.empty(); }
+  void HoldFrames() override { holds_frames_ = true; }
+  void Swap() override { window_->Swap(); }
   bool closed() const override { return window_->closed(); }
 
  private:
@@ -59,16 +76,13 @@ class FrontendWindow final : public GameWindow {
     FrontendWindow& window_;
   };
 
-  void Pump() {
-    window_->Pump([this](const SDL_Event& event) {
-      if (controls_) controls_->Take(event);
-    });
-  }
-
   std::unique_ptr<frontend::Window> window_;
   frontend::Look look_;
   std::vector<LevelAsset> assets_;
   int player_;
+  const OwnPoses* own_poses_ = nullptr;
+  bool holds_frames_ = false;
+  Time shown_;
   std::optional<frontend::Renderer> renderer_;
   std::optional<frontend::DesktopControls> controls_;
   std::optional<Picture> camera_;  // Until it has been sent to the GPU.

@@ -12,6 +12,8 @@
 
 namespace afield {
 
+class OwnPoses;
+
 struct WindowControls {
   // The mouse turns the head. Turn this off when a device tracks it; keys and buttons still work.
   bool mouse_look = true;
@@ -48,6 +50,22 @@ class GameWindow {
   // Draws, sounds and rumbles one frame, and may wait for the display's refresh. `now` is the run's
   // clock, usually a little past the last tick: the head is predicted to it.
   virtual void Draw(const Simulation& simulation, Time now, const WindowStatus& status) = 0;
+
+  // The time of the world in the last frame.
+  virtual Time shown() const = 0;
+  // Takes in what the user has done, as Draw does.
+  virtual void Pump() = 0;
+
+  // For a client: from now on, its player's head and gun are drawn from these. They must last for
+  // as long as frames are drawn.
+  virtual void ShowOwnPoses(const OwnPoses& poses) = 0;
+  // For a spectator: from now on, draws what this player sees.
+  virtual void Follow(int player) = 0;
+  // Its display has screens that stand in a room.
+  virtual bool has_screens() const = 0;
+  // For a node of a CAVE: from now on, Draw finishes a picture, and only Swap shows it.
+  virtual void HoldFrames() = 0;
+  virtual void Swap() = 0;
 
   // The user has closed it, or has pressed Escape.
   virtual bool closed() const = 0;

@@ -54,7 +54,12 @@ absl::StatusOr<frontend::Look> LookFor(const ViewOptions& options, bool has_vide
     }
     display.camera.fov_rad = Radians(*options.fov_deg);
   }
-  if (!options.screen.empty()) AFIELD_RETURN_IF_ERROR(KeepOneScreen(options.screen, display));
+  if (!options.screen.empty()) {
+    // The walls of a CAVE have one status bar between them, however many machines draw them.
+    if (!display.screens.empty() && display.screens.front().name != options.screen)
+      look.hud = false;
+    AFIELD_RETURN_IF_ERROR(KeepOneScreen(options.screen, display));
+  }
   if (!display.size && display.camera.lens) {
     display.size = DefaultSize(display, display.camera.lens->size);
   }
