@@ -8,9 +8,9 @@
 namespace afield {
 
 std::string_view Failure::KindName() const {
-  constexpr std::array<std::string_view, 9> kNames = {"divergence", "events",      "sync",
-                                                      "invariant",  "expectation", "crash",
-                                                      "hang",       "damage",      "empty"};
+  constexpr std::array<std::string_view, 10> kNames = {"divergence",  "events", "sync", "invariant",
+                                                       "expectation", "crash",  "hang", "damage",
+                                                       "empty",       "network"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

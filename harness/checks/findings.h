@@ -23,6 +23,7 @@ struct Failure {
     kHang,
     kDamage,
     kEmpty,
+    kNetwork,
   };
 
   Kind kind = Kind::kDivergence;

@@ -6,6 +6,7 @@
 #include "harness/checks/expectations.h"
 #include "harness/cli/recording.h"
 #include "harness/cli/shard.h"
+#include "harness/netplay/scenario_match.h"
 #include "harness/search/trial.h"
 #include "io/base/shell_words.h"
 #include "io/levels/json.h"
@@ -28,6 +29,11 @@ class ExploreCommand final : public Subcommand {
     flags.Text("--expect", "FILE", expect_, "Expectations that every run must meet.");
     flags.Choice("--check", {"invariants", "sync"}, check_,
                  "With sync, every checkpoint is restored too.");
+    flags.Text("--network", "SPEC", network_,
+               "Play it as a match over a simulated network, such as "
+               "rtt=150ms,jitter=30ms,loss=5%,player2:partition@10..12, or random.");
+    flags.Switch("--no-lag-compensation", uncompensated_,
+                 "With --network, judge shots against the server's present, for comparison.");
     DeclareScenarioFlags(options_, flags);
     DeclareJobFlags(limits_, shard_, flags);
   }
@@ -39,6 +45,12 @@ class ExploreCommand final : public Subcommand {
       AFIELD_ASSIGN_OR_RETURN(standards_.expectations, FindExpectations("", expect_));
     }
     AFIELD_RETURN_IF_ERROR(Maker(call, SeedAt(0))().status());
+    if (uncompensated_ && network_.empty()) {
+      return BadInput("--no-lag-compensation needs --network. Give that too, or leave it out.");
+    }
+    if (!network_.empty()) {
+      AFIELD_RETURN_IF_ERROR(DealScenario(call.games, OptionsFor(SeedAt(0)), network_).status());
+    }
     const auto seeds = static_cast<uint64_t>(last_seed_ - first_seed_) + 1;
     const size_t count = (seeds + shard_.count - shard_.number) / shard_.count;
     if (count == 0)
@@ -47,11 +59,13 @@ class ExploreCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(RunJobs<TrialResult>(
         count, limits_,
         [&](size_t index, Pulse& pulse) {
-          return Try(Maker(call, SeedAt(index)), standards_, nullptr, pulse);
+          const uint64_t seed = SeedAt(index);
+          return Try(Maker(call, seed), standards_, nullptr, pulse, Opener(call, seed));
         },
         [&](size_t index, TrialResult result, const Death* death) {
           if (death != nullptr) result = {FailureOf(*death)};
           ticks_ += result.ticks;
+          match_.Add(result.match);
           if (refusal_.empty() && !result.refusal.empty()) {
             refusal_ = Cat("seed ", SeedAt(index), ": ", result.refusal);
           }
@@ -65,11 +79,13 @@ class ExploreCommand final : public Subcommand {
     const bool ok = failed.empty() && runs > 0;
     call.console.Say(Cat(Counted(static_cast<int64_t>(runs), "run"), ", ", Counted(ticks_, "tick"),
                          ", ", Counted(std::ssize(failed), "failure")));
-    call.console.Result(Value::Object{{"ok", ok},
-                                      {"runs", runs},
-                                      {"failures", failed_.size()},
-                                      {"ticks", ticks_},
-                                      {"failed", std::move(failed)}});
+    Value result = Value::Object{{"ok", ok},
+                                 {"runs", runs},
+                                 {"failures", failed_.size()},
+                                 {"ticks", ticks_},
+                                 {"failed", std::move(failed)}};
+    if (!network_.empty()) result["network"] = TellOfMatches(call.console);
+    call.console.Result(result);
     return ok ? Verdict::kPassed : Verdict::kFailed;
   }
 
@@ -91,10 +107,48 @@ class ExploreCommand final : public Subcommand {
     return static_cast<uint64_t>(first_seed_) + shard_.number - 1 + index * shard_.count;
   }
 
-  RunMaker Maker(const Invocation& call, uint64_t seed) const {
+  ScenarioOptions OptionsFor(uint64_t seed) const {
     ScenarioOptions options = options_;
     options.run.seed = seed;
-    return [&games = call.games, options] { return PrepareScenario(games, options); };
+    return options;
+  }
+
+  RunMaker Maker(const Invocation& call, uint64_t seed) const {
+    return [this, &call, seed]() -> absl::StatusOr<PreparedRun> {
+      if (network_.empty()) return PrepareScenario(call.games, OptionsFor(seed));
+      AFIELD_ASSIGN_OR_RETURN(ScenarioParts parts,
+                              PrepareScenarioParts(call.games, OptionsFor(seed)));
+      return std::move(parts.prepared);
+    };
+  }
+
+  MatchMaker Opener(const Invocation& call, uint64_t seed) const {
+    if (network_.empty()) return nullptr;
+    return [this, &call, seed](
+               PreparedRun& prepared,
+               Findings& findings) -> absl::StatusOr<std::unique_ptr<SimulatedMatch>> {
+      AFIELD_ASSIGN_OR_RETURN(SimulatedMatchOptions options,
+                              DealScenario(call.games, OptionsFor(seed), network_));
+      options.compensate_lag = !uncompensated_;
+      return std::make_unique<SimulatedMatch>(call.games, prepared, findings, std::move(options));
+    };
+  }
+
+  Value TellOfMatches(Console& console) const {
+    const ShotCounts& shots = match_.shots;
+    console.Say(Cat("  Clients verified ", Counted(match_.verified_ticks, "tick"), ", with ",
+                    Counted(match_.reconnections, "reconnection"),
+                    ". Presses delivered: ", match_.presses, "."));
+    if (shots.on_target > 0) {
+      const double share = static_cast<double>(shots.landed) / static_cast<double>(shots.on_target);
+      console.Say(Cat("  Of ", Counted(shots.on_target, "hitscan shot"), " on target on screen, ",
+                      shots.landed, " landed (", std::floor(share * 1e4) / 100, "%)."));
+    }
+    return Value::Object{{"verified_ticks", match_.verified_ticks},
+                         {"reconnections", match_.reconnections},
+                         {"presses", match_.presses},
+                         {"shots_on_target", shots.on_target},
+                         {"shots_landed", shots.landed}};
   }
 
   // The arguments that explore this seed alone.
@@ -109,9 +163,11 @@ class ExploreCommand final : public Subcommand {
                                       {"--sensors", options_.sensors},
                                       {"--duration", duration},
                                       {"--expect", expect_},
-                                      {"--check", check_}}) {
+                                      {"--check", check_},
+                                      {"--network", network_}}) {
       if (!value.empty()) words.insert(words.end(), {flag, value});
     }
+    if (uncompensated_) words.emplace_back("--no-lag-compensation");
     return words;
   }
 
@@ -121,15 +177,18 @@ class ExploreCommand final : public Subcommand {
     fs::create_directories(folder_, error);
     const std::string path =
         fs::path(folder_) / Cat(fs::path(options_.scenario).stem().string(), "-", seed, ".mcap");
-    const absl::Status saved = SaveFailure(Maker(call, seed), failure, path,
-                                           {CommandFor(call.arguments[0], seed), true}, limits_);
+    const absl::Status saved =
+        SaveFailure(Maker(call, seed), failure, path, {CommandFor(call.arguments[0], seed), true},
+                    limits_, Opener(call, seed));
     std::vector<std::string> repeat = {call.program, "replay", path};
     if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});
     if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
-    if (!saved.ok()) {
-      call.console.Warning(std::string(saved.message()));
-      repeat = CommandFor(call.program, seed);
-    }
+    if (!saved.ok()) call.console.Warning(std::string(saved.message()));
+    // The trace is the server's, and does not repeat what befell a client or a link.
+    const bool in_trace = network_.empty() || failure.kind == Failure::Kind::kInvariant ||
+                          failure.kind == Failure::Kind::kExpectation ||
+                          failure.kind == Failure::Kind::kSync;
+    if (!saved.ok() || !in_trace) repeat = CommandFor(call.program, seed);
     call.console.Say(Cat("FAILED seed ", seed, ": ", Hanging(failure.message),
                          "\n  To repeat it: ", ShellCommand(repeat)));
     Value& entry = failed_[seed] = ResultOf(failure);
@@ -144,6 +203,9 @@ class ExploreCommand final : public Subcommand {
   std::string folder_ = "failures";
   std::string expect_;
   std::string check_;
+  std::string network_;
+  bool uncompensated_ = false;
+  MatchCounts match_;
   JobLimits limits_;
   Shard shard_;
   Standards standards_;

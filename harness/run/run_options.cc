@@ -9,6 +9,23 @@
 #include "sim/scenarios/scenario.h"
 
 namespace afield {
+namespace {
+
+absl::Status LayBotAndFaults(const RunOptions& options, PreparedRun& prepared,
+                             std::vector<std::unique_ptr<Source>>& sources) {
+  if (!options.bot.empty()) ReplaceGunsWithBots(*prepared.game, options.seed, sources);
+  AFIELD_ASSIGN_OR_RETURN(const std::vector<Fault> faults,
+                          ParseFaults(options.faults, options.seed));
+  for (const Fault& fault : faults) {
+    if (fault.role && options.faults != "random") prepared.fault_roles.push_back(*fault.role);
+  }
+  for (size_t i = 0; i < sources.size() && !faults.empty(); ++i) {
+    sources[i] = WithFaults(std::move(sources[i]), faults, SeedFor(options.seed, "faults", i));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level, Document rig,
                                        uint64_t seed) {
@@ -21,22 +38,20 @@ absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level,
 
 absl::Status AddSources(std::vector<std::unique_ptr<Source>> sources, const RunOptions& options,
                         PreparedRun& prepared) {
-  if (!options.bot.empty()) ReplaceGunsWithBots(*prepared.game, options.seed, sources);
-  AFIELD_ASSIGN_OR_RETURN(const std::vector<Fault> faults,
-                          ParseFaults(options.faults, options.seed));
-  for (const Fault& fault : faults) {
-    if (fault.role && options.faults != "random") prepared.fault_roles.push_back(*fault.role);
-  }
-  for (size_t i = 0; i < sources.size(); ++i) {
-    prepared.run.Add(faults.empty() ? std::move(sources[i])
-                                    : WithFaults(std::move(sources[i]), faults,
-                                                 SeedFor(options.seed, "faults", i)));
-  }
+  AFIELD_RETURN_IF_ERROR(LayBotAndFaults(options, prepared, sources));
+  for (std::unique_ptr<Source>& source : sources) prepared.run.Add(std::move(source));
   return absl::OkStatus();
 }
 
 absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
                                             const ScenarioOptions& options) {
+  AFIELD_ASSIGN_OR_RETURN(ScenarioParts parts, PrepareScenarioParts(games, options));
+  for (std::unique_ptr<Source>& source : parts.sources) parts.prepared.run.Add(std::move(source));
+  return std::move(parts.prepared);
+}
+
+absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
+                                                   const ScenarioOptions& options) {
   AFIELD_ASSIGN_OR_RETURN(Scenario scenario, LoadScenario(options.scenario));
   RunOptions common = options.run;
   if (!common.level.empty() || !scenario.level) {
@@ -53,11 +68,11 @@ absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
                                                            std::move(scenario.rig), common.seed));
   const std::optional<Geodetic> origin = prepared.run.simulation().world().level().anchor.origin;
   AFIELD_ASSIGN_OR_RETURN(auto sources, MakeSources(scenario, *prepared.game, origin, common.seed));
-  AFIELD_RETURN_IF_ERROR(AddSources(std::move(sources), common, prepared));
+  AFIELD_RETURN_IF_ERROR(LayBotAndFaults(common, prepared, sources));
   prepared.run.SetLength(TicksIn(scenario.duration, prepared.run.rate()));
   prepared.input_paths.insert(prepared.input_paths.end(),
                               {scenario.document.path, scenario.sensors});
-  return prepared;
+  return ScenarioParts{std::move(prepared), std::move(sources), scenario.duration};
 }
 
 void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn) {

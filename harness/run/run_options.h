@@ -34,6 +34,13 @@ struct PreparedRun {
   std::vector<Role> fault_roles{};         // Those that --faults singles out.
 };
 
+// A scenario's run, and the sources that it has not been given.
+struct ScenarioParts {
+  PreparedRun prepared;
+  std::vector<std::unique_ptr<Source>> sources{};  // With the bot and the faults.
+  Duration duration{};
+};
+
 // A run of the level's game that has no sources yet.
 absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level, Document rig,
                                        uint64_t seed);
@@ -42,6 +49,8 @@ absl::Status AddSources(std::vector<std::unique_ptr<Source>> sources, const RunO
                         PreparedRun& prepared);
 absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
                                             const ScenarioOptions& options);
+absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
+                                                   const ScenarioOptions& options);
 
 // After the run: warns of a fault whose role no stream had, which is likely a slip.
 void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn);

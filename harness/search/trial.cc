@@ -10,8 +10,8 @@
 namespace afield {
 namespace {
 
-absl::Status TryInto(const RunMaker& make, const Standards& standards, const Failure* wanted,
-                     Pulse& pulse, TrialResult& result) {
+absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standards& standards,
+                     const Failure* wanted, Pulse& pulse, TrialResult& result) {
   AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, make());
   Run& run = prepared.run;
   Findings findings;
@@ -25,6 +25,12 @@ absl::Status TryInto(const RunMaker& make, const Standards& standards, const Fai
         ReadExpectations(*standards.expectations, run.simulation().vocabulary()));
     checks.push_back(std::make_unique<ExpectationCheck>(expectations, TimeWindow{}, findings));
   }
+  const SimulatedMatch* match = nullptr;
+  if (open) {
+    AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<SimulatedMatch> opened, open(prepared, findings));
+    match = opened.get();
+    checks.push_back(std::move(opened));
+  }
   std::vector<Sink*> sinks = {&pulse};
   for (const auto& check : checks) sinks.push_back(check.get());
 
@@ -37,9 +43,11 @@ absl::Status TryInto(const RunMaker& make, const Standards& standards, const Fai
   };
   AFIELD_RETURN_IF_ERROR(run.Play(sinks, found));
   result.ticks = run.simulation().ticks();
-  if (found()) return absl::OkStatus();
-  for (const auto& check : checks) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
-  found();
+  if (!found()) {
+    for (const auto& check : checks) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
+    found();
+  }
+  if (match != nullptr) result.match = match->counts();
   return absl::OkStatus();
 }
 
@@ -56,8 +64,8 @@ class StopBeforeLastStep final : public Sink {
   const Run& run_;
 };
 
-absl::Status Record(const RunMaker& make, const Failure& failure, const std::string& path,
-                    const Provenance& provenance, Pulse& pulse) {
+absl::Status Record(const RunMaker& make, const MatchMaker& open, const Failure& failure,
+                    const std::string& path, const Provenance& provenance, Pulse& pulse) {
   AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, make());
   Run& run = prepared.run;
   AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Recorder> recorder,
@@ -65,6 +73,12 @@ absl::Status Record(const RunMaker& make, const Failure& failure, const std::str
   run.SetLength(failure.tick.value_or(0) + 1);
   StopBeforeLastStep stop(run);
   std::vector<Sink*> sinks = {&pulse, recorder.get()};
+  Findings found_again;
+  std::unique_ptr<SimulatedMatch> match;
+  if (open) {
+    AFIELD_ASSIGN_OR_RETURN(match, open(prepared, found_again));
+    sinks.push_back(match.get());
+  }
   // The trace then has the fatal tick's inputs and no hash for it, and so repeats the failure.
   if (failure.kind == Failure::Kind::kCrash || failure.kind == Failure::Kind::kHang) {
     sinks.push_back(&stop);
@@ -79,23 +93,24 @@ void TrialResult::Visit(StateVisitor& state) {
   state.Field("failure", failure);
   state.Field("refusal", refusal);
   state.Field("ticks", ticks);
+  state.Field("match", match);
 }
 
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
-                Pulse& pulse) {
+                Pulse& pulse, const MatchMaker& open) {
   TrialResult result;
-  result.refusal = std::string(TryInto(make, standards, wanted, pulse, result).message());
+  result.refusal = std::string(TryInto(make, open, standards, wanted, pulse, result).message());
   return result;
 }
 
 absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std::string& path,
-                         const Provenance& provenance, JobLimits limits) {
+                         const Provenance& provenance, JobLimits limits, const MatchMaker& open) {
   limits.quiet = true;
   std::string error;
   AFIELD_RETURN_IF_ERROR(RunJobs<std::string>(
       1, limits,
       [&](size_t /*index*/, Pulse& pulse) {
-        return std::string(Record(make, failure, path, provenance, pulse).message());
+        return std::string(Record(make, open, failure, path, provenance, pulse).message());
       },
       [&](size_t /*index*/, std::string result, const Death* death) {
         error = death == nullptr

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/checks/findings.h"
+#include "harness/netplay/simulated_match.h"
 #include "harness/run/recorder.h"
 #include "harness/run/run_options.h"
 
@@ -21,19 +22,24 @@ struct TrialResult {
   std::optional<Failure> failure{};
   std::string refusal{};  // Why the run could not be judged, if so.
   Tick ticks = 0;
+  MatchCounts match{};
 
   void Visit(StateVisitor& state);
 };
 
 // Makes the same run each time. It is called inside a job.
 using RunMaker = std::function<absl::StatusOr<PreparedRun>()>;
+// Opens that run to simulated clients, the same way each time.
+using MatchMaker =
+    std::function<absl::StatusOr<std::unique_ptr<SimulatedMatch>>(PreparedRun&, Findings&)>;
 
 // Plays until the first failure or, given `wanted`, the first like it.
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
-                Pulse& pulse);
+                Pulse& pulse, const MatchMaker& open = nullptr);
 
 // Writes the run as far as the tick of its failure, in a job of its own.
 absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std::string& path,
-                         const Provenance& provenance, JobLimits limits);
+                         const Provenance& provenance, JobLimits limits,
+                         const MatchMaker& open = nullptr);
 
 }  // namespace afield
