@@ -10,7 +10,7 @@ std::span<const SubcommandEntry> Subcommands() {
                       "walk.nmea --bot gun -o walk.mcap", MakeImportCommand},
       SubcommandEntry{"simulate", "Play a synthetic scenario, and write a trace.",
                       "patrol --seed 7 --sensors gps -o patrol.mcap", MakeSimulateCommand},
-      SubcommandEntry{"live", "Play in real time, with keyboard, mouse and gamepad.",
+      SubcommandEntry{"live", "Play in real time, with devices or keyboard and mouse.",
                       "--level campus --record game.mcap", MakeLiveCommand},
       SubcommandEntry{"doctor", "Listen to devices, and say how each is doing and what is wrong.",
                       "gpsd://127.0.0.1:2947 gun=imu:///dev/ttyACM0", MakeDoctorCommand},
