@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace afield::scan {
 namespace {
@@ -9,25 +10,55 @@ namespace {
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 // A hole is noticed if it takes in one of a lattice of points this far apart.
 constexpr double kProbeSpacingM = 0.025;
+constexpr double kOnEdge = 1e-9;
 
-// Four cuts leave a triangle seven corners at most, and rounding may add a few.
-struct Outline {
-  std::array<Vec3, 16> corners_m;
-  size_t size = 0;
+// Missing if the triangle, with its edges, is not over or under the point.
+inline std::optional<double> HeightAt(const std::array<Vec3, 3>& corners_m, double x_m,
+                                      double y_m) {
+  const auto& [a, b, c] = corners_m;
+  const Vec3 point_m{x_m, y_m, 0};
+  const Vec3 weights{Cross(b - point_m, c - point_m).z, Cross(c - point_m, a - point_m).z,
+                     Cross(a - point_m, b - point_m).z};
+  const double sum = weights.x + weights.y + weights.z;
+  const double least = sum > 0 ? std::min({weights.x, weights.y, weights.z})
+                               : -std::max({weights.x, weights.y, weights.z});
+  if (least < -kOnEdge * std::abs(sum) || std::abs(sum) < 1e-12) return std::nullopt;
+  return Dot(weights, {a.z, b.z, c.z}) / sum;
+}
 
-  // Keeps what has x <= half_m, and turns that by a right angle to bring the next side round.
-  Outline CutAndTurned(double half_m) const {
-    Outline kept;
-    const auto keep = [&kept](Vec3 p) { kept.corners_m[kept.size++] = {p.y, -p.x, p.z}; };
-    for (size_t to = 0, from = size - 1; to < size; from = to++) {
-      const Vec3 a = corners_m[from];
-      const Vec3 b = corners_m[to];
-      if ((a.x > half_m) != (b.x > half_m)) keep(Lerp(a, b, (half_m - a.x) / (b.x - a.x)));
-      if (b.x <= half_m) keep(b);
+// Widens the range of heights to take in the part of a triangle that is over the square. Its
+// highest and lowest points are on the triangle's edges or over the square's corners.
+void SpanOverSquare(const std::array<Vec3, 3>& corners_m, double half_m, double& low_m,
+                    double& high_m) {
+  const auto take = [&](double height_m) {
+    low_m = std::min(low_m, height_m);
+    high_m = std::max(high_m, height_m);
+  };
+  for (size_t to = 0, from = 2; to < 3; from = to++) {
+    const Vec3 start_m = corners_m[from];
+    const Vec3 way_m = corners_m[to] - start_m;
+    double enters = 0;
+    double leaves = 1;
+    for (const auto& [at_m, by_m] :
+         {std::pair(start_m.x, way_m.x), std::pair(start_m.y, way_m.y)}) {
+      if (by_m == 0) {
+        if (std::abs(at_m) > half_m) leaves = -1;
+        continue;
+      }
+      const double side_m = std::copysign(half_m, by_m);
+      enters = std::max(enters, (-side_m - at_m) / by_m);
+      leaves = std::min(leaves, (side_m - at_m) / by_m);
     }
-    return kept;
+    if (enters > leaves) continue;
+    take(start_m.z + way_m.z * enters);
+    take(start_m.z + way_m.z * leaves);
   }
-};
+  for (const double x_m : {-half_m, half_m}) {
+    for (const double y_m : {-half_m, half_m}) {
+      if (const std::optional<double> height_m = HeightAt(corners_m, x_m, y_m)) take(*height_m);
+    }
+  }
+}
 
 // The highest surface at each of a lattice of points, which includes the square's corners, the
 // middles of its sides and its centre.
@@ -39,27 +70,21 @@ class ProbeLattice {
         heights_m_(static_cast<size_t>((2 * half_ + 1) * (2 * half_ + 1)), -kUnbounded) {}
 
   void Cover(const std::array<Vec3, 3>& corners_m) {
-    constexpr double kEdge = 1e-9;
     const auto& [a, b, c] = corners_m;
-    const double twice_m2 = Cross(b - a, c - a).z;
-    if (std::abs(twice_m2) < 1e-12) return;
     const auto [left_m, right_m] = std::minmax({a.x, b.x, c.x});
     const auto [near_m, far_m] = std::minmax({a.y, b.y, c.y});
     const auto first = [this](double at_m) {
-      return std::max(-half_, SaturatingCast(std::ceil(at_m / spacing_m_ - kEdge)));
+      return std::max(-half_, SaturatingCast(std::ceil(at_m / spacing_m_ - kOnEdge)));
     };
     const int64_t first_x = first(left_m);
     const int64_t last_x = -first(-right_m);
     const int64_t last_y = -first(-far_m);
     for (int64_t y = first(near_m); y <= last_y; ++y) {
       for (int64_t x = first_x; x <= last_x; ++x) {
-        const Vec3 offset_m = Vec3{static_cast<double>(x), static_cast<double>(y)} * spacing_m_ - a;
-        const double of_b = Cross(offset_m, c - a).z / twice_m2;
-        const double of_c = Cross(b - a, offset_m).z / twice_m2;
-        if (of_b < -kEdge || of_c < -kEdge || of_b + of_c > 1 + kEdge) continue;
-        double& height_m =
-            heights_m_[static_cast<size_t>((y + half_) * (2 * half_ + 1) + x + half_)];
-        height_m = std::max(height_m, a.z + of_b * (b.z - a.z) + of_c * (c.z - a.z));
+        const std::optional<double> height_m = HeightAt(
+            corners_m, static_cast<double>(x) * spacing_m_, static_cast<double>(y) * spacing_m_);
+        double& top_m = heights_m_[static_cast<size_t>((y + half_) * (2 * half_ + 1) + x + half_)];
+        top_m = std::max(top_m, height_m.value_or(top_m));
       }
     }
   }
@@ -93,7 +118,6 @@ Prism::Prism(const TriangleIndex& index, const Pose& world_from_square, double s
   index.ForEachIn(box, [&](const Facet& facet) {
     Add({local(facet.corners_m[0]), local(facet.corners_m[1]), local(facet.corners_m[2])});
   });
-  SortPieces();
 }
 
 void Prism::Add(const std::array<Vec3, 3>& corners_m) {
@@ -106,41 +130,39 @@ void Prism::Add(const std::array<Vec3, 3>& corners_m) {
     pieces_.push_back({corners_m, low.z, high.z});
     return;
   }
-  Outline outline{{corners_m[0], corners_m[1], corners_m[2]}, 3};
-  for (int side = 0; side < 4; ++side) outline = outline.CutAndTurned(half_m_);
-  if (outline.size == 0) return;
   Piece piece{corners_m, kUnbounded, -kUnbounded};
-  for (const Vec3& corner_m : std::span(outline.corners_m).first(outline.size)) {
-    piece.low_m = std::min(piece.low_m, corner_m.z);
-    piece.high_m = std::max(piece.high_m, corner_m.z);
-  }
-  pieces_.push_back(piece);
-}
-
-// Ties may fall either way, since only minima and maxima are taken of the pieces.
-void Prism::SortPieces() {
-  std::sort(pieces_.begin(), pieces_.end(),
-            [](const Piece& a, const Piece& b) { return a.low_m < b.low_m; });
+  SpanOverSquare(corners_m, half_m_, piece.low_m, piece.high_m);
+  if (piece.low_m <= piece.high_m) pieces_.push_back(piece);
 }
 
 void Prism::TurnOver() {
-  world_from_square_.orientation = world_from_square_.orientation * Quat{1, 0, 0, 0};
+  world_from_square_.orientation = world_from_square_.orientation * Quat{0, 1, 0, 0};
   for (Piece& piece : pieces_) {
-    for (Vec3& corner_m : piece.corners_m) corner_m = {corner_m.x, -corner_m.y, -corner_m.z};
+    for (Vec3& corner_m : piece.corners_m) corner_m = {-corner_m.x, corner_m.y, -corner_m.z};
     piece = {piece.corners_m, -piece.high_m, -piece.low_m};
   }
-  SortPieces();
 }
 
 std::vector<Clearing> Prism::Clearings(double least_m) const {
-  std::vector<Clearing> clearings;
-  if (pieces_.empty()) return clearings;
-  double top_m = pieces_.front().high_m;
+  // The spans that the pieces fill, from the lowest. There are few, however many pieces.
+  std::vector<std::pair<double, double>> spans;
   for (const Piece& piece : pieces_) {
-    if (piece.low_m - top_m >= least_m) clearings.push_back({top_m, piece.low_m});
-    top_m = std::max(top_m, piece.high_m);
+    const auto first = std::find_if(spans.begin(), spans.end(), [&](const auto& span) {
+      return piece.low_m - span.second < least_m;
+    });
+    const auto end = std::find_if(
+        first, spans.end(), [&](const auto& span) { return span.first - piece.high_m >= least_m; });
+    if (first == end) {
+      spans.insert(first, {piece.low_m, piece.high_m});
+    } else {
+      *first = {std::min(first->first, piece.low_m), std::max((end - 1)->second, piece.high_m)};
+      spans.erase(first + 1, end);
+    }
   }
-  clearings.push_back({top_m, kUnbounded});
+  std::vector<Clearing> clearings;
+  for (size_t i = 0; i < spans.size(); ++i) {
+    clearings.push_back({spans[i].second, i + 1 < spans.size() ? spans[i + 1].first : kUnbounded});
+  }
   return clearings;
 }
 
@@ -148,8 +170,7 @@ std::optional<double> Prism::RestIn(const Clearing& clearing, double tolerance_m
   const double deepest_m = clearing.from_m - 2 * tolerance_m;
   ProbeLattice probes(half_m_);
   for (const Piece& piece : pieces_) {
-    if (piece.low_m > clearing.from_m) break;
-    if (piece.high_m >= deepest_m) probes.Cover(piece.corners_m);
+    if (piece.high_m >= deepest_m && piece.high_m <= clearing.from_m) probes.Cover(piece.corners_m);
   }
   const double lowest_m = probes.lowest_m();
   if (lowest_m < deepest_m) return std::nullopt;

@@ -22,7 +22,7 @@ class Prism {
         double to_m);
 
   const Pose& world_from_square() const { return world_from_square_; }
-  // Half a turn about x, to look at the same triangles from the other side.
+  // Half a turn about y, to look at the same triangles from the other side.
   void TurnOver();
 
   // Those that are at least this long, from the lowest.
@@ -39,7 +39,6 @@ class Prism {
   };
 
   void Add(const std::array<Vec3, 3>& corners_m);
-  void SortPieces();
 
   Pose world_from_square_;
   double half_m_;

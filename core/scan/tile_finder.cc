@@ -139,36 +139,44 @@ std::vector<TilePlace> TileFinder::PlacesIn(const RoomGrid& grid, GridCell cell)
 void TileFinder::AddWallPlaces(const RoomGrid& grid, GridCell cell,
                                std::vector<TilePlace>& places) const {
   const Pose square = SquareOf(grid, cell);
-  const std::array axes = {square.orientation * kForward, square.orientation * kLeft};
+  const Vec3 x = square.orientation * kForward;
+  const Vec3 y = square.orientation * kLeft;
   const double half_m = grid.tile_m / 2;
-  const double side_m = (half_m + kBehindM) * (std::abs(axes[0].x) + std::abs(axes[0].y));
+  const double reach_m = half_m + Room::kToleranceM;
+  const double side_m = reach_m * (std::abs(x.x) + std::abs(x.y));
   const Extent box{square.position_m - Vec3{side_m, side_m, 0},
                    square.position_m + Vec3{side_m, side_m, Room::kMostHeadroomM}};
-  // A tile's middle must have surface behind it, so only rows whose middles do are tried.
   const auto row_at = [&](double height_m) {
     return (std::clamp(height_m, box.low_m.z, box.high_m.z) - box.low_m.z) / grid.tile_m - 0.5;
   };
-  std::set<std::pair<size_t, int64_t>> axes_and_rows;
+  // A tile must have surface just behind its middle, so only the rows that may are tried.
+  constexpr double kRounding = 1e-6;
+  std::set<std::pair<int, int64_t>> axes_and_rows;
   index_.ForEachIn(box, [&](const Facet& facet) {
-    const int64_t first = SaturatingCast(std::ceil(row_at(facet.extent.low_m.z)));
-    const int64_t last = SaturatingCast(std::floor(row_at(facet.extent.high_m.z)));
+    const int64_t first = SaturatingCast(std::ceil(row_at(facet.extent.low_m.z) - kRounding));
+    const int64_t last = SaturatingCast(std::floor(row_at(facet.extent.high_m.z) + kRounding));
     if (first > last) return;
-    const Vec3 area_m2 = facet.AreaM2();
-    const size_t axis = std::abs(Dot(area_m2, axes[0])) > std::abs(Dot(area_m2, axes[1])) ? 0 : 1;
-    for (int64_t row = first; row <= last; ++row) axes_and_rows.emplace(axis, row);
+    const auto meets = [&](Vec3 axis, double within_m) {
+      const auto& [a, b, c] = facet.corners_m;
+      const auto [low_m, high_m] = std::minmax({Dot(a, axis), Dot(b, axis), Dot(c, axis)});
+      const double middle_m = Dot(square.position_m, axis);
+      return low_m <= middle_m + within_m && high_m >= middle_m - within_m;
+    };
+    for (const int axis : {0, 1}) {
+      if (!meets(axis == 0 ? y : x, kRounding) || !meets(axis == 0 ? x : y, reach_m)) continue;
+      for (int64_t row = first; row <= last; ++row) axes_and_rows.emplace(axis, row);
+    }
   });
 
   // Takes a tile's x, y and z to the grid's y, z and x.
   constexpr Quat kFacingX{0.5, 0.5, 0.5, 0.5};
   for (const auto& [axis, row] : axes_and_rows) {
-    const Vec3 middle_m =
-        square.position_m + kUp * ((static_cast<double>(row) + 0.5) * grid.tile_m);
-    for (const size_t quarter_turns : {axis, axis + 2}) {
-      const double yaw_rad = grid.yaw_rad + kPi / 2 * static_cast<double>(quarter_turns);
-      const Prism prism(index_, {middle_m, Quat::FromYawPitchRoll(yaw_rad) * kFacingX}, grid.tile_m,
-                        -half_m - kBehindM, half_m + Room::kReachM);
-      AddPlaces(prism, -half_m, half_m, places);
-    }
+    const Pose middle{square.position_m + kUp * ((static_cast<double>(row) + 0.5) * grid.tile_m),
+                      Quat::FromYawPitchRoll(grid.yaw_rad + axis * kPi / 2) * kFacingX};
+    Prism prism(index_, middle, grid.tile_m, -half_m - Room::kReachM, half_m + Room::kReachM);
+    AddPlaces(prism, -half_m, half_m, places);
+    prism.TurnOver();
+    AddPlaces(prism, -half_m, half_m, places);
   }
 }
 

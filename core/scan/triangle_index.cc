@@ -10,6 +10,7 @@ constexpr double kFurthestM = 1e6;
 // A chunk may have this many entries: enough for a hall that is a few triangles.
 constexpr int64_t kEntriesPerChunk = 100'000;
 constexpr int64_t kEntriesPerTriangle = 16;
+constexpr size_t kMostInBundle = 24;
 
 // Möller and Trumbore's method, with the edges counted in.
 std::optional<double> DistanceTo(const Facet& facet, Vec3 from_m, Vec3 direction) {
@@ -70,13 +71,14 @@ std::span<const Facet> TriangleIndex::ChunkNumbered(int number) const {
 void TriangleIndex::Remove(int number) {
   const auto found = chunks_.find(number);
   if (found == chunks_.end()) return;
-  const auto is_its = [number](const Entry& entry) { return entry.chunk == number; };
-  for (const uint64_t key : found->second.columns) {
-    std::vector<Entry>& column = columns_[key];
-    std::erase_if(column, is_its);
-    if (column.empty()) columns_.erase(key);
+  std::optional<uint64_t> done;
+  for (const Entry& entry : found->second.entries) {
+    if (std::exchange(done, entry.column) == entry.column) continue;
+    std::vector<Bundle>& column = columns_[entry.column];
+    std::erase_if(column, [number](const Bundle& bundle) { return bundle.chunk == number; });
+    if (column.empty()) columns_.erase(entry.column);
   }
-  std::erase_if(unfiled_, is_its);
+  unfiled_.erase(number);
   chunks_.erase(found);
 }
 
@@ -102,20 +104,36 @@ void TriangleIndex::Replace(int number, std::vector<Facet> facets) {
 
   for (const Facet& facet : filed.facets) {
     const ColumnRange range = ColumnsUnder(facet.extent);
-    Entry entry{facet.extent.low_m.z, facet.extent.high_m.z, &facet, number, true, true};
     if (count(range) > most_each) {
-      unfiled_.push_back(entry);
+      unfiled_[number].push_back(&facet);
       continue;
     }
     for (int64_t y = range.y_first; y <= range.y_last; ++y) {
       for (int64_t x = range.x_first; x <= range.x_last; ++x) {
-        std::vector<Entry>& column = columns_[KeyOf(x, y)];
-        if (column.empty() || column.back().chunk != number) filed.columns.push_back(KeyOf(x, y));
-        entry.first_in_x = x == range.x_first;
-        entry.first_in_y = y == range.y_first;
-        column.push_back(entry);
+        filed.entries.push_back({KeyOf(x, y), &facet, x == range.x_first, y == range.y_first});
       }
     }
+  }
+  std::sort(filed.entries.begin(), filed.entries.end(), [](const Entry& a, const Entry& b) {
+    return std::tie(a.column, a.facet->extent.low_m.z) <
+           std::tie(b.column, b.facet->extent.low_m.z);
+  });
+  AddBundles(number, filed.entries);
+}
+
+void TriangleIndex::AddBundles(int number, std::span<const Entry> entries) {
+  while (!entries.empty()) {
+    const Entry& first = entries.front();
+    Extent extent = first.facet->extent;
+    size_t count = 1;
+    for (; count < std::min(entries.size(), kMostInBundle); ++count) {
+      const Extent& next = entries[count].facet->extent;
+      if (entries[count].column != first.column || next.low_m.z > extent.high_m.z + kColumnM) break;
+      extent.Add(next.low_m);
+      extent.Add(next.high_m);
+    }
+    columns_[first.column].push_back({extent, entries.first(count), number});
+    entries = entries.subspan(count);
   }
 }
 
@@ -134,10 +152,15 @@ std::optional<double> TriangleIndex::FirstAlong(Vec3 from_m, Vec3 direction,
 }
 
 std::vector<Extent> TriangleIndex::ColumnsBetween(double low_m, double high_m) const {
-  const auto is_between = [&](const Entry& it) { return it.low_m <= high_m && it.high_m >= low_m; };
+  const auto is_between = [&](const Entry& entry) {
+    return entry.facet->extent.low_m.z <= high_m && entry.facet->extent.high_m.z >= low_m;
+  };
+  const auto has_any = [&](const Bundle& bundle) {
+    return std::any_of(bundle.entries.begin(), bundle.entries.end(), is_between);
+  };
   std::vector<Extent> found;
-  for (const auto& [key, entries] : columns_) {
-    if (std::none_of(entries.begin(), entries.end(), is_between)) continue;
+  for (const auto& [key, bundles] : columns_) {
+    if (std::none_of(bundles.begin(), bundles.end(), has_any)) continue;
     const double x_m = static_cast<int32_t>(key >> 32) * kColumnM;
     const double y_m = static_cast<int32_t>(key & 0xffff'ffff) * kColumnM;
     found.push_back({{x_m, y_m, low_m}, {x_m + kColumnM, y_m + kColumnM, high_m}});

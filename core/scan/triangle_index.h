@@ -60,16 +60,23 @@ class TriangleIndex {
       for (int64_t x = range.x_first; x <= range.x_last; ++x) {
         const auto column = columns_.find(KeyOf(x, y));
         if (column == columns_.end()) continue;
-        for (const Entry& entry : column->second) {
-          if (entry.low_m > box.high_m.z || entry.high_m < box.low_m.z) continue;
-          const bool first =
-              (entry.first_in_x || x == range.x_first) && (entry.first_in_y || y == range.y_first);
-          if (first && entry.facet->extent.Meets(box)) visit(*entry.facet);
+        // One that is in several of these columns is visited in the first.
+        const auto visit_if_first = [&](const Entry& entry) {
+          if ((entry.first_in_x || x == range.x_first) &&
+              (entry.first_in_y || y == range.y_first) && entry.facet->extent.Meets(box)) {
+            visit(*entry.facet);
+          }
+        };
+        for (const Bundle& bundle : column->second) {
+          if (!bundle.extent.Meets(box)) continue;
+          std::for_each(bundle.entries.begin(), bundle.entries.end(), visit_if_first);
         }
       }
     }
-    for (const Entry& entry : unfiled_) {
-      if (entry.facet->extent.Meets(box)) visit(*entry.facet);
+    for (const auto& [number, facets] : unfiled_) {
+      for (const Facet* facet : facets) {
+        if (facet->extent.Meets(box)) visit(*facet);
+      }
     }
   }
 
@@ -80,12 +87,16 @@ class TriangleIndex {
 
  private:
   struct Entry {
-    double low_m;
-    double high_m;
+    uint64_t column;
     const Facet* facet;
-    int chunk;
     bool first_in_x;
     bool first_in_y;
+  };
+  // A few of one chunk's triangles in one column, at much the same height.
+  struct Bundle {
+    Extent extent;
+    std::span<const Entry> entries;
+    int chunk;
   };
   struct ColumnRange {
     int64_t x_first;
@@ -95,7 +106,7 @@ class TriangleIndex {
   };
   struct Filed {
     std::vector<Facet> facets;
-    std::vector<uint64_t> columns;
+    std::vector<Entry> entries;  // By column, then height.
   };
 
   static ColumnRange ColumnsUnder(const Extent& box);
@@ -103,11 +114,12 @@ class TriangleIndex {
     return uint64_t{static_cast<uint32_t>(x)} << 32 | static_cast<uint32_t>(y);
   }
   void Remove(int number);
+  void AddBundles(int number, std::span<const Entry> entries);
 
   std::map<int, Filed> chunks_;
-  std::unordered_map<uint64_t, std::vector<Entry>> columns_;
+  std::unordered_map<uint64_t, std::vector<Bundle>> columns_;
   // Those that would fill too many columns. They block tiles, but list no cells.
-  std::vector<Entry> unfiled_;
+  std::map<int, std::vector<const Facet*>> unfiled_;
 };
 
 }  // namespace afield::scan

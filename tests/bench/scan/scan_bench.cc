@@ -93,10 +93,11 @@ void ReportAll() {
               "in patch", "apply", "near it");
   for (const int times : {1, 10}) {
     const double side = std::sqrt(times);
+    // The walls grow less than the floor, so the larger room's triangles are a little smaller.
     const SyntheticRoomOptions options{.size_m = {6 * side, 5 * side, 2.6},
                                        .world_from_room = {{}, Quat::FromYawPitchRoll(0.4)},
                                        .furniture = 4 * times,
-                                       .edge_m = 0.066,
+                                       .edge_m = times == 1 ? 0.065 : 0.0545,
                                        .noise_m = 0.004};
     Report(times == 1 ? "synthetic, 30 m2" : "synthetic, 300 m2",
            MakeSyntheticRoom(options).chunks);
