@@ -221,8 +221,9 @@ class MatchClient::Impl {
     if (parcel.kind == ParcelMessage::Kind::kEvidence) {
       if (evidence.size() == kMaxEvidenceKept) return true;
       std::optional<std::string> text = UnpackParcel(parcel);
-      if (text) evidence.push_back({parcel.tick, *std::move(text)});
-      return text.has_value();
+      if (!text) return false;
+      evidence.push_back({parcel.tick, *std::move(text)});
+      return true;
     }
     checkpoint = UnpackCheckpoint(parcel);
     if (!checkpoint || !IsTickOfRun(checkpoint->tick)) return false;
