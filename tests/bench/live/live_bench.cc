@@ -211,7 +211,7 @@ bool Live(int64_t packets) {
 }  // namespace
 }  // namespace afield
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): ending there is right for a benchmark.
   const char* seconds = std::getenv("AFIELD_BENCH_SECONDS");
   const int64_t packets =
       std::max<int64_t>(seconds != nullptr ? std::atoll(seconds) : 30, 1) * 1000;
