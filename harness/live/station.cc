@@ -17,7 +17,7 @@ namespace afield {
 namespace {
 
 constexpr Duration kBookmarkShown = Seconds(2);
-// Eight streams of 1 kHz fill this in about a quarter of an hour.
+// Eight streams of 1 kHz fill this in about half an hour.
 constexpr uintmax_t kLittleSpaceBytes = 500'000'000;
 
 void WarnOfLittleSpace(const std::string& path, const Warn& warn) {
