@@ -111,7 +111,8 @@ absl::Status CameraDriver::Watch(Capture& capture, Capture::Origin origin, Devic
     if (news.frame) {
       has_frames_ = true;
       link.Up(0);
-      if (detector_) Search(*news.frame, link.Now() - (clock.Now() - news.read), link);
+      const int shrink = settings_.ShrinkFor(news.frame->size, origin == Capture::Origin::kFile);
+      if (detector_) Search(*news.frame, shrink, link.Now() - (clock.Now() - news.read), link);
       deadline = clock.Now() + kLongestBetweenFrames;
     }
     if (news.ended) {
@@ -132,8 +133,8 @@ absl::Status CameraDriver::Watch(Capture& capture, Capture::Origin origin, Devic
   return absl::OkStatus();
 }
 
-void CameraDriver::Search(const Picture& frame, Time read, DeviceLink& link) {
-  const std::vector<DetectedTag> tags = detector_->Detect(frame, settings_.ShrinkFor(frame.size));
+void CameraDriver::Search(const Picture& frame, int shrink, Time read, DeviceLink& link) {
+  const std::vector<DetectedTag> tags = detector_->Detect(frame, shrink);
   if (tags.empty()) return;
   const std::string assumptions = AssumptionsOf(settings_, frame.size);
   if (!assumptions.empty()) link.Note(0, assumptions);

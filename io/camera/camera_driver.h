@@ -26,7 +26,7 @@ class CameraDriver final : public DeviceDriver {
 
  private:
   absl::Status Watch(Capture& capture, Capture::Origin origin, DeviceLink& link);
-  void Search(const Picture& frame, Time read, DeviceLink& link);
+  void Search(const Picture& frame, int shrink, Time read, DeviceLink& link);
 
   const CameraSettings settings_;
   FrameShelf shelf_;

@@ -91,9 +91,10 @@ Lens CameraSettings::LensFor(PictureSize frame) const {
   return lens.value_or(Lens::Pinhole(frame, Radians(fov_deg.value_or(kUsualFovDeg))));
 }
 
-int CameraSettings::ShrinkFor(PictureSize frame) const {
+int CameraSettings::ShrinkFor(PictureSize frame, bool of_file) const {
   constexpr int kLongestSearchedPx = 1000;
-  return shrink.value_or(1 + (std::max(frame.width, frame.height) - 1) / kLongestSearchedPx);
+  const int enough = 1 + (std::max(frame.width, frame.height) - 1) / kLongestSearchedPx;
+  return shrink.value_or(std::max(enough, of_file ? 1 : 2));
 }
 
 }  // namespace afield

@@ -22,7 +22,8 @@ struct CameraSettings {
   static absl::StatusOr<CameraSettings> Of(const DeviceUri& uri);
 
   Lens LensFor(PictureSize frame) const;
-  int ShrinkFor(PictureSize frame) const;
+  // A file is searched more closely than a camera, whose sightings must be prompt.
+  int ShrinkFor(PictureSize frame, bool of_file) const;
 
   std::string path{};
   std::optional<PictureSize> size{};

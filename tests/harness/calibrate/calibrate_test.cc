@@ -145,6 +145,7 @@ TEST_F(Calibrate, ATrackersReadingsComeFromPressesOrTimesInATrace) {
 TEST_F(Calibrate, NoiseShowsInTheResidualsAndABlunderIsNamed) {
   Random random(5, "noise");
   std::vector<Vec3> marks;
+  marks.reserve(200);
   for (int i = 0; i < 200; ++i)
     marks.push_back({random.Uniform(0, 4), random.Uniform(0, 4), random.Uniform(0, 2)});
   WritePairs(marks, [&](Vec3 v) {

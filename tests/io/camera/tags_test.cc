@@ -80,7 +80,8 @@ TEST(Tags, ARenderedTagAtOneMetreIsRecoveredWithinOneCentimetre) {
   Random random(8, "poses");
   for (TagCase test : {TagCase{"clean", {}}, TagCase{"noisy", {.noise = 3}, 1, 6},
                        TagCase{"barrel", {.k1 = -0.2}, 1, 6},
-                       TagCase{"720p", {.size = {1280, 720}, .focal_px = 1000}, 2, 4}}) {
+                       TagCase{"720p", {.size = {1280, 720}, .focal_px = 1000}, 2, 4},
+                       TagCase{"noisy, shrunk", {.noise = 3}, 2, 6}}) {
     TagScene& scene = test.scene;
     const Lens lens{scene.size,
                     {scene.focal_px, scene.focal_px},
