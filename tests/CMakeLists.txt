@@ -3,17 +3,25 @@ find_package(rapidcheck REQUIRED)
 find_package(benchmark REQUIRED)
 include(GoogleTest)
 
-# afield_test(NAME SOURCES ... LIBRARIES ...) makes the program NAME_test. CTest labels its tests
-# NAME. Test code is not optimised, since it takes far longer to compile than to run.
+add_custom_target(threaded_tests)
+
+# afield_test(NAME [THREADED] SOURCES ... LIBRARIES ...) makes the program NAME_test. CTest labels
+# its tests NAME or, if ci/sanitize is to run them under TSan too, NAME_threaded. Test code is not
+# optimised, since it takes far longer to compile than to run.
 function(afield_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
   afield_configure(${name}_test)
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} afield_test_support)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(label ${name})
+  if(arg_THREADED)
+    set(label ${name}_threaded)
+    add_dependencies(threaded_tests ${name}_test)
+  endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name})
+    PROPERTIES LABELS ${label})
 endfunction()
 
 # afield_bench(NAME SOURCES ... LIBRARIES ...) makes the program NAME_bench, which ci/bench runs.
