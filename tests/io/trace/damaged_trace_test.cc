@@ -239,7 +239,7 @@ TEST_F(DamagedTrace, ASpoiltMiddleChunkIsLocatedInBytesAndTime) {
 
 TEST_F(DamagedTrace, ACursorThatStartsAfterTheDamageMeetsNoLoss) {
   Spoil(1);
-  TraceCursor cursor = Open().Read({true, true, true, true, /*from_tick=*/20});
+  TraceCursor cursor = Open().Read({true, true, true, true, true, /*from_tick=*/20});
   EXPECT_EQ(Bits(Drain(cursor)), Bits(InTicks(run, 20, kTicks)));
   EXPECT_TRUE(cursor.losses().empty());
 

@@ -43,6 +43,9 @@ class BitPrinter {
     One(items.size());
     for (const T& item : items) One(item);
   }
+  void One(const CheckpointGeometry& chunks) {
+    for (const auto& [hash, words] : chunks) All(hash, words);
+  }
   template <typename... Ts>
   void One(const std::variant<Ts...>& value) {
     std::visit([&](const auto& held) { this->All(value.index(), held); }, value);
@@ -86,7 +89,7 @@ class BitPrinter {
   AFIELD_FIELDS(Event, a, b, c, d)
   AFIELD_FIELDS(RecordedEvent, a, b)
   AFIELD_FIELDS(HashBatch, a, b)
-  AFIELD_FIELDS(Checkpoint, a, b, c)
+  AFIELD_FIELDS(Checkpoint, a, b, c, d)
   AFIELD_FIELDS(PictureSize, a, b)
   AFIELD_FIELDS(ImagePoint, a, b)
   AFIELD_FIELDS(Lens, a, b, c, d)

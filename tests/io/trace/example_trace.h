@@ -12,8 +12,8 @@ namespace afield {
 using TraceRecords = std::vector<TraceRecord>;
 
 inline constexpr TickRate kExampleRate{10};
-inline constexpr TraceQuery kAllRecords{true, true, true, true};
-inline constexpr TraceQuery kAllThatIsLeft{true, true, true, true, 0, OnLoss::kSkip};
+inline constexpr TraceQuery kAllRecords{true, true, true, true, true};
+inline constexpr TraceQuery kAllThatIsLeft{true, true, true, true, true, 0, OnLoss::kSkip};
 
 TraceHeader ExampleHeader();
 uint64_t ExampleHash(Tick tick);
