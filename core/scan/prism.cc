@@ -160,8 +160,9 @@ std::vector<Clearing> Prism::Clearings(double least_m) const {
     }
   }
   std::vector<Clearing> clearings;
-  for (size_t i = 0; i < spans.size(); ++i) {
-    clearings.push_back({spans[i].second, i + 1 < spans.size() ? spans[i + 1].first : kUnbounded});
+  for (const auto& [low_m, high_m] : spans) {
+    if (!clearings.empty()) clearings.back().to_m = low_m;
+    clearings.push_back({high_m, kUnbounded});
   }
   return clearings;
 }
