@@ -26,14 +26,11 @@ inline std::optional<double> HeightAt(const std::array<Vec3, 3>& corners_m, doub
   return Dot(weights, {a.z, b.z, c.z}) / sum;
 }
 
-// Widens the range of heights to take in the part of a triangle that is over the square. Its
-// highest and lowest points are on the triangle's edges or over the square's corners.
-void SpanOverSquare(const std::array<Vec3, 3>& corners_m, double half_m, double& low_m,
-                    double& high_m) {
-  const auto take = [&](double height_m) {
-    low_m = std::min(low_m, height_m);
-    high_m = std::max(high_m, height_m);
-  };
+// Gives `take` the corners of the part of a triangle that is over the square, which include its
+// highest and lowest points. They are on the triangle's edges or over the square's corners.
+template <typename Take>
+void ForEachCornerOverSquare(const std::array<Vec3, 3>& corners_m, double half_m,
+                             const Take& take) {
   for (size_t to = 0, from = 2; to < 3; from = to++) {
     const Vec3 start_m = corners_m[from];
     const Vec3 way_m = corners_m[to] - start_m;
@@ -50,12 +47,14 @@ void SpanOverSquare(const std::array<Vec3, 3>& corners_m, double half_m, double&
       leaves = std::min(leaves, (side_m - at_m) / by_m);
     }
     if (enters > leaves) continue;
-    take(start_m.z + way_m.z * enters);
-    take(start_m.z + way_m.z * leaves);
+    take(start_m + way_m * enters);
+    take(start_m + way_m * leaves);
   }
   for (const double x_m : {-half_m, half_m}) {
     for (const double y_m : {-half_m, half_m}) {
-      if (const std::optional<double> height_m = HeightAt(corners_m, x_m, y_m)) take(*height_m);
+      if (const std::optional<double> height_m = HeightAt(corners_m, x_m, y_m)) {
+        take(Vec3{x_m, y_m, *height_m});
+      }
     }
   }
 }
@@ -131,7 +130,10 @@ void Prism::Add(const std::array<Vec3, 3>& corners_m) {
     return;
   }
   Piece piece{corners_m, kUnbounded, -kUnbounded};
-  SpanOverSquare(corners_m, half_m_, piece.low_m, piece.high_m);
+  ForEachCornerOverSquare(corners_m, half_m_, [&piece](Vec3 point_m) {
+    piece.low_m = std::min(piece.low_m, point_m.z);
+    piece.high_m = std::max(piece.high_m, point_m.z);
+  });
   if (piece.low_m <= piece.high_m) pieces_.push_back(piece);
 }
 
@@ -169,11 +171,29 @@ std::vector<Clearing> Prism::Clearings(double least_m) const {
 
 std::optional<double> Prism::RestIn(const Clearing& clearing, double tolerance_m) const {
   const double deepest_m = clearing.from_m - 2 * tolerance_m;
+  const auto bears = [&](const Piece& piece) {
+    return piece.high_m >= deepest_m && piece.high_m <= clearing.from_m;
+  };
   ProbeLattice probes(half_m_);
   for (const Piece& piece : pieces_) {
-    if (piece.high_m >= deepest_m && piece.high_m <= clearing.from_m) probes.Cover(piece.corners_m);
+    if (bears(piece)) probes.Cover(piece.corners_m);
   }
-  const double lowest_m = probes.lowest_m();
+  double lowest_m = std::min(probes.lowest_m(), clearing.from_m - tolerance_m);
+  // A crevice can pass between the probes, so the bottom of each dip is probed too.
+  const auto probe = [&](Vec3 point_m) {
+    double top_m = point_m.z;
+    for (const Piece& piece : pieces_) {
+      if (top_m >= lowest_m) return;
+      if (!bears(piece)) continue;
+      top_m = std::max(top_m, HeightAt(piece.corners_m, point_m.x, point_m.y).value_or(top_m));
+    }
+    lowest_m = std::min(lowest_m, top_m);
+  };
+  for (const Piece& piece : pieces_) {
+    if (lowest_m >= deepest_m && piece.low_m < lowest_m && bears(piece)) {
+      ForEachCornerOverSquare(piece.corners_m, half_m_, probe);
+    }
+  }
   if (lowest_m < deepest_m) return std::nullopt;
   // On top of every bump if that leaves no wide gap, and otherwise sunk into them.
   return std::min(clearing.from_m, lowest_m + tolerance_m);
