@@ -1,4 +1,5 @@
 #include "afield/stage.h"
+#include "core/games/city/city.h"
 #include "core/games/shooter/shooter.h"
 #include "core/games/spheres/spheres.h"
 #include "core/games/story/story.h"
@@ -7,7 +8,7 @@
 namespace afield {
 
 GameCatalog BuiltInGames() {
-  return {{ShooterGame(), StageGame(), SpheresGame(), StoryGame()}, "roam"};
+  return {{ShooterGame(), StageGame(), SpheresGame(), CityGame(), StoryGame()}, "roam"};
 }
 
 }  // namespace afield

@@ -55,6 +55,7 @@ std::unique_ptr<Subcommand> MakeCutCommand();
 std::unique_ptr<Subcommand> MakeExploreCommand();
 std::unique_ptr<Subcommand> MakeShrinkCommand();
 std::unique_ptr<Subcommand> MakeLevelCommand();
+std::unique_ptr<Subcommand> MakeCityCommand();
 std::unique_ptr<Subcommand> MakeInfoCommand();
 std::unique_ptr<Subcommand> MakeReportCommand();
 std::unique_ptr<Subcommand> MakeRobustnessCommand();

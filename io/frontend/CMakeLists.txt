@@ -26,6 +26,7 @@ add_library(afield_frontend STATIC
   draw/snapshot.cc
   draw/world_pass.cc
   models/animation.cc
+  models/city_models.cc
   models/convex_hull.cc
   models/creatures.cc
   models/effects.cc

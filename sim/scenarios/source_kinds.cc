@@ -6,6 +6,7 @@
 #include "sim/motion/keyframes.h"
 #include "sim/motion/walker.h"
 #include "sim/players/fighter_bot.h"
+#include "sim/scanning/scanner.h"
 #include "sim/visitor/visitor_bot.h"
 
 namespace afield {
@@ -30,6 +31,10 @@ constexpr std::array kSourceKinds = {
     SourceKind{"visitor",
                [](const ValueReader& in, const SourceContext& context) {
                  return AsSource(MakeVisitorBot(in, context.seed));
+               }},
+    SourceKind{"scanner",
+               [](const ValueReader& in, const SourceContext& context) {
+                 return MakeScanner(in, context.seed);
                }},
     SourceKind{"gun_bot",
                [](const ValueReader& in, const SourceContext& context) {

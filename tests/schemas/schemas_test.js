@@ -72,7 +72,7 @@ test("every level and rig of the project's is valid", () => {
 
 test("a misspelt key is invalid, wherever it is", () => {
   // The keys of these are names that the file chooses.
-  const named = /\/(streams|markers|map|classes|tasks|content\/(ammo|weapons|attacks|monsters|items))$/;
+  const named = /\/(streams|markers|map|classes|tasks|content\/(buildings|ammo|weapons|attacks|monsters|items))$/;
   for (const { path, document } of documents()) {
     for (const [place, object] of objectsIn(document)) {
       const [key] = Object.keys(object);
@@ -105,7 +105,7 @@ test("another game's settings are its own business", () => {
 });
 
 test("every key that the core asks for is in a schema", () => {
-  const folders = ["world", "events", "tracking", "games/shooter", "games/stage", "games/spheres", "games/story"];
+  const folders = ["world", "events", "tracking", "games/shooter", "games/stage", "games/spheres", "games/city", "games/story"];
   const sources = folders.flatMap((folder) => filesIn(`core/${folder}`, /\.cc$/));
   const missing = sources.flatMap(({ path, text }) =>
     [...text.matchAll(/\[("[a-z_0-9]+")\]/g)]

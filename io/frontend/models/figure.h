@@ -59,6 +59,7 @@ std::span<const FigureEntry> CreatureFigures();
 std::span<const FigureEntry> WeaponFigures();
 std::span<const FigureEntry> ItemFigures();
 std::span<const FigureEntry> EffectFigures();
+std::span<const FigureEntry> CityFigures();
 // For a name that nothing has: a gem in the model's colour, which shows where it faces.
 Figure UnknownFigure();
 

@@ -3,7 +3,8 @@
 namespace afield::frontend {
 
 ModelLibrary::ModelLibrary(std::span<const LevelAsset> assets) {
-  for (const auto table : {CreatureFigures(), WeaponFigures(), ItemFigures(), EffectFigures()}) {
+  for (const auto table :
+       {CreatureFigures(), WeaponFigures(), ItemFigures(), EffectFigures(), CityFigures()}) {
     for (const FigureEntry& entry : table) figures_.emplace(entry.name, entry.make());
   }
   for (const LevelAsset& asset : assets) {

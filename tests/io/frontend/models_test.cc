@@ -42,6 +42,22 @@ TEST(Mesh, HullTakesInnerRepeatedAndCoplanarPoints) {
   EXPECT_TRUE(Mesh().Hull(lattice, {}).vertices().empty());
 }
 
+// The city checks headroom by these heights, so a model must not stand out of its box.
+TEST(Models, EachOfTheCitysBuildingsFillsTheHeightThatItClaims) {
+  const ModelLibrary library;
+  const Value content = ReadJsonFile(InSourceTree("core/games/city/content.json")).value();
+  for (const auto& [name, building] : *content.Find("buildings")->object()) {
+    float top = 0;
+    for (const Vertex& vertex : library.Find(name).limbs.front().mesh.vertices()) {
+      const auto [x, y, z] = vertex.position;
+      ASSERT_LE(std::max(std::abs(x), std::abs(y)), 0.5001) << name;
+      top = std::max(top, z);
+    }
+    const double height = *building.Find("height_tiles")->number();
+    EXPECT_TRUE(top < height + 1e-4 && top > height - 0.05) << name << " is " << top;
+  }
+}
+
 TEST(Models, EverythingOfTheShootersHasItsOwn) {
   const ModelLibrary library;
   const Figure& unknown = library.Find("no such model");

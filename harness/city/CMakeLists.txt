@@ -1,0 +1,1 @@
+target_sources(afield_harness PRIVATE city_command.cc)

@@ -1,0 +1,1 @@
+target_sources(afield_sim PRIVATE scanner.cc)
