@@ -1,2 +1,2 @@
-afield_test(live SOURCES kill_test.cc live_test.cc survival_test.cc
+afield_test(live THREADED SOURCES kill_test.cc live_test.cc survival_test.cc
   LIBRARIES afield::harness afield_test_program)

@@ -1,3 +1,3 @@
-afield_test(devices
+afield_test(devices THREADED
   SOURCES device_thread_test.cc device_uri_test.cc live_decoders_test.cc stream_health_test.cc
   LIBRARIES afield::io absl::strings)

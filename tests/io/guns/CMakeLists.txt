@@ -1,1 +1,1 @@
-afield_test(guns SOURCES evdev_test.cc solenoid_test.cc LIBRARIES afield::io)
+afield_test(guns THREADED SOURCES evdev_test.cc solenoid_test.cc LIBRARIES afield::io)
