@@ -7,8 +7,8 @@ namespace afield::city {
 namespace {
 
 // Where two surfaces want the same space, the earlier here has it.
-constexpr std::array kSurfacePrecedence{RoomSurface::kFloor, RoomSurface::kFurniture,
-                                        RoomSurface::kCeiling, RoomSurface::kWall};
+constexpr std::array<RoomSurface, 4> kSurfacePrecedence{
+    RoomSurface::kFloor, RoomSurface::kFurniture, RoomSurface::kCeiling, RoomSurface::kWall};
 
 class Surveyor {
  public:
