@@ -1,5 +1,7 @@
 #include "harness/match/match_host.h"
 
+#include <bitset>
+
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "harness/checks/findings.h"
@@ -13,15 +15,33 @@ class JoinerSource final : public Source {
  public:
   explicit JoinerSource(MatchServer& server) : server_(server) {}
 
-  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+  // A shot is aimed by the poses that its player had been shown. So what they measured after a
+  // press, and came in the same burst, waits for the next tick. Nothing waits twice.
+  absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
     server_.Update();
-    server_.TakeSamples(until, samples);
+    taken_.clear();
+    taken_.swap(held_);
+    const size_t overdue = taken_.size();
+    server_.TakeSamples(until, taken_);
+    std::bitset<kMaxPlayers + 1> pressed;
+    std::bitset<kMaxPlayers + 1> waits;
+    for (size_t i = 0; i < taken_.size(); ++i) {
+      Sample& sample = taken_[i];
+      const Role* role = seen.world().RoleOf(sample.stream);
+      const auto player = static_cast<size_t>(role != nullptr ? role->player : 0);
+      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
+      if (i >= overdue && pressed[player] && edge == nullptr) waits[player] = true;
+      if (role != nullptr && edge != nullptr && edge->pressed) pressed[player] = true;
+      (waits[player] ? held_ : samples).push_back(std::move(sample));
+    }
     return absl::OkStatus();
   }
   bool has_more() const override { return false; }
 
  private:
   MatchServer& server_;
+  std::vector<Sample> taken_;
+  std::vector<Sample> held_;
 };
 
 // It leaves out the command line, which is the operator's own business.

@@ -53,13 +53,17 @@ class SimulatedMatch::Witness final : public Source {
 
   absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& /*samples*/) override {
     const std::span<const Sample> sent = client_.guest.own_samples();
-    for (const Sample& sample : sent) {
-      if (const auto* edge = std::get_if<ButtonEdge>(&sample.payload)) {
-        client_.presses.Send(*edge, network_.now());
-      }
+    size_t taken = 0;
+    for (size_t i = 0; i < sent.size(); ++i) {
+      const auto* edge = std::get_if<ButtonEdge>(&sent[i].payload);
+      if (edge == nullptr) continue;
+      client_.presses.Send(*edge, network_.now());
+      // No pose that came after a press can have been on the screen.
+      client_.own_poses->Take(sent.subspan(taken, i + 1 - taken), until);
+      client_.shots->WatchScreen(seen, *client_.own_poses);
+      taken = i + 1;
     }
-    client_.own_poses->Take(sent, until);
-    client_.shots->WatchScreen(seen, *client_.own_poses);
+    client_.own_poses->Take(sent.subspan(taken), until);
     return absl::OkStatus();
   }
   bool has_more() const override { return false; }
