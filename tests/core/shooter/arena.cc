@@ -76,11 +76,16 @@ void Arena::Send(Duration into_tick, Payload payload, int number) {
   queued_.push_back({number, into_tick, std::move(payload)});
 }
 
+void Arena::SendLate(Time measured, Payload payload, int number) {
+  queued_.push_back({number, {}, std::move(payload), measured});
+}
+
 // Poses are measured at the very end of each tick, so that the tracker has nothing to predict.
 void Arena::Report(int number, Person& person, Time now, std::vector<Sample>& samples) {
   const StreamId head = head_streams_[number];
   person.head.position_m += person.velocity_mps * world().level().rate.period_s();
   if (!person.reports) return;
+  const size_t first = samples.size();
   if (person.has_position) {
     samples.push_back(
         {head,
@@ -93,6 +98,9 @@ void Arena::Report(int number, Person& person, Time now, std::vector<Sample>& sa
   if (person.gun) {
     samples.push_back(
         {head + 1, now, {}, PoseSample{person.gun->position_m, person.gun->orientation}});
+  }
+  for (size_t i = first; i < samples.size() && person.delay > Duration{}; ++i) {
+    samples[i].device_time = now - person.delay;
   }
   if (!person.axes.empty()) samples.push_back({head + 1, now, {}, AxesSample{person.axes}});
 }
@@ -119,8 +127,8 @@ Events Arena::Step() {
   std::stable_sort(queued_.begin(), queued_.end(),
                    [](const Queued& a, const Queued& b) { return a.into_tick < b.into_tick; });
   for (const Queued& queued : queued_) {
-    samples.push_back(
-        {head_streams_[queued.number] + 1, start + queued.into_tick, {}, queued.payload});
+    samples.push_back({head_streams_[queued.number] + 1, start + queued.into_tick, queued.measured,
+                       queued.payload});
   }
   queued_.clear();
   for (auto& [number, person] : people_) {

@@ -33,6 +33,7 @@ class Arena {
     bool reports = true;
     std::optional<double> sigma_m{};
     std::vector<double> axes{};
+    Duration delay{};  // Poses are stamped as this old.
   };
 
   // `json` is merged over an empty level.
@@ -58,6 +59,8 @@ class Arena {
   void Tap(Button button, int number = 1);
   // A sample in the next tick, from the player's gun.
   void Send(Duration into_tick, Payload payload, int number = 1);
+  // The same at the tick's start, but measured earlier.
+  void SendLate(Time measured, Payload payload, int number = 1);
 
   // These return the events of the ticks that they step.
   Events Step();
@@ -80,6 +83,7 @@ class Arena {
     int number = 0;
     Duration into_tick;
     Payload payload;
+    std::optional<Time> measured{};
   };
 
   void Report(int number, Person& person, Time now, std::vector<Sample>& samples);

@@ -147,5 +147,36 @@ TEST(Snapshot, HeadIsPredictedAndTheWorldIsBetweenTicks) {
   EXPECT_EQ(snapshot.carried.size(), 1);
 }
 
+class Sighter final : public Game {
+ public:
+  void Present(const World& /*world*/, const Viewer& /*viewer*/, Scene& scene) const override {
+    scene.models.push_back({.model = "shotgun", .follows = Role{1, "gun"}});
+    scene.lines.push_back({.follows = Role{1, "gun"}});
+  }
+  void Visit(StateVisitor& /*state*/) override {}
+};
+
+TEST(Snapshot, ClientSeesItsOwnHeadGunAndLaserBeforeTheServerHasHeardOfThem) {
+  GameDefinition game = ScriptedGame({});
+  game.create = [](const GameSetup&) { return std::make_unique<Sighter>(); };
+  const RunSetup setup{.game = "scripted",
+                       .level = Value::Object{{"afield_level", 1}, {"game", "scripted"}}};
+  const auto simulation = Simulation::Create(game, setup).value();
+  simulation->Step({});
+  const Time now = simulation->world().now();
+  const std::vector<Sample> samples = {
+      {0, now, {}, StreamDeclaration{"head"}},
+      {1, now, {}, StreamDeclaration{"gun", {1, "gun"}}},
+      {0, now, {}, PoseSample{{2, 3, 1.5}, Quat{}}},
+      {1, now, {}, PoseSample{{2, 3, 1}, Quat::Facing({1, 0, -1})}}};
+  OwnPoses own(*simulation, setup, 1);
+  own.Take(samples, now);
+  const Snapshot snapshot = TakeSnapshot(*simulation, 1, now, now, &own);
+  EXPECT_THAT(snapshot.viewpoint.world_from_head.position_m, IsNear(Vec3{2, 3, 1.5}, 1e-9));
+  ASSERT_EQ(snapshot.models.size(), 1);
+  EXPECT_THAT(snapshot.models[0].model.pose.position_m, IsNear(Vec3{2, 3, 1}, 1e-9));
+  EXPECT_THAT(snapshot.scene.lines.at(0).to_m, IsNear(Vec3{3, 3, 0}, 1e-6));
+}
+
 }  // namespace
 }  // namespace afield::frontend

@@ -1,0 +1,2 @@
+afield_test(cave SOURCES cave_test.cc node_process_test.cc
+  LIBRARIES afield::harness afield_test_program)
