@@ -12,8 +12,10 @@ struct SpectatorOptions {
   std::string frame_log{};
 
   void Declare(Flags& flags) {
-    flags.Integer("--follow", {1, kMaxPlayers}, follow,
-                  "With --spectate, draw what this player sees. Default: 1.");
+    flags.Custom("--follow", "N", "With --spectate, draw what this player sees. Default: 1.",
+                 [this](const std::string& text) {
+                   return ParseInteger(text, {1, kMaxPlayers}, follow);
+                 });
     flags.Text("--frame-log", "FILE", frame_log,
                "For a node of a CAVE: list each frame that it shows in this new file.");
   }

@@ -1,6 +1,7 @@
 #include "harness/match/match_host.h"
 
 #include <bitset>
+#include <map>
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -17,7 +18,7 @@ class JoinerSource final : public Source {
 
   // A shot is aimed by the poses that its player had been shown. So what they measured after a
   // press, and came in the same burst, waits for the next tick. Nothing waits twice.
-  absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
+  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
     server_.Update();
     taken_.clear();
     taken_.swap(held_);
@@ -27,11 +28,13 @@ class JoinerSource final : public Source {
     std::bitset<kMaxPlayers + 1> waits;
     for (size_t i = 0; i < taken_.size(); ++i) {
       Sample& sample = taken_[i];
-      const Role* role = seen.world().RoleOf(sample.stream);
-      const auto player = static_cast<size_t>(role != nullptr ? role->player : 0);
+      if (const auto* declaration = std::get_if<StreamDeclaration>(&sample.payload)) {
+        players_[sample.stream] = static_cast<size_t>(declaration->role.player);
+      }
+      const size_t player = players_[sample.stream];
       const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
       if (i >= overdue && pressed[player] && edge == nullptr) waits[player] = true;
-      if (role != nullptr && edge != nullptr && edge->pressed) pressed[player] = true;
+      if (edge != nullptr && edge->pressed) pressed[player] = true;
       (waits[player] ? held_ : samples).push_back(std::move(sample));
     }
     return absl::OkStatus();
@@ -40,6 +43,7 @@ class JoinerSource final : public Source {
 
  private:
   MatchServer& server_;
+  std::map<StreamId, size_t> players_;  // By this source's own numbers, which are not the run's.
   std::vector<Sample> taken_;
   std::vector<Sample> held_;
 };
