@@ -39,7 +39,12 @@ class ByteDriver final : public DeviceDriver {
       Greet(line);
       const absl::Status status = Listen(line, conversation, limit, link);
       conversation.Flush();
-      if (!absl::IsDeadlineExceeded(status)) return status;
+      if (absl::IsDeadlineExceeded(status)) continue;
+      // A server that soon hangs up is never silent for long enough to be diagnosed.
+      const bool hung_up = medium_ == Medium::kConnection && absl::IsUnavailable(status);
+      const std::string why = hung_up ? conversation.WhyFruitless() : "";
+      if (why.empty()) return status;
+      return absl::UnavailableError(Cat("the connection was lost with nothing usable: ", why));
     }
   }
 

@@ -103,13 +103,22 @@ void Conversation::CheckSilence(StreamId stream, Time now) {
       std::clamp(Seconds(2.5 * vigil.last_gap.seconds()), kLeastSilence, kMostSilence);
   if (now - vigil.last_reading < limit) return;
   vigil.down = true;
-  if (!vigil.excuse.empty()) {
-    link_.Down(stream, vigil.excuse);
-  } else if (vigil.heard) {
+  if (vigil.heard && vigil.excuse.empty()) {
     link_.Down(stream, "it has stopped reporting. Check its power and its cable.");
   } else {
-    link_.Down(stream, protocol_.WhySilent(stream, {decoder_->report(), bytes_, garble_ > 0.1}));
+    link_.Down(stream, WhyUnheard(stream));
   }
+}
+
+std::string Conversation::WhyUnheard(StreamId stream) const {
+  if (!vigils_[stream].excuse.empty()) return vigils_[stream].excuse;
+  return protocol_.WhySilent(stream, {decoder_->report(), bytes_, garble_ > 0.1});
+}
+
+std::string Conversation::WhyFruitless() const {
+  const bool heard =
+      std::any_of(vigils_.begin(), vigils_.end(), [](const Vigil& vigil) { return vigil.heard; });
+  return heard || bytes_ == 0 || protocol_.IsPresent(0) ? "" : WhyUnheard(0);
 }
 
 void Conversation::TellOfFaults(Time now) {

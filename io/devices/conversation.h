@@ -26,6 +26,8 @@ class Conversation {
 
   // For how long no byte has come, if every stream is down. Otherwise zero.
   Duration dead_for();
+  // The first stream's likely trouble, if bytes have come but no reading. Otherwise empty.
+  std::string WhyFruitless() const;
 
  private:
   // Its times are of the machine's clock.
@@ -40,6 +42,7 @@ class Conversation {
 
   void Dispatch();
   void Pass(StreamId stream, const Reading& reading);
+  std::string WhyUnheard(StreamId stream) const;
   void CheckSilence(StreamId stream, Time now);
   void TellOfFaults(Time now);
 

@@ -16,10 +16,10 @@ class GpsdProtocol final : public DeviceProtocol {
     for (const DeviceUri& uri : plan.uris) choices_.push_back({uri.TextOr("device", "")});
   }
 
-  std::unique_ptr<Decoder> MakeDecoder() override { return MakeLiveGpsdDecoder(""); }
+  std::unique_ptr<Decoder> MakeDecoder() override { return MakeLiveGpsdDecoder("", expects_more_); }
   std::string Greeting() const override { return "?WATCH={\"enable\":true,\"json\":true};\n"; }
-  // gpsd writes an epoch's reports together.
-  Duration pause() const override { return Milliseconds(30); }
+  // gpsd reports as sentences reach it, and on a slow line those of one epoch are far apart.
+  Duration pause() const override { return Milliseconds(expects_more_ ? 500 : 30); }
 
   void Route(const Channel& channel, const Reading& reading, DeviceLink& link,
              std::vector<StreamId>& streams) override {
@@ -69,6 +69,7 @@ class GpsdProtocol final : public DeviceProtocol {
   };
 
   std::vector<ReceiverChoice> choices_;  // By stream.
+  bool expects_more_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "io/formats/gpsd_decoder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -52,12 +53,13 @@ void Learn(std::optional<T>& known, const std::optional<T>& news) {
 
 class GpsdDecoder final : public LineDecoder {
  public:
-  GpsdDecoder(std::string origin, bool live)
+  GpsdDecoder(std::string origin, bool* expects_more)
       : LineDecoder({.origin = std::move(origin),
                      .format = "gpsd",
                      .description = "gpsd reports",
                      .timescale = Timescale::kUtc}),
-        live_(live) {}
+        live_(expects_more != nullptr),
+        expects_more_(expects_more) {}
 
   absl::Status Flush(Readings& out) override {
     for (uint32_t channel = 0; channel < receivers_.size(); ++channel) Close(channel, out);
@@ -75,6 +77,9 @@ class GpsdDecoder final : public LineDecoder {
     std::optional<Time> time{};
     int64_t line = 0;
     bool has_gst = false;
+    // TPV and GST reports, even those that came too late: of the newest epoch, and the one before.
+    int64_t reports = 0;
+    int64_t earlier_reports = 0;
     std::optional<double> hdop{};  // Of the newest SKY.
     std::optional<int> satellites{};
   };
@@ -100,7 +105,13 @@ class GpsdDecoder final : public LineDecoder {
     if (type == "SKY") OnSky(keys, receivers_[*channel]);
     if (type == "GST") OnGst(keys, receivers_[*channel]);
     if (!keys.fault().empty()) report_.Skip(number, keys.fault());
+    if (live_) *expects_more_ = std::any_of(receivers_.begin(), receivers_.end(), IsShortOfReports);
     return absl::OkStatus();
+  }
+
+  static bool IsShortOfReports(const Receiver& receiver) {
+    return receiver.fix &&
+           (receiver.earlier_reports == 0 || receiver.reports < receiver.earlier_reports);
   }
 
   void WatchReceivers(const std::string& type, JsonKeys& keys, int64_t number, Readings& out) {
@@ -145,7 +156,11 @@ class GpsdDecoder final : public LineDecoder {
     const bool is_same = receiver.time ? time == receiver.time
                                        : receiver.fix && receiver.fix->lat_deg == lat_deg &&
                                              receiver.fix->lon_deg == lon_deg;
-    if (!is_same) Close(channel, out);
+    if (!is_same) {
+      Close(channel, out);
+      receiver.earlier_reports = std::exchange(receiver.reports, 0);
+    }
+    ++receiver.reports;
     if (is_same && !receiver.fix) return;  // It has been flushed.
     if (!receiver.fix) {
       receiver.fix =
@@ -190,7 +205,9 @@ class GpsdDecoder final : public LineDecoder {
 
   static void OnGst(JsonKeys& keys, Receiver& receiver) {
     const std::optional<double> sigma_m = SigmaOf(keys.Number("lat"), keys.Number("lon"), 1);
-    if (!receiver.fix || !sigma_m || ReportTime(keys) != receiver.time) return;
+    if (!sigma_m || ReportTime(keys) != receiver.time) return;
+    ++receiver.reports;
+    if (!receiver.fix) return;
     receiver.has_gst = true;
     receiver.fix->horizontal_sigma_m = sigma_m;
     Learn(receiver.fix->vertical_sigma_m, keys.Number("alt"));
@@ -205,6 +222,7 @@ class GpsdDecoder final : public LineDecoder {
   }
 
   const bool live_;
+  bool* const expects_more_;
   std::vector<Receiver> receivers_;  // By channel.
   int64_t fixes_ = 0;
 };
@@ -212,11 +230,11 @@ class GpsdDecoder final : public LineDecoder {
 }  // namespace
 
 std::unique_ptr<Decoder> MakeGpsdDecoder(std::string origin) {
-  return std::make_unique<GpsdDecoder>(std::move(origin), false);
+  return std::make_unique<GpsdDecoder>(std::move(origin), nullptr);
 }
 
-std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin) {
-  return std::make_unique<GpsdDecoder>(std::move(origin), true);
+std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin, bool& expects_more) {
+  return std::make_unique<GpsdDecoder>(std::move(origin), &expects_more);
 }
 
 }  // namespace afield

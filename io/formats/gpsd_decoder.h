@@ -14,6 +14,8 @@ std::unique_ptr<Decoder> MakeGpsdDecoder(std::string origin);
 
 // The same for a connection, which is flushed often. A fix has the newest SKY's satellites, and a
 // LinkStatus tells of a receiver that is missing. One with no device's name is of them all.
-std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin);
+// `expects_more` tells whether a fix that is held is the first, or has had fewer reports than the
+// one before it.
+std::unique_ptr<Decoder> MakeLiveGpsdDecoder(std::string origin, bool& expects_more);
 
 }  // namespace afield

@@ -1,6 +1,7 @@
 #include "io/formats/nmea_decoder.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -72,6 +73,14 @@ struct Epoch {
   bool has_fix() const { return valid != 0 && (invalid & ~valid) == 0; }
 };
 
+// Sets of the kinds of sentence that like epochs have had.
+struct SentenceHabit {
+  void Learn(unsigned kinds) { usual = kinds & std::exchange(latest, kinds); }
+
+  unsigned latest = ~0U;
+  unsigned usual = 0;  // In both of the last two.
+};
+
 class NmeaDecoder final : public Decoder {
  public:
   NmeaDecoder(std::string origin, const NmeaOptions& options)
@@ -131,7 +140,8 @@ class NmeaDecoder final : public Decoder {
       (this->*kHandlers[i].second)(NmeaFields(frame.body), out);
       kinds_ |= 1U << i;
     }
-    const bool is_whole = usual_kinds_ != 0 && (usual_kinds_ & ~kinds_) == 0;
+    const unsigned usual = habits_[on_second_].usual;
+    const bool is_whole = usual != 0 && (usual & ~kinds_) == 0;
     if (prompt_ && is_whole && epoch_ && epoch_->time_of_day && epoch_->has_fix()) CloseEpoch(out);
   }
 
@@ -288,8 +298,9 @@ class NmeaDecoder final : public Decoder {
     }
     CloseEpoch(out);
     // The first epoch may have been joined half way.
-    if (fixes_ > 1) usual_kinds_ = kinds_ & std::exchange(earlier_kinds_, kinds_);
+    if (fixes_ > 1) habits_[on_second_].Learn(kinds_);
     kinds_ = 0;
+    on_second_ = time_of_day && time_of_day->ns % kNanosecondsPerSecond < Milliseconds(10).ns;
     epoch_ = Epoch{.time_of_day = time_of_day, .line = line_};
     ApplyEstimate();
     return &*epoch_;
@@ -348,10 +359,10 @@ class NmeaDecoder final : public Decoder {
 
   const bool require_checksum_;
   const bool prompt_;
-  // Sets of the kinds of sentence: in this epoch, in the one before, and in both of the last two.
-  unsigned kinds_ = 0;
-  unsigned earlier_kinds_ = ~0U;
-  unsigned usual_kinds_ = 0;
+  unsigned kinds_ = 0;  // Of sentence, in this epoch.
+  // A fast receiver may send some kinds only on the second, so those epochs have their own habit.
+  bool on_second_ = false;
+  std::array<SentenceHabit, 2> habits_{};
   NmeaFramer framer_;
   NmeaClock clock_;
   int64_t line_ = 0;

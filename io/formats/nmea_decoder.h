@@ -14,6 +14,7 @@ struct NmeaOptions {
   // Dates the fixes that come before the receiver's first date. It is within 12 hours of them.
   std::optional<Time> start_utc{};
   // Gives a fix out as soon as its epoch has every kind of sentence that the last two both had.
+  // Epochs on a whole second are compared only with each other.
   bool prompt = false;
 };
 

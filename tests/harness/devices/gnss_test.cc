@@ -126,16 +126,16 @@ TEST(SerialNmea, GivesTheFixesThatAnImportOfEachRealLogDoes) {
   for (const std::string& path : FilesIn(RealData("nmea"), ".log")) {
     SCOPED_TRACE(path);
     const std::string log = ContentsOf(path);
-    const auto places = [&log](bool prompt) {
-      std::vector<std::pair<double, double>> found;
+    const auto fixes = [&log](bool prompt) {
+      std::vector<GnssFix> found;
       for (const GnssFix& fix :
            Decode(MakeNmeaDecoder("t", {.prompt = prompt}), log, 61).All<GnssFix>()) {
-        if (fix.kind != FixKind::kNone) found.emplace_back(fix.lat_deg, fix.lon_deg);
+        if (fix.kind != FixKind::kNone) found.push_back(fix);
       }
       return found;
     };
-    EXPECT_EQ(places(true), places(false));
-    compared += places(false).size();
+    EXPECT_TRUE(fixes(true) == fixes(false));
+    compared += fixes(false).size();
   }
   EXPECT_GT(compared, 500U);
 }
@@ -168,6 +168,15 @@ TEST(Gpsd, SurvivesDamageALostReceiverAndALostConnection) {
   server.Send(Tpv(6, "/dev/b"));
   ASSERT_TRUE(session.UntilCount<GnssFix>(5));
   EXPECT_THAT(SecondsOf(session.SamplesOf<GnssFix>()), testing::ElementsAre(1, 2, 4, 5, 6));
+}
+
+TEST(Gpsd, ThatHangsUpAtOnceStillHasItsTroubleNamed) {
+  FakeServer server;
+  LiveSession session({"gpsd://" + server.address() + "?device=/dev/b"});
+  GreetAsGpsd(server);
+  server.Send(Tpv(1));
+  server.Close();
+  EXPECT_TRUE(session.UntilLink(false, "no report from \"/dev/b\""));
 }
 
 TEST(Gpsd, KeepsTwoReceiversApart) {

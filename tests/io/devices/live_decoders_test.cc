@@ -2,6 +2,7 @@
 
 #include "absl/strings/escaping.h"
 #include "io/formats/fastrak_decoder.h"
+#include "io/formats/gpsd_decoder.h"
 #include "io/formats/intersense_decoder.h"
 #include "io/formats/nmea_decoder.h"
 #include "io/formats/opentrack_decoder.h"
@@ -84,6 +85,44 @@ TEST(PromptNmea, GivesAWholeFixWithoutWaitingForTheNext) {
     if (i == 3) decoder->Feed(Sentence("GPVTG,,T,,M,0.0,N,0.0,K"), decoded.readings).IgnoreError();
   }
   EXPECT_THAT(decoded.All<GnssFix>(), testing::Each(testing::Field(&GnssFix::height_m, 60.0)));
+}
+
+TEST(PromptNmea, WaitsOnTheSecondForWhatComesOnlyThen) {
+  const std::unique_ptr<Decoder> decoder = MakeNmeaDecoder("t", {.prompt = true});
+  Decoded decoded;
+  for (size_t i = 0; i < 25; ++i) {
+    const std::string time = "12000" + std::to_string(i / 5) + "." + std::to_string(i % 5 * 2);
+    const std::string epoch = Gga(time) + (i % 5 == 0 ? Rmc(time, "140324") : "");
+    ASSERT_TRUE(decoder->Feed(epoch, decoded.readings).ok());
+    if (i < 10) continue;
+    ASSERT_EQ(decoded.readings.size(), i + 1);
+    EXPECT_EQ(decoded.All<GnssFix>()[i].speed_mps.has_value(), i % 5 == 0) << time;
+  }
+}
+
+TEST(LiveGpsd, ExpectsAsManyReportsAsTheLastEpochHad) {
+  bool expects_more = false;
+  const std::unique_ptr<Decoder> decoder = MakeLiveGpsdDecoder("t", expects_more);
+  Decoded decoded;
+  // Flushed whenever it expects no more, as if gpsd paused after every report.
+  const auto send = [&](int second, const std::string& members) {
+    decoder
+        ->Feed(R"({"time":"2024-03-14T12:00:0)" + std::to_string(second) + "Z\"," + members + "}\n",
+               decoded.readings)
+        .IgnoreError();
+    if (!expects_more) decoder->Flush(decoded.readings).IgnoreError();
+  };
+  for (int second = 0; second < 3; ++second) {
+    send(second, R"("class":"TPV","mode":2,"lat":10,"lon":20)");
+    send(second, R"("class":"TPV","mode":3,"lat":10,"lon":20,"altHAE":60,"status":3)");
+    send(second, R"("class":"GST","lat":0.5,"lon":0.5)");
+  }
+  ASSERT_EQ(decoded.All<GnssFix>().size(), 3U);
+  for (const GnssFix& fix : decoded.All<GnssFix>()) {
+    EXPECT_EQ(fix.kind, FixKind::kRtkFixed);
+    EXPECT_EQ(fix.height_m, 60.0);
+    EXPECT_EQ(fix.horizontal_sigma_m, 0.5);
+  }
 }
 
 TEST(PrintedTableDecoder, ReadsEverySeparatorAndLosesOnlyTheRowWithAStrayQuote) {
