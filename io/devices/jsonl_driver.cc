@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "io/base/clock.h"
 #include "io/devices/conversation.h"
 #include "io/devices/drivers.h"
 #include "io/devices/sockets.h"
@@ -17,7 +18,10 @@ namespace {
 constexpr uint16_t kJsonlPort = 7400;
 constexpr size_t kMostClients = 16;
 // Lines that are this far ahead of the clock are a recording, and no live feed.
-constexpr Duration kFarAhead = Seconds(5);
+constexpr Duration kFarAhead = Seconds(1);
+// For how long the first lines of standard input are held, to see which they are.
+constexpr Duration kTimeToJudge = Milliseconds(200);
+constexpr size_t kMostLinesToJudge = 65536;
 
 // Standard input, or one client.
 struct JsonlFeed {
@@ -26,16 +30,33 @@ struct JsonlFeed {
   std::set<StreamId> streams{0};
   std::string opening{};             // Its first few bytes.
   std::optional<Duration> offset{};  // From its first line's time to that line's arrival.
+  Readings readings{};               // Not yet delivered.
+  Time arrival{};                    // Of the newest bytes.
+  bool ended = false;
   bool told_of_haste = false;
   int64_t skips_told = 0;
   Time next_complaint{};
 };
 
+// From the first that has a time to the last. Missing if none has.
+std::optional<Duration> SpanOf(const Readings& readings) {
+  const auto has_time = [](const Reading& reading) { return reading.time.has_value(); };
+  const auto first = std::find_if(readings.begin(), readings.end(), has_time);
+  if (first == readings.end()) return std::nullopt;
+  const auto last = std::find_if(readings.rbegin(), readings.rend(), has_time);
+  return last->time.value_or(Time{}) - first->time.value_or(Time{});
+}
+
 class JsonlDriver final : public DeviceDriver {
  public:
   // With nowhere to listen, it reads standard input.
-  JsonlDriver(const StreamDeclaration& first, std::optional<HostAndPort> where, bool paced)
-      : name_(first.name), main_(first.role), where_(std::move(where)), paced_(paced) {
+  JsonlDriver(const StreamDeclaration& first, std::optional<HostAndPort> where,
+              std::optional<bool> paced)
+      : name_(first.name),
+        main_(first.role),
+        where_(std::move(where)),
+        pace_was_given_(paced.has_value()),
+        paced_(paced) {
     streams_[main_] = 0;
   }
 
@@ -43,13 +64,33 @@ class JsonlDriver final : public DeviceDriver {
     if (where_) return ServeClients(*where_, link);
     JsonlFeed feed;
     pollfd readable{.fd = STDIN_FILENO, .events = POLLIN};
-    while (link.Wait({&readable, 1}, Seconds(1))) {
-      if (readable.revents != 0 && !Read(STDIN_FILENO, feed, link)) break;
+    while (!feed.ended && link.Wait({&readable, 1}, Seconds(1))) {
+      if (readable.revents == 0) continue;
+      Read(STDIN_FILENO, feed, link);
+      if (!paced_ && SpanOf(feed.readings)) JudgePace(readable, feed, link);
+      DeliverReadings(feed, link);
     }
     return absl::OkStatus();
   }
 
  private:
+  // A recording comes all at once, or as fast as it is read. A live feed does not.
+  void JudgePace(pollfd& readable, JsonlFeed& feed, DeviceLink& link) {
+    const auto is_far_ahead = [&feed] { return SpanOf(feed.readings) > kFarAhead; };
+    SystemClock clock;
+    const Time deadline = clock.Now() + kTimeToJudge;
+    while (!feed.ended && !is_far_ahead() && feed.readings.size() < kMostLinesToJudge &&
+           clock.Now() < deadline && link.Wait({&readable, 1}, deadline - clock.Now())) {
+      if (readable.revents != 0) Read(readable.fd, feed, link);
+    }
+    paced_ = feed.ended || is_far_ahead();
+    if (!is_far_ahead()) return;
+    link.Up(0);
+    link.Note(0,
+              "the lines are a recording, and are played at the pace of their t_s. For a live "
+              "feed, add ?pace=false.");
+  }
+
   absl::Status ServeClients(const HostAndPort& where, DeviceLink& link) {
     AFIELD_ASSIGN_OR_RETURN(const Descriptor listener, ListenTcp(where, link));
     const std::string nobody =
@@ -65,7 +106,11 @@ class JsonlDriver final : public DeviceDriver {
 
       auto client = clients.begin();
       for (size_t i = 0; i + 1 < waited.size(); ++i) {
-        if (waited[i].revents == 0 || Read(waited[i].fd, *client, link)) {
+        if (waited[i].revents != 0) {
+          Read(waited[i].fd, *client, link);
+          DeliverReadings(*client, link);
+        }
+        if (!client->ended) {
           ++client;
           continue;
         }
@@ -89,24 +134,31 @@ class JsonlDriver final : public DeviceDriver {
     }
   }
 
-  // Returns whether more may come.
-  bool Read(int fd, JsonlFeed& feed, DeviceLink& link) {
+  void Read(int fd, JsonlFeed& feed, DeviceLink& link) {
     const ssize_t size = read(fd, buffer_.data(), buffer_.size());
-    if (size < 0 && (errno == EAGAIN || errno == EINTR)) return true;
-    const Time arrival = link.Now();
+    if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
+    feed.arrival = link.Now();
+    feed.ended = size <= 0;
     const std::string_view bytes(buffer_.data(), static_cast<size_t>(std::max<ssize_t>(size, 0)));
     // Any web page can make a browser post lines to a local port.
     if (feed.opening.size() < 5) feed.opening += bytes.substr(0, 5 - feed.opening.size());
-    if (where_ && feed.opening == "POST ") return false;
+    if (where_ && feed.opening == "POST ") {
+      feed.ended = true;
+    } else if (feed.ended) {
+      feed.decoder->Finish(feed.readings).IgnoreError();
+    } else {
+      feed.decoder->Feed(bytes, feed.readings).IgnoreError();
+    }
+  }
 
-    readings_.clear();
-    (size > 0 ? feed.decoder->Feed(bytes, readings_) : feed.decoder->Finish(readings_))
-        .IgnoreError();
+  void DeliverReadings(JsonlFeed& feed, DeviceLink& link) {
+    const Time arrival = feed.arrival;
     // The first stream stands for the connection, even if every line is another role's.
-    if (!readings_.empty()) link.Up(0);
-    for (Reading& reading : readings_) Deliver(std::move(reading), arrival, feed, link);
+    if (!feed.readings.empty()) link.Up(0);
+    for (Reading& reading : feed.readings) Deliver(std::move(reading), arrival, feed, link);
+    feed.readings.clear();
     const DecodeReport& report = feed.decoder->report();
-    if (report.skipped > feed.skips_told && (arrival >= feed.next_complaint || size <= 0)) {
+    if (report.skipped > feed.skips_told && (arrival >= feed.next_complaint || feed.ended)) {
       feed.skips_told = report.skipped;
       feed.next_complaint = arrival + Seconds(10);
       if (report.channels.empty()) {
@@ -115,7 +167,6 @@ class JsonlDriver final : public DeviceDriver {
         link.Note(0, DamageRemark(report));
       }
     }
-    return size > 0;
   }
 
   void Deliver(Reading reading, Time arrival, JsonlFeed& feed, DeviceLink& link) {
@@ -128,9 +179,10 @@ class JsonlDriver final : public DeviceDriver {
       sample.device_time = *reading.time - reading.age;
       if (!feed.offset) feed.offset = arrival - *reading.time;
       const Time due = *reading.time + *feed.offset;
-      if (paced_) {
+      if (paced_.value_or(false)) {
         sample.arrival = std::max(arrival, due);
-      } else if (due - arrival > kFarAhead && !std::exchange(feed.told_of_haste, true)) {
+      } else if (!pace_was_given_ && due - arrival > kFarAhead &&
+                 !std::exchange(feed.told_of_haste, true)) {
         link.Note(0,
                   "lines come faster than their t_s. To play them in real time, add ?pace=true.");
       }
@@ -153,17 +205,20 @@ class JsonlDriver final : public DeviceDriver {
   const std::string name_;
   const Role main_;
   const std::optional<HostAndPort> where_;
-  const bool paced_;
+  const bool pace_was_given_;
+  std::optional<bool> paced_;
   std::map<Role, StreamId> streams_;
   std::vector<char> buffer_ = std::vector<char>(65536);
-  Readings readings_;
 };
 
 }  // namespace
 
 MadeDriver MakeJsonlDriver(DevicePlan& plan) {
   const DeviceUri& uri = plan.uris.front();
-  AFIELD_ASSIGN_OR_RETURN(const bool paced, uri.FlagOr("pace", false));
+  std::optional<bool> paced;
+  if (uri.Find("pace") != nullptr) {
+    AFIELD_ASSIGN_OR_RETURN(paced, uri.FlagOr("pace", false));
+  }
   std::optional<HostAndPort> where;
   if (uri.path != "-" && uri.host != "-") {
     if (uri.path.size() > 1 || (!uri.port && !uri.host.empty() &&

@@ -67,6 +67,35 @@ TEST(JsonLines, FromStandardInputCanBePacedAndEndTheRun) {
   EXPECT_GE(*At(poses[1], "t_s").number(), 0.5);
 }
 
+// The time between the first two poses of a live run that `command` makes.
+double GapBetweenPoses(const Shell& shell, std::string_view command) {
+  const Outcome live =
+      shell(Cat("rm -f run.mcap; ", command, " --headless --level empty --record run.mcap"));
+  EXPECT_EQ(live.status, 0) << live.err;
+  const std::vector<Value> poses =
+      shell("afield export run.mcap samples | grep '\"pose\"'").Lines();
+  return *At(poses.at(1), "t_s").number() - *At(poses.at(0), "t_s").number();
+}
+
+TEST(JsonLines, ThatAreARecordingArePacedUnlessToldOtherwise) {
+  const Shell shell;
+  shell.folder.Write("in.jsonl", PoseLine("head", 1, 100) + PoseLine("head", 2, 102));
+  // A stall can make the first line late.
+  EXPECT_GE(GapBetweenPoses(shell, "cat in.jsonl | afield live jsonl:-"), 0.9);
+  EXPECT_EQ(GapBetweenPoses(shell, "cat in.jsonl | afield live 'jsonl:-?pace=false'"), 0);
+}
+
+TEST(JsonLines, FromALiveScriptAreNeverHeldBack) {
+  const Shell shell;
+  shell.folder.Write("first.jsonl", PoseLine("head", 1, 0));
+  shell.folder.Write("second.jsonl", PoseLine("head", 2, 300));
+  EXPECT_LT(GapBetweenPoses(
+                shell,
+                "rm -f out; (cat first.jsonl; until grep -qs position_m out; do sleep 0.1; done; "
+                "cat second.jsonl) | afield live jsonl:- --emit poses >out"),
+            200);
+}
+
 TEST(LogFile, IsPlayedAtItsOwnTimesAndEnds) {
   const ScratchFolder folder;
   std::string log;
