@@ -17,6 +17,7 @@ target_sources(afield_io PRIVATE
   ${codec_sources}
   access_key.cc
   connection.cc
+  enet_framing.cc
   enet_transport.cc
   handshake.cc
   match_client.cc

@@ -8,10 +8,12 @@
 #include <cerrno>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/clock.h"
+#include "io/net/enet_framing.h"
 #include "io/net/match_terms.h"
 #include "io/net/wire_bytes.h"
 
@@ -23,6 +25,8 @@ constexpr size_t kEnetPeers = 256;
 constexpr size_t kEnetPeersPerAddress = 128;
 constexpr size_t kEnetWaitingBytes = 256 << 10;
 constexpr int kEnetSocketBytes = 4 << 20;
+// Of datagrams that lead nowhere. The rest wait, so that a flood cannot hold up a tick.
+constexpr uint32_t kMaxStraysAtOnce = 1024;
 // ENet would back off for far longer between its attempts.
 constexpr Duration kRedialAfter = Milliseconds(700);
 constexpr Duration kSweepGap = Milliseconds(500);
@@ -33,10 +37,15 @@ constexpr Duration kServerForgetsAfter = kLongestSilence + Seconds(1);
 ServerAddress AddressOf(const ENetAddress& address) { return {ntohl(address.host), address.port}; }
 ENetAddress AddressOf(const ServerAddress& address) { return {htonl(address.ip), address.port}; }
 
+int DiscardUnlessPlain(ENetHost* host, ENetEvent* /*event*/) {
+  return IsPlainEnetDatagram(WireText({host->receivedData, host->receivedDataLength})) ? 0 : 1;
+}
+
 class EnetHostTransport final : public EnetTransport {
  public:
   EnetHostTransport(ENetHost* host, const ServerAddress& address, bool serving)
       : host_(host), address_(address), serving_(serving) {
+    host->intercept = DiscardUnlessPlain;
     host->maximumPacketSize = kMaxDatagramBytes;
     host->maximumWaitingData = kEnetWaitingBytes;
     host->duplicatePeers = kEnetPeersPerAddress;
@@ -71,7 +80,14 @@ class EnetHostTransport final : public EnetTransport {
 
   bool Receive(Datagram& datagram) override {
     ENetEvent event;
-    while (enet_host_service(host_, &event, 0) > 0) {
+    while (strays_ < kMaxStraysAtOnce) {
+      host_->totalReceivedPackets = 0;
+      if (enet_host_service(host_, &event, 0) <= 0) {
+        // ENet also stops at a datagram that is empty or too long, with others still behind it.
+        if (!IsReadableWithin({})) break;
+        strays_ += std::max<uint32_t>(host_->totalReceivedPackets, 1);
+        continue;
+      }
       if (event.type == ENET_EVENT_TYPE_CONNECT) Welcome(event.peer);
       if (event.type == ENET_EVENT_TYPE_DISCONNECT) Forget(event.peer);
       if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
@@ -83,16 +99,15 @@ class EnetHostTransport final : public EnetTransport {
       }
       enet_packet_destroy(event.packet);
       if (wanted) return true;
+      ++strays_;
     }
+    strays_ = 0;
     Tend();
     return false;
   }
 
   void Wait(Duration longest) override {
-    if (longest <= Duration{} || !enet_list_empty(&host_->dispatchQueue)) return;
-    pollfd socket{.fd = host_->socket, .events = POLLIN};
-    const timespec timeout{longest.ns / kNanosecondsPerSecond, longest.ns % kNanosecondsPerSecond};
-    ppoll(&socket, 1, &timeout, nullptr);
+    if (longest > Duration{} && enet_list_empty(&host_->dispatchQueue)) IsReadableWithin(longest);
   }
 
   void Vouch(PeerId peer) override {
@@ -110,6 +125,12 @@ class EnetHostTransport final : public EnetTransport {
     ENetPeer* peer = nullptr;
     Time vouched{};
   };
+
+  bool IsReadableWithin(Duration longest) const {
+    pollfd socket{.fd = host_->socket, .events = POLLIN};
+    const timespec timeout{longest.ns / kNanosecondsPerSecond, longest.ns % kNanosecondsPerSecond};
+    return ppoll(&socket, 1, &timeout, nullptr) > 0;
+  }
 
   void Welcome(ENetPeer* peer) {
     Forget(peer);
@@ -161,6 +182,7 @@ class EnetHostTransport final : public EnetTransport {
   std::map<PeerId, Link> links_;
   std::map<ENetPeer*, PeerId> ids_;
   PeerId last_id_ = 0;
+  uint32_t strays_ = 0;  // Since Receive last had nothing.
   bool unflushed_ = false;
   ENetPeer* dialled_ = nullptr;
   Time dialled_at_ = now_ - kRedialAfter;

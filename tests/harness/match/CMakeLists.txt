@@ -1,3 +1,3 @@
 afield_test(match THREADED
   SOURCES guards_test.cc join_test.cc loopback_test.cc match_test.cc
-  LIBRARIES afield::harness afield_test_program)
+  LIBRARIES afield::harness afield_test_program enet)

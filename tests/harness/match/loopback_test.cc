@@ -1,6 +1,7 @@
 // A server of the test's own, on a loopback port. The match's time is the test's to advance, so
 // nothing here depends on how busy the machine is.
 #include <arpa/inet.h>
+#include <enet/enet.h>
 
 #include "io/devices/descriptor.h"
 #include "io/net/enet_transport.h"
@@ -48,6 +49,13 @@ class Loopback : public testing::Test {
 
   std::unique_ptr<EnetTransport> Dial() {
     return EnetTransport::Dial(listener_->address(), key_).value();
+  }
+  // Beneath ENet.
+  Descriptor DialBare() const {
+    Descriptor bare(socket(AF_INET, SOCK_DGRAM, 0));
+    const sockaddr_in server{AF_INET, htons(listener_->address().port), {htonl(INADDR_LOOPBACK)}};
+    EXPECT_EQ(connect(bare.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server), 0);
+    return bare;
   }
   MatchGuestOptions Spectator() const { return {.client = {.key = key_, .spectator = true}}; }
 
@@ -99,9 +107,7 @@ TEST_F(Loopback, MalformedOversizedRepeatedAndUnauthenticatedPacketsChangeNoHash
   Admit(watcher);
 
   const auto stranger = Dial();
-  const Descriptor bare(socket(AF_INET, SOCK_DGRAM, 0));
-  const sockaddr_in server{AF_INET, htons(listener_->address().port), {htonl(INADDR_LOOPBACK)}};
-  ASSERT_EQ(connect(bare.get(), reinterpret_cast<const sockaddr*>(&server), sizeof server), 0);
+  const Descriptor bare = DialBare();
   Random random(1, "noise");
   const auto below = [&random](size_t limit) {
     return static_cast<size_t>(random.Uniform() * static_cast<double>(limit));
@@ -128,6 +134,52 @@ TEST_F(Loopback, MalformedOversizedRepeatedAndUnauthenticatedPacketsChangeNoHash
   EXPECT_EQ(counts.admitted, 1);
   EXPECT_GT(counts.refused, 0);
   EXPECT_GT(counts.datagrams_ignored, kTicks);
+}
+
+TEST_F(Loopback, EmptyAndOversizedDatagramsDelayNothingThatIsBehindThem) {
+  const auto line = Dial();
+  PracticeGuest leaver(game_, *line, clock_, Spectator());
+  Admit(leaver);
+  const Descriptor bare = DialBare();
+  const std::string junk(5000, 'x');
+  for (size_t i = 0; i < 20; ++i)
+    ASSERT_GE(send(bare.get(), junk.data(), i % 2 * junk.size(), 0), 0);
+  leaver.guest.client().Leave();
+  for (int tick = 0; tick < 3 && !host_.server().members().empty(); ++tick) {
+    listener_->Wait(Seconds(10));
+    host_.server().Update();
+  }
+  EXPECT_TRUE(host_.server().members().empty());
+}
+
+TEST_F(Loopback, EnetIsShownNoReliablePacketsOrFragments) {
+  const ENetAddress own{htonl(INADDR_LOOPBACK), 0};
+  const ENetAddress server{htonl(INADDR_LOOPBACK), listener_->address().port};
+  const std::unique_ptr<ENetHost, decltype(&enet_host_destroy)> other(
+      enet_host_create(&own, 1, 1, 0, 0), enet_host_destroy);
+  ENetPeer* peer = enet_host_connect(other.get(), &server, 1, 0);
+  Datagram datagram;
+  ENetEvent event;
+  while (enet_host_service(other.get(), &event, 1) == 0) ASSERT_FALSE(listener_->Receive(datagram));
+  ASSERT_EQ(event.type, ENET_EVENT_TYPE_CONNECT);
+  enet_host_flush(other.get());
+
+  const auto send_packet = [&](const std::string& bytes, uint32_t flags) {
+    ASSERT_EQ(enet_peer_send(peer, 0, enet_packet_create(bytes.data(), bytes.size(), flags)), 0);
+    enet_host_flush(other.get());
+  };
+  peer->mtu = ENET_PROTOCOL_MINIMUM_MTU;
+  send_packet(std::string(1000, 'f'), ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+  send_packet("reliable", ENET_PACKET_FLAG_RELIABLE);
+  send_packet(std::string(1000, 'f'), ENET_PACKET_FLAG_RELIABLE);
+  send_packet("plain", ENET_PACKET_FLAG_UNSEQUENCED);
+  listener_->Wait(Seconds(10));
+  if (!listener_->Receive(datagram)) {
+    listener_->Wait(Seconds(10));
+    ASSERT_TRUE(listener_->Receive(datagram));
+  }
+  EXPECT_EQ(datagram.bytes, "plain");
+  EXPECT_FALSE(listener_->Receive(datagram));
 }
 
 TEST_F(Loopback, APeerThatStopsReadingItsSocketHoldsUpNoTick) {
