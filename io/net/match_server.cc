@@ -269,6 +269,7 @@ class MatchServer::Impl {
       return;
     } else if (connection.SilenceAt(now) > kLongestSilence) {
       Tell(Cat(NameOf(client), " has gone silent, and is dropped"));
+      if (client.player != 0) seats_.at(client.player).Reserve();
       Release(client, Phase::kGone);
     } else if (connection.backlog_bytes() > client.backlog_limit_bytes) {
       Dismiss(client, "the connection is too slow for the match");

@@ -103,7 +103,8 @@ absl::StatusOr<bool> PlayerSeat::Afford(const Payload& payload, Time now) {
   if (IsMeasurement(payload)) return measurements_.Take(now, tokens);
   const auto* command = std::get_if<Command>(&payload);
   if (command != nullptr && !commands_.Take(now)) return false;
-  if (command != nullptr && command->name == "recalibrate") rig_bytes_ += bytes;
+  // Each stream has a copy of the rig, and each copy is patched.
+  if (command != nullptr && command->name == "recalibrate") rig_bytes_ += bytes * streams_.size();
   if (command != nullptr && rig_bytes_ > kMaxRigBytesPerPlayer) {
     return BadInput("one player's rigs are limited to ", kMaxRigBytesPerPlayer, " bytes in all");
   }

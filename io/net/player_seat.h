@@ -33,8 +33,10 @@ class PlayerSeat {
   PlayerSeat(int player, const Secret& ticket) : player_(player), ticket_(ticket) {}
 
   bool BelongsTo(const Secret& ticket) const;
-  // Nothing of theirs has entered the run.
-  bool unused() const { return streams_.empty(); }
+  // Nothing of theirs has entered the run, and they are not expected back.
+  bool unused() const { return streams_.empty() && !reserved_; }
+  // For one who was cut off, and whose machine has already been told its number.
+  void Reserve() { reserved_ = true; }
 
   // Checks the samples, puts them on the run's clock, and passes them on. An error is a reason to
   // expel the sender.
@@ -63,6 +65,7 @@ class PlayerSeat {
   TokenBucket commands_{10, 50};
   TokenBucket all_else_{500, 3000};
   size_t rig_bytes_ = 0;
+  bool reserved_ = false;
 };
 
 }  // namespace afield

@@ -107,6 +107,16 @@ TEST_F(Guards, AClientIsExpelledForPassingALimit) {
   EXPECT_THAT(client.farewell, HasSubstr("far too fast"));
 }
 
+TEST_F(Guards, ARecalibrationCountsOnceForEachStreamThatKeepsIt) {
+  const Value patch = Value::Object{{"name", std::string(40'000, 'x')}};
+  UnrulyClient client(match_);
+  client.Send({Gun(2), {.payload = Command{"recalibrate", patch}}});
+  for (StreamId stream = 1; stream < 30; ++stream) client.Send({Gun(2, stream)});
+  EXPECT_EQ(client.farewell, "");
+  client.Send({{.payload = Command{"recalibrate", patch}}});
+  EXPECT_THAT(client.farewell, testing::HasSubstr("rigs are limited"));
+}
+
 TEST_F(Guards, MeasurementsOverTheRateAreShed) {
   UnrulyClient client(match_);
   client.Send({Gun(2)});
