@@ -49,6 +49,11 @@ class Station final : public Sink {
   Verdict Finish(const PreparedRun& prepared, Value result = {});
   Verdict Finish(const Simulation& simulation, Value result = {});
 
+  // From then on it is the caller who feeds it.
+  StatusDisplay& TakeStatus() {
+    std::erase(parts_, &status_);
+    return status_;
+  }
   std::vector<Sink*> sinks() { return {this}; }
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;

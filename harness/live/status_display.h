@@ -16,6 +16,8 @@ class StatusDisplay final : public Sink {
   explicit StatusDisplay(Announcer& announcer) : announcer_(announcer) {}
 
   void ShowLine() { shows_line_ = true; }
+  // For devices that were started when the run was already under way.
+  void BeginAt(Time time) { began_ = time; }
 
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override {
     return monitor_.OnInputs(tick, samples);
@@ -42,6 +44,7 @@ class StatusDisplay final : public Sink {
   HealthMonitor monitor_;
   std::vector<Told> told_;  // By stream.
   std::string alarm_;
+  Time began_;
   Time review_due_;
   Time line_due_;
 };

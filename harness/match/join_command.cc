@@ -20,6 +20,7 @@ namespace afield {
 namespace {
 
 constexpr Duration kWaitWhileJoining = Milliseconds(2);
+constexpr Duration kSilenceWorthTelling = Seconds(1);
 
 class JoinCommand final : public Subcommand {
  public:
@@ -31,9 +32,17 @@ class JoinCommand final : public Subcommand {
     DeclareLiveFlags(live_, of_live);
     DeclareRunFlags(run_, of_live);
     of_live.Seed(run_.seed);
-    for (const Flag& flag : of_live.list()) {
+    for (Flag flag : of_live.list()) {
+      if (flag.names == "--bot") {
+        flag.help =
+            "A bot aims and fires this player's gun. With no device or window, it walks too.";
+      } else if (flag.names == "--duration") {
+        flag.help = "Leave this long after joining. Default: when the match ends.";
+      } else if (flag.names == "--seed") {
+        flag.help = "Settles this machine's bot and faults. Default: 1.";
+      }
       if (flag.names != "--level" && !flag.names.starts_with("--record"))
-        flags.Custom({}, {}, {}, {}) = flag;
+        flags.Custom({}, {}, {}, {}) = std::move(flag);
     }
     flags.Switch("--spectate", spectate_, "Watch, and do not play.");
     spectator_.Declare(flags);
@@ -47,6 +56,7 @@ class JoinCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_RETURN_IF_ERROR(CheckRoles());
     AFIELD_ASSIGN_OR_RETURN(const ServerAddress address, ServerAddress::Resolve(server_));
+    if (server_.find(':') == server_.npos || server_.starts_with(':')) server_ = address.ToString();
     AFIELD_ASSIGN_OR_RETURN(faults_, ParseFaults(run_.faults, run_.seed));
     AFIELD_ASSIGN_OR_RETURN(MatchGuestOptions options, GuestOptions(call));
     AFIELD_ASSIGN_OR_RETURN(const auto transport, EnetTransport::Dial(address, options.client.key));
@@ -108,11 +118,11 @@ class JoinCommand final : public Subcommand {
 
   absl::StatusOr<ClaimedTicket> Ticket(const ServerAddress& address, Console& console) const {
     if (spectate_) return ClaimedTicket{RandomSecret()};
-    if (!ticket_path_.empty()) return ClaimTicket(ticket_path_, address);
+    if (!ticket_path_.empty()) return ClaimTicket(ticket_path_, address.port);
     const std::string path = DefaultTicketFile();
     absl::StatusOr<ClaimedTicket> ticket = path.empty()
                                                ? BadInput("$HOME is not set. Give --ticket-file.")
-                                               : ClaimTicket(path, address);
+                                               : ClaimTicket(path, address.port);
     if (ticket.ok()) return ticket;
     console.Warning(Cat(ticket.status().message(),
                         " Without a ticket, starting again would make you a new player."));
@@ -128,8 +138,14 @@ class JoinCommand final : public Subcommand {
     const Time epoch = clock_.Now() - (station.clock().Now() - Time{});
     std::vector<std::unique_ptr<Source>> sources = station.TakeSources();
     for (auto& source : sources) source = InMatchTime(std::move(source), guest.client(), epoch);
-    if (!run_.bot.empty())
-      AddBot(guest, station.window() == nullptr && live_.devices.empty(), sources);
+    const bool nobody_here = station.window() == nullptr && live_.devices.empty();
+    if (!run_.bot.empty()) {
+      AddBot(guest, nobody_here, sources);
+    } else if (nobody_here && !spectate_) {
+      station.warner()(
+          "this player has no window, device or bot, and will do nothing. Give a device's URI, "
+          "--bot gun or --spectate.");
+    }
     for (size_t i = 0; i < sources.size(); ++i) {
       guest.Add(WithFaults(std::move(sources[i]), faults_, SeedFor(run_.seed, "faults", i)));
     }
@@ -150,6 +166,9 @@ class JoinCommand final : public Subcommand {
 
   absl::Status Play(Station& station, MatchGuest& guest, Transport& transport) {
     const Time deadline = clock_.Now() + Seconds(live_.duration_s.value_or(kRunSeconds.max));
+    // The match's samples would tell of other people's devices, and not of those that came back.
+    StatusDisplay& status = station.TakeStatus();
+    status.BeginAt(guest.now());
     GameWindow* window = station.window();
     if (spectate_ && window != nullptr) window->Follow(spectator_.player());
     if (spectate_ && (window != nullptr ? window->has_screens() : !live_.view.screen.empty())) {
@@ -167,6 +186,7 @@ class JoinCommand final : public Subcommand {
     Time next_frame;
     while (!guest.ended() && clock_.Now() < deadline) {
       AFIELD_RETURN_IF_ERROR(guest.Update(sinks));
+      AFIELD_RETURN_IF_ERROR(status.OnInputs(guest.simulation().ticks(), guest.own_samples()));
       if (draws_self) own_poses.Take(guest.own_samples(), guest.now());
       if (clock_.Now() >= next_frame) {
         if (!station.Frame(guest.simulation(), guest.now())) break;
@@ -186,6 +206,11 @@ class JoinCommand final : public Subcommand {
            .message =
                Cat("this machine disagreed with the server ", Counted(counts.mismatches, "time"),
                    ". Compare the two sides' files in ", match_.evidence_folder, " with diff.")});
+    }
+    const Duration silence = guest.client().silence();
+    if (!guest.ended() && silence > kSilenceWorthTelling) {
+      station.warner()(Cat("the server had been silent for ", HumanDuration(silence.seconds()),
+                           " when this machine left."));
     }
     station.Say(Cat("Verified ", Counted(counts.verified_ticks, "tick"), " from tick ",
                     counts.first_tick, ", with ", Counted(counts.resyncs, "resync"), "."));

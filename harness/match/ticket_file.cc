@@ -20,7 +20,7 @@ namespace afield {
 namespace {
 
 constexpr size_t kMaxTicketFileBytes = 4096;
-constexpr off_t kTicketsPerServer = 256;
+constexpr off_t kTicketsPerPort = 256;
 
 bool LockByte(const Descriptor& file, off_t offset, int command) {
   struct flock range {};
@@ -69,14 +69,14 @@ std::string DefaultTicketFile() {
   return home != nullptr && *home != '\0' ? Cat(home, "/.local/state/afield/ticket") : "";
 }
 
-absl::StatusOr<ClaimedTicket> ClaimTicket(const std::string& path, const ServerAddress& server) {
+absl::StatusOr<ClaimedTicket> ClaimTicket(const std::string& path, uint16_t port) {
   std::error_code ignored;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
   AFIELD_ASSIGN_OR_RETURN(const std::string secret, ReadOrMakeSecret(path));
   AFIELD_ASSIGN_OR_RETURN(Descriptor file, OpenTicketFile(path));
   // Bytes far beyond the file's end can be locked too.
-  const off_t first = 1 + (off_t{server.ip} << 16 | server.port) * kTicketsPerServer;
-  for (off_t number = 0; number < kTicketsPerServer; ++number) {
+  const off_t first = 1 + off_t{port} * kTicketsPerPort;
+  for (off_t number = 0; number < kTicketsPerPort; ++number) {
     if (!LockByte(file, first + number, F_OFD_SETLK)) continue;
     return ClaimedTicket{DeriveSecret({}, "ticket file", Cat(secret, " ", number)),
                          std::move(file)};

@@ -49,7 +49,10 @@ class MatchClient::Impl {
       AFIELD_RETURN_IF_ERROR(connection ? TakeSealed() : TakeAnswer());
     }
     // Of ticks that come together, only the newest says how late the link is.
-    if (ticks_heard > heard_before) playout.Hear(header->rate.StartOf(ticks_heard), now);
+    if (ticks_heard > heard_before) {
+      playout.Hear(header->rate.StartOf(ticks_heard), now);
+      tick_heard_at = now;
+    }
     playout.AdvanceTo(now);
 
     const bool needs_server = connection && !heard_end_;
@@ -92,6 +95,7 @@ class MatchClient::Impl {
   std::optional<TraceHeader> header;
   int player = 0;
   Tick ticks_heard = 0;
+  std::optional<Time> tick_heard_at;
   bool up_to_date = false;
   std::optional<Checkpoint> checkpoint;
   std::deque<SteppedTick> ticks;
@@ -276,6 +280,9 @@ const TraceHeader* MatchClient::header() const {
 }
 int MatchClient::player() const { return impl_->player; }
 bool MatchClient::connected() const { return impl_->admitted; }
+Duration MatchClient::silence() const {
+  return impl_->now - impl_->tick_heard_at.value_or(impl_->now);
+}
 int64_t MatchClient::reconnections() const { return std::max<int64_t>(impl_->admissions - 1, 0); }
 LinkTraffic MatchClient::traffic() const {
   return impl_->connection ? impl_->connection->traffic() : LinkTraffic{};

@@ -54,6 +54,8 @@ class MatchClient {
   const TraceHeader* header() const;
   int player() const;  // 0 for a spectator.
   bool connected() const;
+  // Since a tick last came, as of the last Update.
+  Duration silence() const;
   int64_t reconnections() const;
   LinkTraffic traffic() const;
 

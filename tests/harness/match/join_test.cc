@@ -90,6 +90,28 @@ TEST_F(JoinTest, AKilledPlayerComesBackAsTheSamePlayer) {
   EXPECT_EQ(At(ResultOf("again"), "final_hash"), At(ResultOf("server"), "final_hash"));
 }
 
+TEST_F(JoinTest, EachMachineIsToldOfItsOwnDevicesEvenAfterComingBack) {
+  ASSERT_THAT(Script(R"sh(
+      serve --level empty
+      start idle join $at --headless
+      idle=$!
+      await idle "will do nothing"
+      start first join $at --headless "nmea://$PWD/unplugged"
+      first=$!
+      await server unplugged
+      kill -INT $first
+      wait $first
+      start again join $at --headless "nmea://$PWD/unplugged"
+      again=$!
+      await again "warning: .*unplugged"
+      kill -INT $server
+      wait $server && wait $again && wait $idle
+      )sh"),
+              Passes());
+  EXPECT_THAT(ContentsOf(sh_.folder.Path("again.err")), HasSubstr("as player2"));
+  EXPECT_THAT(ContentsOf(sh_.folder.Path("idle.err")), Not(HasSubstr("unplugged")));
+}
+
 TEST_F(JoinTest, RefusesAWrongKey) {
   EXPECT_THAT(Script(R"sh(
       serve --level empty

@@ -98,6 +98,31 @@ TEST(Match, OnlyItsTicketTakesASeatBack) {
   EXPECT_THAT(again.error(), HasSubstr("joined again from elsewhere"));
 }
 
+TEST(Match, APlayerWhoIsHeldUpBeforeSendingAnythingKeepsTheirNumber) {
+  PracticeMatch match;
+  PracticeGuest& slow = match.Join();
+  match.each_tick = [&slow] { slow.frozen = slow.guest.ready(); };
+  match.Play(7);
+  ASSERT_THAT(match.log.samples, testing::IsEmpty());
+  const PracticeGuest& next = match.Join();
+  match.Play(1);
+  match.each_tick = nullptr;
+  slow.frozen = false;
+  match.Play(1);
+  EXPECT_EQ(slow.guest.client().reconnections(), 1);
+  EXPECT_EQ(slow.guest.player(), 1);
+  EXPECT_EQ(next.guest.player(), 2);
+}
+
+TEST(Match, AClientKnowsHowLongTheServerHasBeenSilent) {
+  PracticeMatch match("partition@1..100");
+  const MatchClient& client = match.Join().guest.client();
+  match.Play(0.9);
+  EXPECT_LT(client.silence().seconds(), 0.02);
+  match.Play(7.1);
+  EXPECT_NEAR(client.silence().seconds(), 7, 0.02);
+}
+
 TEST(Match, Holds16PlayersAnd32SpectatorsAndTellsTheNextWhyNot) {
   PracticeMatch match;
   for (int i = 0; i < 16; ++i) match.Join();
@@ -208,7 +233,7 @@ TEST(Match, SideMessagesPassBothWaysAndChangeNothing) {
 TEST(TicketFile, GivesEachProgramItsOwnTicketAndAnEndedOnesToTheNext) {
   const ScratchFolder folder;
   const std::string path = folder.Path("state/ticket");
-  const ServerAddress server{0x7f000001, 7777};
+  const uint16_t server = 7777;
   std::optional<ClaimedTicket> first = ClaimTicket(path, server).value();
   const ClaimedTicket second = ClaimTicket(path, server).value();
   const Secret firsts = first->ticket;
