@@ -8,8 +8,10 @@ namespace afield::scan {
 namespace {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
-// A hole is noticed if it takes in one of a lattice of points this far apart.
 constexpr double kProbeSpacingM = 0.025;
+// Where a surface ends, what lies this far beyond it is probed at each step along its rim.
+constexpr double kBeyondRimM = 0.0005;
+constexpr double kRimStepM = 0.005;
 constexpr double kOnEdge = 1e-9;
 
 // Missing if the triangle, with its edges, is not over or under the point.
@@ -26,29 +28,34 @@ inline std::optional<double> HeightAt(const std::array<Vec3, 3>& corners_m, doub
   return Dot(weights, {a.z, b.z, c.z}) / sum;
 }
 
+// The ends of the part of a segment that is over the square.
+inline std::optional<std::array<Vec3, 2>> PartOverSquare(Vec3 start_m, Vec3 end_m, double half_m) {
+  const Vec3 way_m = end_m - start_m;
+  double enters = 0;
+  double leaves = 1;
+  for (const auto& [at_m, by_m] : {std::pair(start_m.x, way_m.x), std::pair(start_m.y, way_m.y)}) {
+    if (by_m == 0) {
+      if (std::abs(at_m) > half_m) return std::nullopt;
+      continue;
+    }
+    const double side_m = std::copysign(half_m, by_m);
+    enters = std::max(enters, (-side_m - at_m) / by_m);
+    leaves = std::min(leaves, (side_m - at_m) / by_m);
+  }
+  if (enters > leaves) return std::nullopt;
+  return std::array{start_m + way_m * enters, start_m + way_m * leaves};
+}
+
 // Gives `take` the corners of the part of a triangle that is over the square, which include its
 // highest and lowest points. They are on the triangle's edges or over the square's corners.
 template <typename Take>
 void ForEachCornerOverSquare(const std::array<Vec3, 3>& corners_m, double half_m,
                              const Take& take) {
   for (size_t to = 0, from = 2; to < 3; from = to++) {
-    const Vec3 start_m = corners_m[from];
-    const Vec3 way_m = corners_m[to] - start_m;
-    double enters = 0;
-    double leaves = 1;
-    for (const auto& [at_m, by_m] :
-         {std::pair(start_m.x, way_m.x), std::pair(start_m.y, way_m.y)}) {
-      if (by_m == 0) {
-        if (std::abs(at_m) > half_m) leaves = -1;
-        continue;
-      }
-      const double side_m = std::copysign(half_m, by_m);
-      enters = std::max(enters, (-side_m - at_m) / by_m);
-      leaves = std::min(leaves, (side_m - at_m) / by_m);
+    if (const auto ends_m = PartOverSquare(corners_m[from], corners_m[to], half_m)) {
+      take(ends_m->front());
+      take(ends_m->back());
     }
-    if (enters > leaves) continue;
-    take(start_m + way_m * enters);
-    take(start_m + way_m * leaves);
   }
   for (const double x_m : {-half_m, half_m}) {
     for (const double y_m : {-half_m, half_m}) {
@@ -94,6 +101,52 @@ class ProbeLattice {
   int64_t half_;  // Points on each side of the middle.
   double spacing_m_;
   std::vector<double> heights_m_;
+};
+
+// The edges of some triangles that, seen from above, have none of them on their other side. Every
+// hole and every step down to another layer lies along these.
+class SurfaceRims {
+ public:
+  explicit SurfaceRims(double half_m) : half_m_(half_m - kBeyondRimM) {}
+
+  void Add(std::array<Vec3, 3> corners_m) {
+    const double turn = Cross(corners_m[1] - corners_m[0], corners_m[2] - corners_m[0]).z;
+    if (turn == 0) return;
+    if (turn < 0) std::swap(corners_m[1], corners_m[2]);
+    for (size_t to = 0, from = 2; to < 3; from = to++) {
+      const Vec3& a = corners_m[from];
+      const Vec3& b = corners_m[to];
+      if (std::min(a.x, b.x) > half_m_ || std::max(a.x, b.x) < -half_m_ ||
+          std::min(a.y, b.y) > half_m_ || std::max(a.y, b.y) < -half_m_) {
+        continue;
+      }
+      edges_.push_back({a.x, a.y, a.z, b.x, b.y, b.z});
+    }
+  }
+
+  // Gives `take` points in the square that are just beyond the rims, until it returns false.
+  template <typename Take>
+  void ForEachPointBeyond(const Take& take) {
+    std::sort(edges_.begin(), edges_.end());
+    for (const auto& [ax, ay, az, bx, by, bz] : edges_) {
+      if (std::binary_search(edges_.begin(), edges_.end(), Edge{bx, by, bz, ax, ay, az})) continue;
+      const auto ends_m = PartOverSquare({ax, ay, 0}, {bx, by, 0}, half_m_);
+      if (!ends_m) continue;
+      const Vec3 start_m = ends_m->front() + Normalized(Vec3{by - ay, ax - bx, 0}) * kBeyondRimM;
+      const Vec3 way_m = ends_m->back() - ends_m->front();
+      const int64_t steps = 1 + SaturatingCast(Length(way_m) / kRimStepM);
+      for (int64_t step = 0; step <= steps; ++step) {
+        if (!take(start_m + way_m * (static_cast<double>(step) / static_cast<double>(steps))))
+          return;
+      }
+    }
+  }
+
+ private:
+  using Edge = std::array<double, 6>;  // Its start and its end, with its triangle on the left.
+
+  double half_m_;
+  std::vector<Edge> edges_;
 };
 
 }  // namespace
@@ -194,6 +247,16 @@ std::optional<double> Prism::RestIn(const Clearing& clearing, double tolerance_m
       ForEachCornerOverSquare(piece.corners_m, half_m_, probe);
     }
   }
+  if (lowest_m < deepest_m) return std::nullopt;
+  // So can a crack, or the tip of a hole.
+  SurfaceRims rims(half_m_);
+  for (const Piece& piece : pieces_) {
+    if (bears(piece)) rims.Add(piece.corners_m);
+  }
+  rims.ForEachPointBeyond([&](Vec3 point_m) {
+    probe({point_m.x, point_m.y, -kUnbounded});
+    return lowest_m >= deepest_m;
+  });
   if (lowest_m < deepest_m) return std::nullopt;
   // On top of every bump if that leaves no wide gap, and otherwise sunk into them.
   return std::min(clearing.from_m, lowest_m + tolerance_m);

@@ -134,6 +134,20 @@ TEST(ScannedRoom, AHoleOrAThinSpikeUnderATileRefusesIt) {
   EXPECT_FALSE(FitUp(room, {1, 0, 0}));
 }
 
+TEST(ScannedRoom, NoTileBridgesACrackButOneLiesAcrossChunksThatOverlap) {
+  Room room;
+  room.Replace(0, Sheet({-2, -2, 0}, {2.03, 0, 0}, {0, 4, 0}));
+  room.Replace(1, Sheet({0.04, -2, 0}, {2, 0, 0}, {0, 4, 0}));
+  EXPECT_FALSE(FitUp(room, {}));
+  EXPECT_TRUE(FitUp(room, {0.14, 0, 0}));
+  // What shows through the crack is 4 cm down, so the tile sinks to within 2.5 cm of it.
+  room.Replace(2, Sheet({-0.5, -2, -0.04}, {1, 0, 0}, {0, 4, 0}));
+  EXPECT_NEAR(FitUp(room, {}).value_or(TilePlace{}).world_from_tile.position_m.z, -0.015, 1e-9);
+  room.Replace(2, {});
+  room.Replace(1, Sheet({0.02, -2, -0.02}, {2, 0, 0}, {0, 4, 0}));
+  EXPECT_TRUE(FitUp(room, {}));
+}
+
 TEST(ScannedRoom, FloorUnderATableCountsAndFloorInACabinetDoesNot) {
   for (uint64_t seed = 1; seed <= 10; ++seed) {
     const SyntheticRoom made =
