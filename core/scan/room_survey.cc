@@ -26,13 +26,24 @@ struct LevelPlane {
   double area_m2 = 0;
 };
 
+// As a bed or a desk is, however much of a small room's floor it hides.
+bool IsCloseUnderCeiling(const LevelPlane& plane, std::span<const LevelPlane> planes) {
+  constexpr double kOverAnyDeskM = 1.3;
+  constexpr double kLowRoomM = 2.2;
+  return std::any_of(planes.begin(), planes.end(), [&plane](const LevelPlane& other) {
+    const double above_m = other.height_m - plane.height_m;
+    return above_m > kOverAnyDeskM && above_m < kLowRoomM && other.area_m2 > plane.area_m2 / 2;
+  });
+}
+
 // The lowest, unless it is the underside of a slab, or a landing or pit beside a much larger one.
 const LevelPlane& FloorAmong(std::span<const LevelPlane> planes) {
   const LevelPlane* floor = planes.data();
   for (const LevelPlane& plane : planes.subspan(1)) {
     const double above_m = plane.height_m - floor->height_m;
     const double times = plane.area_m2 / floor->area_m2;
-    if ((above_m < kThickestSlabM && times > 0.8) || (above_m < kLowestCeilingM && times > 3)) {
+    if ((above_m < kThickestSlabM && times > 0.8) ||
+        (above_m < kLowestCeilingM && times > 3 && !IsCloseUnderCeiling(plane, planes))) {
       floor = &plane;
     }
   }

@@ -88,6 +88,13 @@ TEST(ScannedRoom, TheFloorIsTheTopOfASlabAndNotALandingUnderIt) {
   EXPECT_NEAR(room.floor_m().value_or(9), 0, 1e-4);
 }
 
+TEST(ScannedRoom, ABedThatHidesMostOfTheFloorIsNotTakenForIt) {
+  const Room room =
+      RoomOf({Sheet({0, 0, 0}, {0.6, 0, 0}, {0, 2, 0}), Sheet({0.6, 0, 0.55}, {2, 0, 0}, {0, 2, 0}),
+              Sheet({0, 0, 2.5}, {2.6, 0, 0}, {0, 2, 0})});
+  EXPECT_NEAR(room.floor_m().value_or(9), 0, 1e-4);
+}
+
 TEST(ScannedRoom, ATileFitsOnEachSurfaceWithTheHeadroomThatIsThere) {
   Room room = BareRoom();
   room.Replace(100, Sheet({0, 0, 0.75}, {1, 0, 0}, {0, 1, 0}));
