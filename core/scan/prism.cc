@@ -107,7 +107,7 @@ class ProbeLattice {
 // hole and every step down to another layer lies along these.
 class SurfaceRims {
  public:
-  explicit SurfaceRims(double half_m) : half_m_(half_m - kBeyondRimM) {}
+  explicit SurfaceRims(double half_m) : half_m_(half_m) {}
 
   void Add(std::array<Vec3, 3> corners_m) {
     const double turn = Cross(corners_m[1] - corners_m[0], corners_m[2] - corners_m[0]).z;
@@ -136,8 +136,11 @@ class SurfaceRims {
       const Vec3 way_m = ends_m->back() - ends_m->front();
       const int64_t steps = 1 + SaturatingCast(Length(way_m) / kRimStepM);
       for (int64_t step = 0; step <= steps; ++step) {
-        if (!take(start_m + way_m * (static_cast<double>(step) / static_cast<double>(steps))))
+        const Vec3 at_m =
+            start_m + way_m * (static_cast<double>(step) / static_cast<double>(steps));
+        if (!take(std::clamp(at_m.x, -half_m_, half_m_), std::clamp(at_m.y, -half_m_, half_m_))) {
           return;
+        }
       }
     }
   }
@@ -253,8 +256,8 @@ std::optional<double> Prism::RestIn(const Clearing& clearing, double tolerance_m
   for (const Piece& piece : pieces_) {
     if (bears(piece)) rims.Add(piece.corners_m);
   }
-  rims.ForEachPointBeyond([&](Vec3 point_m) {
-    probe({point_m.x, point_m.y, -kUnbounded});
+  rims.ForEachPointBeyond([&](double x_m, double y_m) {
+    probe({x_m, y_m, -kUnbounded});
     return lowest_m >= deepest_m;
   });
   if (lowest_m < deepest_m) return std::nullopt;

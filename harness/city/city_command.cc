@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "core/base/status_macros.h"
@@ -15,15 +16,42 @@
 namespace afield {
 namespace {
 
+Room RoomOfScan(const std::vector<GeometryChunk>& chunks) {
+  Room room;
+  for (size_t i = 0; i < chunks.size(); ++i) room.Replace(static_cast<int>(i), chunks[i]);
+  return room;
+}
+
+// The usual size, or a smaller one if the floor is so cramped or rough that much would stay bare.
+double TileSizeFor(const Room& room) {
+  constexpr std::array kSizesM{city::kDefaultTileM, 0.1, 0.07};
+  constexpr double kEnoughShare = 0.7;
+  // Smaller tiles over more floor than this might be more than a city holds.
+  constexpr std::ptrdiff_t kMostSpots = 10'000;
+  const RoomGrid grid{kUp * room.floor_m().value_or(0), room.wall_yaw_rad(), kSizesM.front()};
+  const auto fits = [&](GridCell cell, double size_m) {
+    const auto place =
+        room.Fit({{grid.CentreOf(cell), Quat::FromYawPitchRoll(grid.yaw_rad)}, size_m});
+    return place && place->surface == RoomSurface::kFloor;
+  };
+  std::vector<GridCell> spots = room.Cells(grid);
+  std::erase_if(spots, [&](GridCell cell) { return !fits(cell, Room::kSmallestTileM); });
+  if (std::ssize(spots) > kMostSpots) return kSizesM.front();
+  const double most_bare = (1 - kEnoughShare) * static_cast<double>(spots.size());
+  for (const double size_m : kSizesM) {
+    std::erase_if(spots, [&](GridCell cell) { return fits(cell, size_m); });
+    if (static_cast<double>(spots.size()) <= most_bare) return size_m;
+  }
+  return kSizesM.back();
+}
+
 // A headset's origin lies in the room that it scanned, and must stay there for the city to line up
 // with the room. An origin anywhere else means nothing, so play begins in the middle of the floor.
-Vec3 StartIn(const std::vector<GeometryChunk>& chunks) {
+Vec3 StartIn(const std::vector<GeometryChunk>& chunks, const Room& room) {
   constexpr double kMarginM = 0.15;
-  Room room;
   std::vector<Vec3> points_m;
-  for (size_t i = 0; i < chunks.size(); ++i) {
-    room.Replace(static_cast<int>(i), chunks[i]);
-    points_m.insert(points_m.end(), chunks[i].vertices_m.begin(), chunks[i].vertices_m.end());
+  for (const GeometryChunk& chunk : chunks) {
+    points_m.insert(points_m.end(), chunk.vertices_m.begin(), chunk.vertices_m.end());
   }
   bool holds_origin = true;
   Vec3 middle_m;
@@ -74,7 +102,8 @@ class CityCommand final : public Subcommand {
     flags.Number("--scale", "M", {1e-6, 1e6}, scale_m_,
                  "Metres to one of the file's units. Default: 1.");
     flags.Number("--tile", "M", city::kTileRangeM, tile_m_,
-                 Cat("The side of a tile. Default: ", city::kDefaultTileM, "."));
+                 Cat("The side of a tile. Default: ", city::kDefaultTileM,
+                     ", or less on a cramped or rough floor."));
     flags.Seed(seed_);
   }
 
@@ -92,7 +121,7 @@ class CityCommand final : public Subcommand {
 
     const double floor_m = map.floor_m.value_or(0);
     console.Say(Cat(path_, ": ", scan.format, ", with its floor at ",
-                    std::round(floor_m * 1000) / 1000 + 0.0, " m"));
+                    std::round(floor_m * 1000) / 1000 + 0.0, " m and tiles of ", map.tile_m, " m"));
     SayWhatWasBuilt(map, console);
     console.Say(
         Cat("Wrote ", output_, ". Play it with: ", call.program, " live --level ", output_));
@@ -109,12 +138,14 @@ class CityCommand final : public Subcommand {
 
  private:
   Value LevelOf(std::vector<GeometryChunk> chunks) const {
+    const Room room = RoomOfScan(chunks);
     LevelDraft draft{.name = std::filesystem::path(path_).stem().string(),
-                     .start_m = StartIn(chunks)};
+                     .start_m = StartIn(chunks, room)};
     draft.geometry = std::move(chunks);
     Value level = LevelValue(draft);
     level["game"] = "city";
-    level["settings"] = Value::Object{{"tile_m", tile_m_}, {"seed", seed_}};
+    level["settings"] =
+        Value::Object{{"tile_m", tile_m_ ? *tile_m_ : TileSizeFor(room)}, {"seed", seed_}};
     return level;
   }
 
@@ -129,11 +160,11 @@ class CityCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(prepared.run.Play({}));
     CityMap map = watch.Map();
     if (map.full) {
-      return BadInput(path_, ": it has too many places for tiles of ", tile_m_,
+      return BadInput(path_, ": it has too many places for tiles of ", map.tile_m,
                       " m. Give a larger --tile, or check --scale.");
     }
     if (map.tiles.empty()) {
-      return BadInput(path_, ": it has no room for a street of ", tile_m_,
+      return BadInput(path_, ": it has no room for a street of ", map.tile_m,
                       " m tiles. Give a smaller --tile, or check --up and --scale.");
     }
     return map;
@@ -143,7 +174,7 @@ class CityCommand final : public Subcommand {
   std::string output_;
   std::string up_;
   std::optional<double> scale_m_;
-  double tile_m_ = city::kDefaultTileM;
+  std::optional<double> tile_m_;
   uint64_t seed_ = 1;
 };
 

@@ -80,6 +80,7 @@ const CityState& StateOf(const Game& game) { return static_cast<const City&>(gam
 
 GameDefinition CityGame() {
   return {.name = "city",
+          .revision = 2,
           .content_json = CityFiles().front().text,
           .vocabulary = city::CityVocabulary(),
           .create = [](const GameSetup& setup) { return std::make_unique<city::City>(setup); },

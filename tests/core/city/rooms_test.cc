@@ -106,6 +106,14 @@ TEST(GeneratedRoom, RoughGetsASoundCity) {
   }
 }
 
+TEST(GeneratedRoom, NoTileLiesOverTheVeryTipOfAHole) {
+  ExpectSoundCityIn(RoughRoomOptions(39), 39);
+}
+
+TEST(GeneratedRoom, TooNoisyForTheUsualTileGetsASoundCityOfSmallerOnes) {
+  ExpectSoundCityIn({.size_m = {3, 2.5, 2.4}, .furniture = 1, .edge_m = 0.1, .noise_m = 0.02}, 1);
+}
+
 TEST(GeneratedRoom, OtherSizesOfTileAreSoundToo) {
   ExpectSoundCityIn({.size_m = {2.5, 2, 2}, .furniture = 1}, 1, " --tile 0.07");
   ExpectSoundCityIn({.size_m = {6, 5, 2.5}, .furniture = 1, .edge_m = 0.4}, 1, " --tile 0.5");
@@ -132,6 +140,10 @@ TEST_F(CityCommandTest, ItsLevelBuildsTheSameCityUnderAnyRunsSeed) {
   EXPECT_EQ(At(changes[0], "roads_added"), Value(roads));
   EXPECT_EQ(At(changes[0], "buildings_added"), Value(std::ssize(pieces) - roads));
   EXPECT_EQ(shell("afield replay t.mcap --check sync").status, 0);
+}
+
+TEST_F(CityCommandTest, ASmoothFloorKeepsTheUsualTile) {
+  EXPECT_EQ(At(shell("afield city room.obj -o l.json --json").Json(), "tile_m"), Value(0.15));
 }
 
 TEST_F(CityCommandTest, TheSeedDecidesTheCity) {
