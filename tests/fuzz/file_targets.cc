@@ -1,0 +1,165 @@
+// Whole files, through the functions that the commands call.
+#include "io/import/import.h"
+#include "io/import/import_source.h"
+#include "io/rooms/patches.h"
+#include "io/rooms/scan_check.h"
+#include "io/rooms/scan_file.h"
+#include "io/trace/recover.h"
+#include "io/trace/trace_reader.h"
+#include "io/worlds/obj_text.h"
+#include "io/worlds/ply_check.h"
+#include "io/worlds/world_import.h"
+#include "tests/fuzz/edits.h"
+#include "tests/fuzz/text_seeds.h"
+#include "tests/io/trace/example_trace.h"
+#include "tests/support/files.h"
+
+namespace afield {
+namespace {
+
+bool FuzzImport(std::string_view input) {
+  const absl::StatusOr<Import> import =
+      OpenImport({{FileOfInput(input)}}, {}, [](std::string_view /*warning*/) {});
+  if (!import.ok()) return false;
+  auto* source = dynamic_cast<ImportSource*>(import->source.get());
+  std::vector<Sample> samples;
+  for (Time until; source != nullptr && source->has_more(); samples.clear()) {
+    until = until + Seconds(3600);
+    if (!source->Poll(until, samples).ok()) return false;
+  }
+  return true;
+}
+
+FuzzInputs ImportSeeds() {
+  FuzzInputs seeds = SampleLineSeeds();
+  seeds.insert(seeds.end(), {kNmeaSeed, kGpsdSeed, kTumSeed, kCsvSeed, kGpxSeed});
+  seeds = WithRealSeeds(seeds, "walks", ".nmea");
+  seeds = WithRealSeeds(seeds, "vrpn", ".vrpn");
+  return WithRealSeeds(seeds, "mcap", ".mcap", 160'000);
+}
+
+bool FuzzTrace(std::string_view input) {
+  const std::string path = FileOfInput(input);
+  const absl::StatusOr<TraceReader> trace = TraceReader::Open(path);
+  if (!trace.ok()) return false;
+  const TraceSurvey survey = trace->Survey();
+  trace->CheckpointAtOrBefore(survey.ticks / 2);
+  trace->FrameAtOrBefore(survey.ticks / 2);
+  ReadRecords(*trace, {.samples = true, .hashes = true, .from_tick = survey.ticks / 2});
+  if (!RecoverTrace(path, path + ".recovered").ok()) return false;
+  const absl::StatusOr<TraceReader> recovered = TraceReader::Open(path + ".recovered");
+  Require(recovered.ok() && recovered->Verify().empty(), "a recovered trace is good");
+  return true;
+}
+
+FuzzInputs TraceSeeds() {
+  const std::string path = FileOfInput("") + ".seed";
+  Require(WriteTrace(path, ExampleRun(25)).ok(), "the seed is written");
+  const std::string whole = ContentsOf(path);
+  return {whole, whole.substr(0, whole.size() * 2 / 3)};
+}
+
+// The extensions keep inputs from Assimp, which is not ours and runs in a process of its own.
+bool FuzzQuake(std::string_view input) {
+  return ImportWorld({.path = FileOfInput(input, ".map")}).ok();
+}
+
+bool FuzzMap(std::string_view input) {
+  return ImportWorld({.path = FileOfInput(input, ".osm"), .monsters = 1, .items = 1}).ok();
+}
+
+constexpr const char* kQuakeSeed = R"({ "classname" "worldspawn" {
+( -64 -64 -16 ) ( -64 -63 -16 ) ( -64 -64 -15 ) a 0 0 0 1 1
+( -64 -64 -16 ) ( -64 -64 -15 ) ( -63 -64 -16 ) a 0 0 0 1 1
+( -64 -64 -16 ) ( -63 -64 -16 ) ( -64 -63 -16 ) a 0 0 0 1 1
+( 64 64 16 ) ( 64 65 16 ) ( 65 64 16 ) a 0 0 0 1 1
+( 64 64 16 ) ( 65 64 16 ) ( 64 64 17 ) a 0 0 0 1 1
+( 64 64 16 ) ( 64 64 17 ) ( 64 65 16 ) a 0 0 0 1 1 } }
+{ "classname" "info_player_start" "origin" "0 0 40" "angle" "90" }
+{ "classname" "func_door" "angle" "-1" "targetname" "t" "lip" "8" "wait" "3" "speed" "100" {
+( 0 0 16 ) ( 0 1 16 ) ( 0 0 17 ) a [ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1
+( 0 0 16 ) ( 0 0 17 ) ( 1 0 16 ) a [ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1
+( 0 0 16 ) ( 1 0 16 ) ( 0 1 16 ) a [ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1
+( 9 0 16 ) ( 0 0 25 ) ( 0 9 16 ) a [ 0 1 0 0 ] [ 0 0 -1 0 ] 0 1 1 } }
+{ "classname" "item_health" "origin" "-30 0 40" }
+{ "classname" "monster_army" "origin" "30 0 40" "target" "t" "spawnflags" "1" }
+{ "classname" "trigger_relay" "targetname" "t" "delay" "1" })";
+
+constexpr const char* kOsmSeed = R"(<osm version="0.6"><node id="1" lat="49.5" lon="5.9"/>
+<node id="2" lat="49.5" lon="5.9002"/><node id="3" lat="49.5001" lon="5.9001"/>
+<way id="4"><nd ref="1"/><nd ref="2"/><nd ref="3"/><nd ref="1"/><tag k="building" v="yes"/>
+<tag k="height" v="12 m"/></way><relation id="5"><member type="way" ref="4" role="outer"/>
+<tag k="type" v="multipolygon"/><tag k="building" v="yes"/></relation></osm>)";
+
+constexpr const char* kGeoJsonSeed = R"({"type":"FeatureCollection","features":[{"type":"Feature",
+"properties":{"building":"yes","building:levels":"3"},"geometry":{"type":"Polygon",
+"coordinates":[[[5.9,49.5],[5.9002,49.5],[5.9001,49.5001],[5.9,49.5]]]}}]})";
+
+bool FuzzMeshText(std::string_view input) {
+  CheckPly(input, "input").IgnoreError();
+  return CleanObj(input, "input").ok();
+}
+
+// What is done with a scan once Assimp has read it. Each number of a corner is one choice.
+bool FuzzScan(std::string_view input) {
+  FuzzChoices choices(input);
+  const auto number = [&choices] {
+    const size_t choice = choices.Below(1024);
+    return choice < 1000 ? static_cast<double>(choice % 100) / 10
+                         : std::clamp(choices.AwkwardNumber(), -1e5, 1e5);
+  };
+  std::vector<GeometryChunk> chunks(1);
+  for (uint32_t corner = 0; !choices.empty() || corner % 3 != 0; ++corner) {
+    chunks[0].vertices_m.push_back({number(), number(), number()});
+    chunks[0].triangles.push_back(corner);
+  }
+  if (chunks[0].triangles.empty()) return false;
+  const ScanReading reading{
+      .chosen = {kUp, "z"},
+      .others = {{kLeft, "y"}},
+      .unit_option = [](std::string_view name, double /*metres*/) { return std::string(name); }};
+  CheckScan(chunks, reading, [](std::string_view /*warning*/) {}).IgnoreError();
+  size_t corners = 0;
+  for (const GeometryChunk& patch : SplitIntoPatches(chunks, kPatchSideM, "scan")) {
+    corners += patch.triangles.size();
+  }
+  Require(corners <= chunks[0].triangles.size(), "no triangle is in two patches");
+  return true;
+}
+
+// A floor of 4 by 4 m, and part of a wall.
+FuzzInputs ScanSeeds() {
+  std::string seed;
+  for (const int tenths :
+       {0, 0, 0, 40, 0, 0, 40, 40, 0, 0, 0, 0, 40, 40, 0, 0, 40, 0, 0, 0, 0, 0, 40, 0, 0, 0, 25}) {
+    seed += {'\0', static_cast<char>(tenths)};
+  }
+  return {seed};
+}
+
+FuzzInputs MeshSeeds() {
+  FuzzInputs seeds{"o a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 \\\n-1//1\n"};
+  for (const std::string format : {"ascii", "binary_little_endian"}) {
+    seeds.push_back("ply\nformat " + format +
+                    " 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                    "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                    "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  }
+  return seeds;
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> FileTargets() {
+  return {{"import", FuzzImport, ImportSeeds},
+          {"trace", FuzzTrace, TraceSeeds},
+          {"quake", FuzzQuake, [] { return FuzzInputs{kQuakeSeed}; }},
+          {"map", FuzzMap,
+           [] {
+             return FuzzInputs{kOsmSeed, kGeoJsonSeed};
+           }},
+          {"mesh", FuzzMeshText, MeshSeeds},
+          {"scan", FuzzScan, ScanSeeds}};
+}
+
+}  // namespace afield
