@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "afield/restored_state.h"
 #include "afield/state.h"
 #include "core/base/text.h"
 
@@ -48,6 +49,10 @@ std::string Role::ToString() const { return Cat("player", player, "/", part); }
 void Role::Visit(StateVisitor& state) {
   state.Field("player", player);
   state.Field("part", part);
+  if (state.restoring() && (player < 1 || player > kMaxPlayers)) {
+    RefuseRestoredState(state);
+    player = 1;
+  }
 }
 
 }  // namespace afield

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "afield/restored_state.h"
 #include "core/base/text.h"
 #include "core/base/words.h"
 
@@ -16,6 +17,7 @@ class StateReader final : public StateVisitor {
       : StateVisitor(Purpose::kRestore), rest_(words) {}
 
   bool consumed_exactly() const { return sound_ && rest_.empty(); }
+  void Refuse() { sound_ = false; }
 
  private:
   void OnWord(Kind kind, uint64_t& word) override {
@@ -123,6 +125,10 @@ bool RestoreState(std::span<const uint64_t> words, const StateList& list) {
   StateReader reader(words);
   list(reader);
   return reader.consumed_exactly();
+}
+
+void RefuseRestoredState(StateVisitor& state) {
+  if (auto* reader = dynamic_cast<StateReader*>(&state)) reader->Refuse();
 }
 
 std::vector<StateField> DescribeState(const StateList& list) {

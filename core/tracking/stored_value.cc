@@ -1,9 +1,12 @@
 #include "core/tracking/stored_value.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "afield/restored_state.h"
 
 namespace afield {
 namespace {
@@ -71,6 +74,13 @@ void VisitValue(StateVisitor& state, std::string_view name, Value& value) {
   if (!state.restoring() && !value.is_null()) Flatten(value, "", 0, nodes);
   state.Field(name, nodes);
   if (!state.restoring()) return;
+  // Far beyond what any reader of JSON lets through, and far within the stack.
+  constexpr uint32_t kDeepestNode = 1000;
+  if (std::any_of(nodes.begin(), nodes.end(),
+                  [](const StoredNode& node) { return node.depth > kDeepestNode; })) {
+    RefuseRestoredState(state);
+    nodes.clear();
+  }
   size_t next = 0;
   value = nodes.empty() ? Value() : Unflatten(nodes, next);
 }

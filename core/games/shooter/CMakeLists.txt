@@ -30,6 +30,7 @@ target_sources(afield_core PRIVATE
   shots.cc
   stance.cc
   state.cc
+  state_check.cc
   steering.cc
   targets.cc
   terrain.cc

@@ -1,5 +1,6 @@
 #include "core/games/shooter/shooter.h"
 
+#include "afield/restored_state.h"
 #include "core/base/embedded_file.h"
 #include "core/games/shooter/damage.h"
 #include "core/games/shooter/guns.h"
@@ -15,6 +16,7 @@
 #include "core/games/shooter/scanned_room.h"
 #include "core/games/shooter/shots.h"
 #include "core/games/shooter/stance.h"
+#include "core/games/shooter/state_check.h"
 #include "core/games/shooter/steering.h"
 #include "core/games/shooter/vocabulary.h"
 
@@ -102,7 +104,9 @@ class Shooter final : public Game {
 
   void Visit(StateVisitor& state) override {
     state_.Visit(state);
-    if (state.restoring()) FollowGeometry();
+    if (!state.restoring()) return;
+    if (!FitsRules(state_, rules_)) RefuseRestoredState(state);
+    FollowGeometry();
   }
 
   View ViewOf(const World& world) const { return {world, rules_, state_}; }
