@@ -10,6 +10,8 @@ namespace afield {
 namespace {
 
 constexpr size_t kMostMistakesShown = 10;
+// Of a list that is read item by item: each may become an entity, a chunk or a rule.
+constexpr size_t kMostListItems = 100'000;
 
 std::string MemberPath(const std::string& parent, std::string_view key) {
   if (key.empty() || key.find_first_of(".[] ") != key.npos) return Cat(parent, "[\"", key, "\"]");
@@ -61,6 +63,9 @@ struct ValueReader::Shared {
     std::vector<Mistake> misspelt;
     std::vector<Mistake> unknown;
     std::vector<std::string> meant_paths;
+
+    // Far more than are shown, so that a misspelling is still found among keys that are unknown.
+    bool AreEnough() const { return misspelt.size() + unknown.size() > 100 * kMostMistakesShown; }
   };
 
   void Fail(size_t node, std::string_view message) {
@@ -87,9 +92,9 @@ struct ValueReader::Shared {
 
   void FindStrays(const Value& value, const std::string& path, Strays& strays) {
     const Use& use = uses[&value];
-    if (use.unchecked) return;
+    if (use.unchecked || strays.AreEnough()) return;
     if (const Value::Array* items = value.array()) {
-      for (size_t i = 0; i < items->size(); ++i) {
+      for (size_t i = 0; i < items->size() && !strays.AreEnough(); ++i) {
         const Value& item = (*items)[i];
         if (item.array() != nullptr || item.object() != nullptr) {
           FindStrays(item, Cat(path, "[", i, "]"), strays);
@@ -203,6 +208,8 @@ std::vector<double> ValueReader::Numbers(Range range) const {
   for (const Value& item : *items) {
     if (IsNumberIn(item, range)) {
       numbers.push_back(*item.number());
+    } else if (shared_->mistakes.size() > kMostMistakesShown) {
+      numbers.push_back(Harmless(range));
     } else {
       const size_t node = shared_->Add(&item, Cat(path(), "[", numbers.size(), "]"));
       numbers.push_back(ValueReader(shared_, node).Number(range));
@@ -255,7 +262,11 @@ Pose ValueReader::Placement() const {
 
 std::vector<ValueReader> ValueReader::Items() const {
   std::vector<ValueReader> items;
-  if (const Value::Array* array = Peek().array()) {
+  const Value::Array* array = Peek().array();
+  if (array != nullptr && array->size() > kMostListItems) {
+    Fail(Cat("has ", array->size(), " items, and the limit is ", kMostListItems,
+             ". Leave some out."));
+  } else if (array != nullptr) {
     for (const Value& item : *array) {
       items.push_back({shared_, shared_->Add(&item, Cat(path(), "[", items.size(), "]"))});
     }

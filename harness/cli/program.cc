@@ -1,6 +1,7 @@
 #include "harness/cli/program.h"
 
 #include <algorithm>
+#include <new>
 
 #include "absl/strings/str_format.h"
 #include "afield/main.h"
@@ -70,6 +71,16 @@ absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
   return BadInput("\"", word, "\" is not a command. ", SuggestName(word, known));
 }
 
+// An input that is within every limit can still be too much for a small machine.
+absl::StatusOr<Verdict> DispatchWithinMemory(const Invocation& call) {
+  try {
+    return Dispatch(call);
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError(
+        "there is not enough memory for this input. Use a smaller one, or allow more memory.");
+  }
+}
+
 }  // namespace
 
 int RunProgram(const GameCatalog& games, std::span<const std::string> words, Console& console) {
@@ -77,7 +88,7 @@ int RunProgram(const GameCatalog& games, std::span<const std::string> words, Con
   if (call.arguments.empty()) call.arguments.emplace_back("afield");
   call.program = call.arguments[0];
   call.arguments[0].erase(0, call.program.rfind('/') + 1);
-  const absl::StatusOr<Verdict> verdict = Dispatch(call);
+  const absl::StatusOr<Verdict> verdict = DispatchWithinMemory(call);
   const absl::Status status = verdict.ok() ? console.Flush() : verdict.status();
   if (status.ok()) return static_cast<int>(*verdict);
   const std::string message(status.message());

@@ -10,6 +10,10 @@
 namespace afield {
 namespace {
 
+// One small file can be named again and again.
+constexpr size_t kMostAssetFiles = 256;
+constexpr size_t kMostAssetTriangles = 500'000;
+
 struct AssetFile {
   std::string name;
   std::string path;
@@ -56,6 +60,10 @@ absl::StatusOr<std::vector<AssetFile>> ListAssetFiles(const Document& level) {
                      in["scale"].NumberOr(1, {1e-6, 1e3}), in.Placement(),
                      in["tinted"].FlagOr(false)});
   }
+  if (files.size() > kMostAssetFiles) {
+    root["assets"].Fail(Cat("names ", files.size(), " files, and the limit is ", kMostAssetFiles,
+                            ". Leave some out."));
+  }
   AFIELD_RETURN_IF_ERROR(root.Finish());
   return files;
 }
@@ -65,7 +73,8 @@ absl::StatusOr<std::vector<AssetFile>> ListAssetFiles(const Document& level) {
 absl::Status ResolveAssetFiles(Document& level) {
   if (level.path.empty() || level.value.Find("assets") == nullptr) return absl::OkStatus();
   AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetFile> files, ListAssetFiles(level));
-  const ConfinedFolder folder(level.path);
+  const ConfinedFolder folder(level.path, "level");
+  size_t triangle_count = 0;
   for (const AssetFile& file : files) {
     const auto read = [&]() -> absl::StatusOr<ImportedWorld> {
       AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetTriangle> triangles,
@@ -75,6 +84,11 @@ absl::Status ResolveAssetFiles(Document& level) {
     absl::StatusOr<ImportedWorld> model = ImportInIsolation(read, file.path, 0);
     if (!model.ok()) {
       return BadInput(level.origin, ": assets.", file.name, ".file: ", model.status().message());
+    }
+    triangle_count += model->level["colours"].array()->size() / 3;
+    if (triangle_count > kMostAssetTriangles) {
+      return BadInput(level.origin, ": assets: the models have more than the limit of ",
+                      kMostAssetTriangles, " triangles in all. Simplify them, or leave some out.");
     }
     level.value["assets"][file.name] = std::move(model->level);
   }

@@ -1,13 +1,11 @@
 #include "io/assets/model_file.h"
 
-#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <stb_image.h>
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
-#include <map>
 #include <memory>
 
 #include "absl/strings/match.h"
@@ -15,43 +13,13 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/text_encoding.h"
+#include "io/worlds/confined_files.h"
 #include "io/worlds/obj_text.h"
 
 namespace afield {
 namespace {
 
 constexpr size_t kMostTriangles = 100'000;
-
-// Assimp's only way to files. It goes on without one that is refused, so the refusal is kept.
-class ConfinedFiles : public Assimp::IOSystem {
- public:
-  ConfinedFiles(const ConfinedFolder& folder, std::string path, std::string bytes)
-      : folder_(folder), files_{{std::move(path), std::move(bytes)}} {}
-
-  const absl::Status& refusal() const { return refusal_; }
-
-  bool Exists(const char* path) const override { return Load(path) != nullptr; }
-  char getOsSeparator() const override { return '/'; }
-  Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
-    const std::string* bytes = Load(path);
-    if (bytes == nullptr) return nullptr;
-    return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(bytes->data()),
-                                      bytes->size());
-  }
-  void Close(Assimp::IOStream* stream) override { delete stream; }
-
- private:
-  const std::string* Load(const std::string& path) const {
-    if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-    absl::StatusOr<std::string> bytes = folder_.Read(path);
-    refusal_.Update(bytes.status());
-    return bytes.ok() ? &(files_[path] = *std::move(bytes)) : nullptr;
-  }
-
-  const ConfinedFolder& folder_;
-  mutable std::map<std::string, std::string> files_;
-  mutable absl::Status refusal_;
-};
 
 // A material's colour, as it is to be shown.
 class Skin {

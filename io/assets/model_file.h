@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/world/level_assets.h"
-#include "io/assets/confined_folder.h"
+#include "io/worlds/confined_folder.h"
 
 namespace afield {
 

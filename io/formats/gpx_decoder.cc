@@ -18,6 +18,11 @@
 namespace afield {
 namespace {
 
+// Expat holds every open element, and the whole of an unfinished tag or comment.
+constexpr int kDeepestGpxElement = 64;
+constexpr size_t kLongestGpxMarkup = size_t{1} << 20;
+constexpr size_t kGpxPieceBytes = size_t{64} << 10;
+
 // In lower case, without the prefix of its namespace.
 std::string LocalName(std::string_view name) { return Lowered(name.substr(name.rfind(':') + 1)); }
 
@@ -52,7 +57,7 @@ class GpxDecoder final : public Decoder {
     }
     begun_ = begun_ || !bytes.empty();
     while (!bytes.empty() && !stopped_) {
-      const std::string_view piece = bytes.substr(0, std::numeric_limits<int>::max() / 2);
+      const std::string_view piece = bytes.substr(0, kGpxPieceBytes);
       bytes.remove_prefix(piece.size());
       AFIELD_RETURN_IF_ERROR(Parse(piece, out));
     }
@@ -80,11 +85,18 @@ class GpxDecoder final : public Decoder {
 
   absl::Status Parse(std::string_view piece, Readings& out) {
     out_ = &out;
-    if (XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), 0) ==
-        XML_STATUS_OK) {
-      return absl::OkStatus();
-    }
+    unfinished_bytes_ += piece.size();
+    const bool parsed =
+        XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), 0) == XML_STATUS_OK;
+    const bool too_long = unfinished_bytes_ > kLongestGpxMarkup;
+    if (parsed && !too_long) return absl::OkStatus();
     stopped_ = true;
+    if (!ended_ && (too_long || depth_ > kDeepestGpxElement)) {
+      return BadInput(report_.Where(Line()), ": ",
+                      too_long ? "a tag or comment is longer than the limit of 1 MiB"
+                               : Cat("elements nest more than ", kDeepestGpxElement, " deep"),
+                      ". Export the track again.");
+    }
     if (!ended_) {
       return BadInput(report_.Where(Line()),
                       ": the XML is broken: ", XML_ErrorString(XML_GetErrorCode(parser_.get())),
@@ -97,6 +109,8 @@ class GpxDecoder final : public Decoder {
   }
 
   void OnStart(const std::string& name, const char** attributes) {
+    unfinished_bytes_ = 0;
+    if (++depth_ > kDeepestGpxElement) XML_StopParser(parser_.get(), XML_FALSE);
     text_.clear();
     if (name == "wpt" || name == "rtept") ++planned_points_;
     if (name != "trkpt") return;
@@ -106,10 +120,13 @@ class GpxDecoder final : public Decoder {
   }
 
   void OnText(std::string_view text) {
+    unfinished_bytes_ = 0;
     if (point_line_ != 0 && text_.size() < 1000) text_ += text;
   }
 
   void OnEnd(const std::string& name) {
+    if (depth_ > kDeepestGpxElement) return;
+    --depth_;
     ended_ = ended_ || name == "gpx";
     if (point_line_ == 0) return;
     if (name == "trkpt") {
@@ -166,6 +183,8 @@ class GpxDecoder final : public Decoder {
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   Readings* out_ = nullptr;  // While the parser runs.
   int64_t lines_before_ = 0;
+  size_t unfinished_bytes_ = 0;  // Fed since expat last told of anything.
+  int depth_ = 0;
   bool begun_ = false;
   bool ended_ = false;
   bool stopped_ = false;

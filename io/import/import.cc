@@ -11,6 +11,7 @@
 #include "io/import/plan_files.h"
 #include "io/import/rig_entries.h"
 #include "io/import/timeline.h"
+#include "io/trace/trace_records.h"
 
 namespace afield {
 namespace {
@@ -128,6 +129,13 @@ absl::StatusOr<Import> OpenImport(const ImportOptions& options, const Value& rig
   WarnOfLeapSeconds(plans, clocks, warn);
   const Duration max_gap = Seconds(options.max_gap_s);
   const Timeline timeline = PlanTimeline(clocks, max_gap, warn);
+  if (timeline.duration >= kMaxTraceDuration) {
+    constexpr double kDayS = 86'400;
+    return BadInput(clocks.front().path, ": the run would last ",
+                    std::round(timeline.duration.seconds() / kDayS), " days, and the limit is ",
+                    kMaxTraceDuration.seconds() / kDayS,
+                    ". Check --time-unit, lower --max-gap, or split the recording.");
+  }
   import.duration = timeline.duration;
   AFIELD_ASSIGN_OR_RETURN(import.source, streams.MakeSource(timeline, max_gap));
   return import;

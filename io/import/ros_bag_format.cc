@@ -47,6 +47,10 @@ class BagRecording final : public Recording {
       decoder_.report().warnings.push_back(Cat(file.path, ": bytes ", loss.begin_byte, " to ",
                                                loss.end_byte, " are lost: ", loss.cause, "."));
     }
+    if (!damage.empty()) {
+      decoder_.report().why_empty = Cat("none of its samples can be read: ", damage.front().cause,
+                                        ". Copy the bag again, or record it with smaller chunks.");
+    }
     cursor_.reset();
     return ++file_ < bag_->size();
   }

@@ -13,6 +13,17 @@ namespace {
 
 constexpr size_t kMaxJsonDepth = 64;
 constexpr uint64_t kMaxJsonBytes = uint64_t{256} << 20;
+// A value of two bytes takes forty in a tree. This is enough for two million triangles.
+constexpr ptrdiff_t kMaxJsonValues = 10'000'000;
+// Members are found by looking at each.
+constexpr size_t kMaxJsonKeys = 10'000;
+
+// Quick enough to do before a tree takes any memory. It counts those within text too.
+bool HasTooManyValues(std::string_view text) {
+  const auto begins_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
+  return std::ssize(text) > kMaxJsonValues &&
+         std::count_if(text.begin(), text.end(), begins_value) > kMaxJsonValues;
+}
 
 // Lets the tree builder know how far the parser has read, which it is otherwise not told.
 class CountingIterator {
@@ -60,6 +71,10 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   bool key(string_t& name) override {
     if (!open_.back().keys.insert(name).second) {
       problem_ = Cat("the key \"", name, "\" is given twice in one object. Remove one of them.");
+      return false;
+    }
+    if (open_.back().members.size() == kMaxJsonKeys) {
+      problem_ = Cat("an object has more than the limit of ", kMaxJsonKeys, " keys. Split it.");
       return false;
     }
     open_.back().members.push_back({name, Value()});
@@ -132,6 +147,10 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
 }  // namespace
 
 absl::StatusOr<Value> ParseJson(std::string_view text, std::string_view origin) {
+  if (HasTooManyValues(text)) {
+    return BadInput(origin, ": has more than the limit of ", kMaxJsonValues,
+                    " values. Split it, or simplify its geometry.");
+  }
   const std::string utf8 = ToUtf8(text);
   TreeBuilder builder;
   size_t read = 0;

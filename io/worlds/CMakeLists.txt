@@ -10,6 +10,8 @@ target_sources(afield_io PRIVATE
   building.cc
   child_process.cc
   chunk_builder.cc
+  confined_files.cc
+  confined_folder.cc
   geojson_reader.cc
   isolated_import.cc
   level_draft.cc

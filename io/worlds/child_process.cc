@@ -5,12 +5,25 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <fstream>
 #include <string_view>
 
 namespace afield {
 namespace {
+
+// Beyond what it has already, of which a sanitizer reserves terabytes.
+void LimitNewMemory() {
+  constexpr uint64_t kMostNewBytes = uint64_t{4} << 30;
+  uint64_t pages = 0;
+  rlimit space{};
+  if (!(std::ifstream("/proc/self/statm") >> pages) || getrlimit(RLIMIT_AS, &space) != 0) return;
+  const uint64_t present_bytes = pages * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+  space.rlim_cur = std::min<uint64_t>(space.rlim_cur, present_bytes + kMostNewBytes);
+  setrlimit(RLIMIT_AS, &space);
+}
 
 // Being noexcept keeps an exception from unwinding into the copy of the parent's stack.
 [[noreturn]] void WorkAndExit(const std::function<std::string()>& work, uint64_t cpu_limit_s,
@@ -19,6 +32,7 @@ namespace {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CPU, &cpu);
   setrlimit(RLIMIT_CORE, &no_core);
+  LimitNewMemory();
   const std::string result = work();
   for (std::string_view rest = result; !rest.empty();) {
     const ssize_t written = write(output, rest.data(), rest.size());

@@ -36,8 +36,9 @@ absl::StatusOr<ImportedWorld> ImportInIsolation(
   const std::optional<std::string> text =
       InChildProcess([&import] { return Pack(import()); }, cpu_limit_s);
   if (!text) {
-    return BadInput(path, ": the mesh reader crashed or did not finish, so the file is probably ",
-                    "damaged. Export it again, as OBJ or glTF if you can.");
+    return BadInput(path,
+                    ": the mesh reader crashed, or ran out of time or memory, so the file is ",
+                    "probably damaged. Export it again, as OBJ or glTF if you can.");
   }
   AFIELD_ASSIGN_OR_RETURN(Value packed, ParseJson(*text, path));
   if (const Value* error = packed.Find("error")) return BadInput(*error->text());

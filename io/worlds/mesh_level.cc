@@ -1,7 +1,5 @@
 #include "io/worlds/mesh_level.h"
 
-#include <assimp/DefaultIOSystem.h>
-#include <assimp/MemoryIOWrapper.h>
 #include <assimp/commonMetaData.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
@@ -15,28 +13,14 @@
 #include "core/base/text.h"
 #include "io/worlds/bounds.h"
 #include "io/worlds/chunk_builder.h"
+#include "io/worlds/confined_files.h"
 #include "io/worlds/obj_text.h"
 
 namespace afield {
 namespace {
 
-// Serves one file from memory, and those that it refers to from the disk.
-class FileFromMemory : public Assimp::DefaultIOSystem {
- public:
-  FileFromMemory(std::string path, std::string_view text) : path_(std::move(path)), text_(text) {}
-
-  bool Exists(const char* path) const override {
-    return path == path_ || DefaultIOSystem::Exists(path);
-  }
-  Assimp::IOStream* Open(const char* path, const char* mode) override {
-    if (path != path_) return DefaultIOSystem::Open(path, mode);
-    return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(text_.data()), text_.size());
-  }
-
- private:
-  std::string path_;
-  std::string_view text_;
-};
+constexpr size_t kMostMeshTriangles = 2'000'000;
+constexpr size_t kMostMeshParts = 100'000;
 
 Colour DiffuseColour(const aiMaterial& material) {
   aiColor4D diffuse(0.7F, 0.7F, 0.7F, 1);
@@ -61,6 +45,10 @@ class SceneConverter {
     const std::string format = FormatOf(scene_);
     y_up_ = options_.up.value_or(UsualUpAxis(format)) == UpAxis::kY;
     level_.format = Cat("mesh (", format, ", ", y_up_ ? "y" : "z", " up)");
+    if (!IsWithinLimits(*scene_.mRootNode)) {
+      return BadInput(options_.path, ": it has more than the limit of ", kMostMeshTriangles,
+                      " triangles or ", kMostMeshParts, " parts. Simplify it, or export a part.");
+    }
     AddNode(*scene_.mRootNode, {});
     if (bounds_m_.empty()) {
       return BadInput(options_.path, ": there is no triangle. If it is a point cloud, make a ",
@@ -78,6 +66,17 @@ class SceneConverter {
   }
 
  private:
+  // A mesh counts each time that a node places it.
+  bool IsWithinLimits(const aiNode& node) {
+    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+      faces_ += scene_.mMeshes[mesh]->mNumFaces;
+    }
+    parts_ += node.mNumMeshes;
+    return faces_ <= kMostMeshTriangles && parts_ <= kMostMeshParts &&
+           std::all_of(node.mChildren, node.mChildren + node.mNumChildren,
+                       [this](const aiNode* child) { return IsWithinLimits(*child); });
+  }
+
   void AddNode(const aiNode& node, const aiMatrix4x4t<double>& scene_from_parent) {
     const aiMatrix4x4t<double> scene_from_node =
         scene_from_parent * static_cast<aiMatrix4x4t<double>>(node.mTransformation);
@@ -127,16 +126,28 @@ class SceneConverter {
   const aiScene& scene_;
   const WorldOptions& options_;
   bool y_up_ = true;
+  size_t faces_ = 0;
+  size_t parts_ = 0;
   Bounds bounds_m_;
   LevelDraft level_;
 };
 
-absl::StatusOr<LevelDraft> ImportScene(Assimp::Importer& importer, const std::string& path,
+absl::StatusOr<LevelDraft> ImportScene(std::string bytes, std::string_view added_extension,
                                        const WorldOptions& options) {
+  const std::string name = Cat(options.path.substr(options.path.rfind('/') + 1), added_extension);
+  const ConfinedFolder folder(options.path, "mesh");
+  Assimp::Importer importer;
+  auto* files = new ConfinedFiles(folder, name, std::move(bytes));
+  importer.SetIOHandler(files);
   const aiScene* scene =
-      importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+      importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
   if (scene != nullptr && scene->mRootNode != nullptr) {
-    return SceneConverter(*scene, options).Convert();
+    AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options).Convert());
+    if (!files->refusal().ok()) level.unsupported.Add("file that is not in the mesh's folder");
+    return level;
+  }
+  if (!files->refusal().ok()) {
+    return BadInput(options.path, ": the mesh cannot be read: ", files->refusal().message());
   }
   const std::string cause = importer.GetErrorString();
   if (cause.starts_with("No suitable reader")) {
@@ -150,19 +161,15 @@ absl::StatusOr<LevelDraft> ImportScene(Assimp::Importer& importer, const std::st
 
 }  // namespace
 
-absl::StatusOr<LevelDraft> MeshLevel(const WorldOptions& options) {
-  Assimp::Importer importer;
-  return ImportScene(importer, options.path, options);
+absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options) {
+  return ImportScene(std::string(bytes), "", options);
 }
 
 absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options) {
-  AFIELD_ASSIGN_OR_RETURN(const std::string clean, CleanObj(text, options.path));
-  // Assimp goes by the extension, and looks for materials beside the file.
-  const std::string path =
-      absl::EndsWithIgnoreCase(options.path, ".obj") ? options.path : options.path + ".obj";
-  Assimp::Importer importer;
-  importer.SetIOHandler(new FileFromMemory(path, clean));
-  return ImportScene(importer, path, options);
+  AFIELD_ASSIGN_OR_RETURN(std::string clean, CleanObj(text, options.path));
+  // Assimp goes by the extension.
+  const bool has_extension = absl::EndsWithIgnoreCase(options.path, ".obj");
+  return ImportScene(std::move(clean), has_extension ? "" : ".obj", options);
 }
 
 }  // namespace afield

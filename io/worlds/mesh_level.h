@@ -9,7 +9,7 @@
 namespace afield {
 
 // The triangles of any file that Assimp reads, turned z-up and scaled but not moved.
-absl::StatusOr<LevelDraft> MeshLevel(const WorldOptions& options);
+absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options);
 // The same for a Wavefront OBJ file, whose `text` is UTF-8 with lines that end in a line feed.
 absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options);
 

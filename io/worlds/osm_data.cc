@@ -99,6 +99,13 @@ MapFeature WayFeature(const OsmData& data, int64_t id, const OsmData::Way& way) 
 
 }  // namespace
 
+absl::Status CheckOsmSize(size_t elements, std::string_view path) {
+  constexpr size_t kMostOsmElements = 5'000'000;
+  if (elements <= kMostOsmElements) return absl::OkStatus();
+  return BadInput(path, ": it has more than the limit of ", kMostOsmElements, " elements. Cut ",
+                  "out the area to play in, as with `osmium extract --bbox`.");
+}
+
 std::vector<MapFeature> FeaturesOf(const OsmData& data) {
   std::vector<MapFeature> features;
   std::set<int64_t> absorbed_ways;

@@ -34,6 +34,9 @@ struct OsmData {
   std::map<int64_t, Relation> relations;
 };
 
+// Refuses a file of too many nodes, ways, relations, tags and references, taken together.
+absl::Status CheckOsmSize(size_t elements, std::string_view path);
+
 // Also reads what JOSM saves, and Overpass's `out geom`.
 absl::StatusOr<OsmData> ReadOsmXml(std::string_view text, std::string_view path);
 bool LooksLikeOsmPbf(std::string_view bytes);

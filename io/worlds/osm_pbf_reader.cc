@@ -2,6 +2,7 @@
 #include <osmium/osm.hpp>
 #include <osmium/thread/pool.hpp>
 
+#include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/worlds/osm_data.h"
 
@@ -16,6 +17,16 @@ MapTags PbfTags(const osmium::OSMObject& object) {
 
 void AddPlace(int64_t id, osmium::Location location, OsmData& data) {
   if (location.valid()) data.places[id] = {location.lat(), location.lon()};
+}
+
+size_t ElementsIn(const osmium::memory::Buffer& buffer) {
+  size_t count = 0;
+  for (const auto& object : buffer.select<osmium::OSMObject>()) count += 1 + object.tags().size();
+  for (const osmium::Way& way : buffer.select<osmium::Way>()) count += way.nodes().size();
+  for (const osmium::Relation& relation : buffer.select<osmium::Relation>()) {
+    count += relation.members().size();
+  }
+  return count;
 }
 
 void AddObjects(const osmium::memory::Buffer& buffer, OsmData& data) {
@@ -52,8 +63,15 @@ absl::StatusOr<OsmData> ReadOsmPbf(std::string_view bytes, std::string_view path
     osmium::thread::Pool pool(1);
     osmium::io::Reader reader(osmium::io::File(bytes.data(), bytes.size(), "pbf"), pool,
                               osmium::io::read_meta::no);
-    while (const osmium::memory::Buffer buffer = reader.read()) AddObjects(buffer, data);
+    size_t elements = 0;
+    while (const osmium::memory::Buffer buffer = reader.read()) {
+      elements += ElementsIn(buffer);
+      AFIELD_RETURN_IF_ERROR(CheckOsmSize(elements, path));
+      AddObjects(buffer, data);
+    }
     reader.close();
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     return BadInput(path, ": the file is damaged after ", data.places.size(), " nodes and ",
                     data.ways.size(), " ways: ", error.what(), ". Download it again.");

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <new>
 #include <pugixml.hpp>
 
+#include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/worlds/osm_data.h"
 #include "io/worlds/text_number.h"
@@ -19,6 +21,7 @@ class OsmXmlReader {
     pugi::xml_document document;
     const pugi::xml_parse_result parsed =
         document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!parsed) {
       const bool at_end = text_.find("</osm>") == text_.npos;
       Fail(parsed.offset, Cat("this is not well-formed XML: ", parsed.description(), ". ",
@@ -124,6 +127,8 @@ class OsmXmlReader {
 }  // namespace
 
 absl::StatusOr<OsmData> ReadOsmXml(std::string_view text, std::string_view path) {
+  const auto marks = static_cast<size_t>(std::count(text.begin(), text.end(), '<'));
+  AFIELD_RETURN_IF_ERROR(CheckOsmSize(marks, path));
   return OsmXmlReader(text, path).Read();
 }
 

@@ -30,6 +30,17 @@ bool HasEveryProperty(const std::vector<std::string>& words, const PlyElement& e
   return at <= words.size();
 }
 
+// Assimp notices a binary file that is cut short, but only once it has made room for all of it.
+absl::Status CheckCounts(const std::vector<PlyElement>& elements, size_t file_bytes,
+                         std::string_view path) {
+  for (const PlyElement& element : elements) {
+    if (element.count >= 0 && element.count <= static_cast<double>(file_bytes)) continue;
+    return BadInput(path, ": the header promises ", element.count, " elements, in a file of ",
+                    file_bytes, " bytes. It is cut short or damaged: copy or export it again.");
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CheckPly(std::string_view bytes, std::string_view path) {
@@ -55,8 +66,7 @@ absl::Status CheckPly(std::string_view bytes, std::string_view path) {
         elements.back().property_is_list.push_back(words[1] == "list");
       }
       in_header = words[0] != "end_header";
-      // Assimp itself notices a binary file that is cut short.
-      if (!in_header && !is_text) return absl::OkStatus();
+      if (!in_header && !is_text) return CheckCounts(elements, bytes.size(), path);
     } else if (const auto element = unread(); element != elements.end()) {
       --element->count;
       if (HasEveryProperty(words, *element)) continue;

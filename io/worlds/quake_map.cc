@@ -13,6 +13,11 @@ namespace {
 constexpr std::string_view kMapSpaces = " \t\n\v\f";
 constexpr std::string_view kMapDelimiters = " \t\n\v\f(){}[]\"/";
 
+constexpr size_t kMostMapEntities = 100'000;
+constexpr size_t kMostBrushes = 100'000;
+// Each face of a brush is cut by every other.
+constexpr size_t kMostBrushFaces = 1024;
+
 class MapParser {
  public:
   MapParser(std::string_view text, std::string_view path) : rest_(text), path_(path) {}
@@ -20,6 +25,10 @@ class MapParser {
   absl::StatusOr<QuakeMap> Parse() {
     while (!Next().empty()) {
       AFIELD_RETURN_IF_ERROR(Expect('{', "to open an entity"));
+      if (map_.entities.size() == kMostMapEntities) {
+        return Error(line_, "there are more than the limit of ", kMostMapEntities,
+                     " entities. Split the map.");
+      }
       AFIELD_RETURN_IF_ERROR(ReadEntity(map_.entities.emplace_back()));
     }
     if (map_.entities.empty()) return Error(1, "the map is empty. Save it again from the editor.");
@@ -88,15 +97,18 @@ class MapParser {
 
   // A backslash escapes a quote only if the line has another, because Windows paths end in one.
   absl::StatusOr<std::string> ReadString() {
-    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    const auto line_has_quote_from = [this](size_t from) {
+      return rest_.substr(std::min(rest_.find_first_of("\"\n", from), rest_.size()))
+          .starts_with('"');
+    };
     std::string text;
-    for (size_t i = 1; i < line.size(); ++i) {
-      if (line[i] == '"') {
+    for (size_t i = 1; i < rest_.size() && rest_[i] != '\n'; ++i) {
+      if (rest_[i] == '"') {
         Skip(i + 1);
         return text;
       }
-      if (line.substr(i).starts_with("\\\"") && line.find('"', i + 2) != line.npos) ++i;
-      text += line[i];
+      if (rest_.substr(i).starts_with("\\\"") && line_has_quote_from(i + 2)) ++i;
+      text += rest_[i];
     }
     return Error(line_, "a quote is not closed. Add the missing \" on this line.");
   }
@@ -133,9 +145,17 @@ class MapParser {
 
   absl::Status ReadBrush(QuakeBrush& brush) {
     brush.line = line_;
+    if (++brushes_ > kMostBrushes) {
+      return Error(line_, "there are more than the limit of ", kMostBrushes,
+                   " brushes. Split the map.");
+    }
     while (!Take('}')) {
       if (Next() != "(") {
         return Unexpected(Cat("a face, or '}' to close the brush of line ", brush.line));
+      }
+      if (brush.faces.size() == kMostBrushFaces) {
+        return Error(brush.line, "the brush has more than the limit of ", kMostBrushFaces,
+                     " faces. Make it of several brushes.");
       }
       QuakeFace& face = brush.faces.emplace_back();
       const int line = line_;
@@ -201,6 +221,7 @@ class MapParser {
   std::string_view rest_;
   std::string_view path_;
   int line_ = 1;
+  size_t brushes_ = 0;
   QuakeMap map_;
 };
 

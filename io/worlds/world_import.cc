@@ -125,7 +125,7 @@ absl::StatusOr<LevelDraft> DraftLevel(WorldFormat format, std::string_view bytes
       return ObjLevel(text, options);
     default:
       AFIELD_RETURN_IF_ERROR(CheckPly(bytes, options.path));
-      return MeshLevel(options);
+      return MeshLevel(bytes, options);
   }
 }
 

@@ -37,7 +37,7 @@ inline constexpr uint64_t kMcapPrefixBytes = 9;  // The opcode and the size.
 inline constexpr uint64_t kMcapDataEndBytes = kMcapPrefixBytes + 4;
 inline constexpr uint64_t kMcapFooterBytes = kMcapPrefixBytes + 20;
 // The most that a chunk may hold, and so the most that one can make a reader allocate.
-inline constexpr uint64_t kMaxMcapBlockBytes = uint64_t{512} << 20;
+inline constexpr uint64_t kMaxMcapBlockBytes = uint64_t{256} << 20;
 
 uint32_t Crc32(std::string_view bytes, uint32_t crc_so_far = 0);
 

@@ -1,4 +1,4 @@
-#include "io/assets/confined_folder.h"
+#include "io/worlds/confined_folder.h"
 
 #include <array>
 #include <climits>
@@ -20,16 +20,17 @@ std::string RealPathOf(const std::string& path) {
 
 }  // namespace
 
-ConfinedFolder::ConfinedFolder(const std::string& level_path)
-    : folder_(RealPathOf(level_path.substr(0, level_path.rfind('/') + 1) + ".")) {
+ConfinedFolder::ConfinedFolder(const std::string& owner_path, std::string owner_kind)
+    : folder_(RealPathOf(owner_path.substr(0, owner_path.rfind('/') + 1) + ".")),
+      owner_kind_(std::move(owner_kind)) {
   if (!folder_.ends_with('/')) folder_ += '/';
 }
 
 absl::StatusOr<std::string> ConfinedFolder::Read(const std::string& path) const {
   const std::string real = path.starts_with('/') ? "" : RealPathOf(folder_ + path);
   if (!real.starts_with(folder_)) {
-    return BadInput("\"", path, "\" is not a file within the level's folder. Put it there or ",
-                    "below, and name it from there.");
+    return BadInput("\"", path, "\" is not a file within the ", owner_kind_,
+                    "'s folder. Put it there or below, and name it from there.");
   }
   return ReadWholeFile(real, kLargestModelBytes);
 }
