@@ -73,7 +73,7 @@ void ResettleMonsters(Match& match) {
 }
 
 void BringItemsWithinReach(Match& match) {
-  if (!match.Every(1) || match.state.items.size() == 0 || !InScannedRoom(match)) return;
+  if (!match.Every(1) || match.state.items.empty() || !InScannedRoom(match)) return;
   std::vector<Vec3> spots_m;
   const auto is_reached = [&spots_m](Vec3 at_m) {
     return std::find(spots_m.begin(), spots_m.end(), at_m) != spots_m.end();
