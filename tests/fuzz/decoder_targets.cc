@@ -59,7 +59,8 @@ bool FuzzNmea(std::string_view input) {
 }
 
 bool FuzzGpsd(std::string_view input) {
-  FeedBothWays(input, [] { return MakeLiveGpsdDecoder("input"); });
+  bool expects_more = false;
+  FeedBothWays(input, [&] { return MakeLiveGpsdDecoder("input", expects_more); });
   return FeedBothWays(input, [] { return MakeGpsdDecoder("input"); });
 }
 
