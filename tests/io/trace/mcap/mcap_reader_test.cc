@@ -158,7 +158,7 @@ TEST_F(McapReading, SkipsAndReportsChunksThatCannotBeRead) {
   const std::string path =
       FileOf(ChannelRecord(1, "/a") + ChunkRecord(1, 1, "bz2", MessageRecord(1, 1, "a")) +
              ChunkRecord(2, 2, "lz4", MessageRecord(1, 2, "b"), uint64_t{1} << 60) +
-             ChunkRecord(3, 3, "lz4", MessageRecord(1, 3, "c"), 400 << 20) +
+             ChunkRecord(3, 3, "lz4", MessageRecord(1, 3, "c"), 200 << 20) +
              ChunkRecord(4, 4, "", MessageRecord(1, 4, "d").substr(0, 20)) +
              ChunkRecord(5, 5, "", MessageRecord(1, 5, "e")));
   EXPECT_THAT(Messages(path), ElementsAre("e"));
