@@ -12,6 +12,8 @@ function(afield_configure target)
   set_property(GLOBAL APPEND PROPERTY AFIELD_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  # An index out of range, as from a forged checkpoint, must stop the program before it does harm.
+  target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
     -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "afield/restored_state.h"
 #include "afield/state.h"
 #include "core/base/text.h"
 
@@ -50,7 +49,7 @@ void Role::Visit(StateVisitor& state) {
   state.Field("player", player);
   state.Field("part", part);
   if (state.restoring() && (player < 1 || player > kMaxPlayers)) {
-    RefuseRestoredState(state);
+    state.Refuse();
     player = 1;
   }
 }

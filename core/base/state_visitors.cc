@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cstring>
 
-#include "afield/restored_state.h"
 #include "core/base/text.h"
 #include "core/base/words.h"
 
@@ -17,7 +16,7 @@ class StateReader final : public StateVisitor {
       : StateVisitor(Purpose::kRestore), rest_(words) {}
 
   bool consumed_exactly() const { return sound_ && rest_.empty(); }
-  void Refuse() { sound_ = false; }
+  void Refuse() override { sound_ = false; }
 
  private:
   void OnWord(Kind kind, uint64_t& word) override {
@@ -125,10 +124,6 @@ bool RestoreState(std::span<const uint64_t> words, const StateList& list) {
   StateReader reader(words);
   list(reader);
   return reader.consumed_exactly();
-}
-
-void RefuseRestoredState(StateVisitor& state) {
-  if (auto* reader = dynamic_cast<StateReader*>(&state)) reader->Refuse();
 }
 
 std::vector<StateField> DescribeState(const StateList& list) {

@@ -6,8 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include "afield/restored_state.h"
-
 namespace afield {
 namespace {
 
@@ -78,7 +76,7 @@ void VisitValue(StateVisitor& state, std::string_view name, Value& value) {
   constexpr uint32_t kDeepestNode = 1000;
   if (std::any_of(nodes.begin(), nodes.end(),
                   [](const StoredNode& node) { return node.depth > kDeepestNode; })) {
-    RefuseRestoredState(state);
+    state.Refuse();
     nodes.clear();
   }
   size_t next = 0;

@@ -3,8 +3,8 @@
 #include <deque>
 #include <map>
 
-#include "afield/sink.h"
 #include "harness/cave/swap_messages.h"
+#include "io/base/sink.h"
 #include "io/net/match_server.h"
 
 namespace afield {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "afield/simulation.h"
-#include "afield/sink.h"
 #include "harness/checks/findings.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "afield/sink.h"
 #include "harness/live/line_outlet.h"
+#include "io/base/sink.h"
 #include "io/base/warn.h"
 #include "io/export/export.h"
 

@@ -5,9 +5,9 @@
 #include <thread>
 #include <vector>
 
-#include "afield/sink.h"
 #include "harness/live/signals.h"
 #include "harness/live/trace_scribe.h"
+#include "io/base/sink.h"
 #include "io/base/warn.h"
 
 namespace afield {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "afield/sink.h"
 #include "afield/source.h"
 #include "harness/run/game_catalog.h"
+#include "io/base/sink.h"
 #include "io/net/match_client.h"
 
 namespace afield {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "afield/simulation.h"
-#include "afield/sink.h"
 #include "core/world/own_poses.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "afield/scene.h"
-#include "afield/sink.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

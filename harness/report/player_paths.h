@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "afield/sink.h"
 #include "harness/report/page_values.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "afield/sink.h"
 #include "core/base/state_visitors.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
-#include "afield/sink.h"
+#include "io/base/sink.h"
 #include "io/sequencer/sequencer.h"
 
 namespace afield {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "afield/simulation.h"
-#include "afield/sink.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "afield/simulation.h"
-#include "afield/sink.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "afield/sink.h"
 #include "core/tracking/rig.h"
+#include "io/base/sink.h"
 #include "io/frontend/draw/snapshot.h"
 
 namespace afield {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "afield/sink.h"
+#include "io/base/sink.h"
 
 namespace afield {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "afield/sink.h"
+#include "io/base/sink.h"
 #include "io/foxglove/foxglove_scene.h"
 #include "io/foxglove/foxglove_schemas.h"
 #include "io/trace/mcap/mcap_writer.h"

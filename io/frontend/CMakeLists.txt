@@ -42,6 +42,7 @@ add_library(afield_frontend STATIC
   window/gamepads.cc
   window/loudspeaker.cc
   window/playback_controls.cc
+  window/sdl_library.cc
   window/steering_keys.cc
   window/window.cc
 )
@@ -52,6 +53,8 @@ afield_embed(afield_frontend BuiltInDisplays "display/builtin/*.json")
 target_include_directories(afield_frontend SYSTEM PRIVATE
   ${AFIELD_GRAPHICS_INCLUDE_DIRS} "${AFIELD_GLM_INCLUDE}")
 target_compile_definitions(afield_frontend PRIVATE EGL_NO_X11)
+# SDL is loaded only for a window: see window/sdl_library.h.
+list(FILTER AFIELD_GRAPHICS_LINK_LIBRARIES EXCLUDE REGEX SDL2)
 target_link_libraries(afield_frontend PUBLIC afield::io
   PRIVATE absl::strings absl::str_format ${AFIELD_GRAPHICS_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 install(TARGETS afield_frontend EXPORT afield)

@@ -1,6 +1,5 @@
 #include "core/games/shooter/shooter.h"
 
-#include "afield/restored_state.h"
 #include "core/base/embedded_file.h"
 #include "core/games/shooter/damage.h"
 #include "core/games/shooter/guns.h"
@@ -105,7 +104,7 @@ class Shooter final : public Game {
   void Visit(StateVisitor& state) override {
     state_.Visit(state);
     if (!state.restoring()) return;
-    if (!FitsRules(state_, rules_)) RefuseRestoredState(state);
+    if (!FitsRules(state_, rules_)) state.Refuse();
     FollowGeometry();
   }
 

@@ -49,6 +49,11 @@ class StateVisitor {
   // The fields are being overwritten from a checkpoint: rebuild derived caches after listing them.
   bool restoring() const { return purpose_ == Purpose::kRestore; }
 
+  // A checkpoint comes from a file or a server, and may hold anything. Call this on being given
+  // values that could not have been saved, such as an index out of range. The restore then fails,
+  // once the remaining fields have been listed. In any other visit it does nothing.
+  virtual void Refuse() {}
+
   // This visit makes one tick's hash, so state that the tick did not write may be left out.
   // Table does that by itself.
   bool written_only() const { return purpose_ == Purpose::kTickHash; }

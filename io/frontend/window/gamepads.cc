@@ -1,8 +1,8 @@
 #include "io/frontend/window/gamepads.h"
 
-#include <SDL.h>
-
 #include <algorithm>
+
+#include "io/frontend/window/sdl_library.h"
 
 namespace afield::frontend {
 namespace {
@@ -10,26 +10,28 @@ namespace {
 // SDL's axes are positive rightward and downward, and ours the other way.
 double Deflection(SDL_GameController* pad, SDL_GameControllerAxis axis) {
   constexpr double kDeadZone = 0.15;
-  const double value = std::clamp(SDL_GameControllerGetAxis(pad, axis) / -32767.0, -1.0, 1.0);
+  const double value =
+      std::clamp(AFIELD_SDL(GameControllerGetAxis)(pad, axis) / -32767.0, -1.0, 1.0);
   return (value - std::clamp(value, -kDeadZone, kDeadZone)) / (1 - kDeadZone);
 }
 
 }  // namespace
 
-Gamepads::Gamepads() : started_(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0) {}
+Gamepads::Gamepads()
+    : started_(CheckSdlLibrary().ok() && AFIELD_SDL(InitSubSystem)(SDL_INIT_GAMECONTROLLER) == 0) {}
 
 Gamepads::~Gamepads() {
-  for (SDL_GameController* pad : pads_) SDL_GameControllerClose(pad);
-  if (started_) SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+  for (SDL_GameController* pad : pads_) AFIELD_SDL(GameControllerClose)(pad);
+  if (started_) AFIELD_SDL(QuitSubSystem)(SDL_INIT_GAMECONTROLLER);
 }
 
 void Gamepads::Take(const SDL_Event& event) {
   if (event.type == SDL_CONTROLLERDEVICEADDED) {
-    SDL_GameController* pad = SDL_GameControllerOpen(event.cdevice.which);
+    SDL_GameController* pad = AFIELD_SDL(GameControllerOpen)(event.cdevice.which);
     if (pad != nullptr && std::count(pads_.begin(), pads_.end(), pad) == 0) pads_.push_back(pad);
   } else if (event.type == SDL_CONTROLLERDEVICEREMOVED) {
-    SDL_GameController* pad = SDL_GameControllerFromInstanceID(event.cdevice.which);
-    if (std::erase(pads_, pad) > 0) SDL_GameControllerClose(pad);
+    SDL_GameController* pad = AFIELD_SDL(GameControllerFromInstanceID)(event.cdevice.which);
+    if (std::erase(pads_, pad) > 0) AFIELD_SDL(GameControllerClose)(pad);
   }
 }
 
@@ -50,7 +52,7 @@ void Gamepads::Rumble(std::span<const HapticPulse> pulses, Time now) {
     const auto strength = static_cast<Uint16>(std::clamp(pulse.strength, 0.0, 1.0) * 0xFFFF);
     const auto length_ms = static_cast<Uint32>(std::clamp(pulse.length.seconds(), 0.0, 5.0) * 1000);
     for (SDL_GameController* pad : pads_)
-      SDL_GameControllerRumble(pad, strength, strength, length_ms);
+      AFIELD_SDL(GameControllerRumble)(pad, strength, strength, length_ms);
   }
   rumbled_until_ = now;
 }

@@ -1,10 +1,9 @@
 #include "io/frontend/window/loudspeaker.h"
 
-#include <SDL.h>
-#include <dlfcn.h>
-
+#include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/frontend/sound/synthesiser.h"
+#include "io/frontend/window/sdl_library.h"
 
 namespace afield::frontend {
 namespace {
@@ -15,7 +14,7 @@ void IgnoreComplaint(const char* /*file*/, int /*line*/, const char* /*function*
 // Where there is no sound card, ALSA would print a page of its own on the way to saying so.
 void HushAlsa() {
   using Handler = void (*)(const char*, int, const char*, int, const char*, ...);
-  void* set = dlsym(RTLD_DEFAULT, "snd_lib_error_set_handler");
+  void* set = FindInSdl("snd_lib_error_set_handler");
   if (set == nullptr) return;
   reinterpret_cast<int (*)(Handler)>(set)(IgnoreComplaint);
 }
@@ -24,10 +23,11 @@ void HushAlsa() {
 
 absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open() {
   const auto failure = [] {
-    return absl::UnavailableError(Cat("there is no sound device (", SDL_GetError(), ")."));
+    return absl::UnavailableError(Cat("there is no sound device (", AFIELD_SDL(GetError)(), ")."));
   };
+  AFIELD_RETURN_IF_ERROR(CheckSdlLibrary());
   HushAlsa();
-  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return failure();
+  if (AFIELD_SDL(InitSubSystem)(SDL_INIT_AUDIO) != 0) return failure();
   std::unique_ptr<Loudspeaker> loudspeaker(new Loudspeaker());
   SDL_AudioSpec wanted{};
   wanted.freq = kSoundRateHz;
@@ -39,21 +39,21 @@ absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open() {
     static_cast<Mixer*>(mixer)->Mix(
         {reinterpret_cast<float*>(bytes), static_cast<size_t>(count) / sizeof(float)});
   };
-  loudspeaker->device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+  loudspeaker->device_ = AFIELD_SDL(OpenAudioDevice)(nullptr, 0, &wanted, nullptr, 0);
   if (loudspeaker->device_ == 0) return failure();
-  SDL_PauseAudioDevice(loudspeaker->device_, 0);
+  AFIELD_SDL(PauseAudioDevice)(loudspeaker->device_, 0);
   return loudspeaker;
 }
 
 Loudspeaker::~Loudspeaker() {
-  if (device_ != 0) SDL_CloseAudioDevice(device_);
-  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+  if (device_ != 0) AFIELD_SDL(CloseAudioDevice)(device_);
+  AFIELD_SDL(QuitSubSystem)(SDL_INIT_AUDIO);
 }
 
 void Loudspeaker::Hear(std::span<const SceneSound> sounds, const Pose& world_from_head, Time now) {
-  SDL_LockAudioDevice(device_);
+  AFIELD_SDL(LockAudioDevice)(device_);
   mixer_.Hear(sounds, world_from_head, now);
-  SDL_UnlockAudioDevice(device_);
+  AFIELD_SDL(UnlockAudioDevice)(device_);
 }
 
 }  // namespace afield::frontend

@@ -1,23 +1,23 @@
 #include "io/frontend/window/window.h"
 
-#include <SDL.h>
-
 #include <string_view>
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/frontend/draw/gl_objects.h"
 #include "io/frontend/window/loudspeaker.h"
+#include "io/frontend/window/sdl_library.h"
 
 namespace afield::frontend {
 namespace {
 
 // With no display, SDL falls back on drivers that show nothing.
 bool HasDisplay() {
-  const char* driver = SDL_GetCurrentVideoDriver();
+  const char* driver = AFIELD_SDL(GetCurrentVideoDriver)();
   if (driver == nullptr) return false;
   const std::string_view name = driver;
-  return SDL_getenv("SDL_VIDEODRIVER") != nullptr || (name != "offscreen" && name != "dummy");
+  return AFIELD_SDL(getenv)("SDL_VIDEODRIVER") != nullptr ||
+         (name != "offscreen" && name != "dummy");
 }
 
 }  // namespace
@@ -26,10 +26,11 @@ Window::Window() = default;
 
 absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& settings,
                                                      const Warn& warn) {
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+  AFIELD_RETURN_IF_ERROR(CheckSdlLibrary());
+  AFIELD_SDL(SetHint)(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  AFIELD_SDL(SetHint)(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
   std::unique_ptr<Window> window(new Window());
-  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || !HasDisplay()) {
+  if (AFIELD_SDL(InitSubSystem)(SDL_INIT_VIDEO) != 0 || !HasDisplay()) {
     return absl::UnavailableError(
         "there is no display to open a window on. Set DISPLAY or WAYLAND_DISPLAY.");
   }
@@ -39,16 +40,16 @@ absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& setti
       return BadInput("this OpenGL driver has no quad-buffered stereo. Use --stereo side-by-side ",
                       "or anaglyph, or left and right on two outputs.");
     }
-    return absl::UnavailableError(Cat("the display has no OpenGL 3.3 (", SDL_GetError(),
+    return absl::UnavailableError(Cat("the display has no OpenGL 3.3 (", AFIELD_SDL(GetError)(),
                                       "). Install its driver, or Mesa, ",
                                       "as with `apt-get install libglx-mesa0 libgl1-mesa-dri`."));
   }
   if (!GlIsSoftware() && !window->Create(settings, true) && !window->Create(settings, false)) {
-    return absl::UnavailableError(Cat("cannot open a window: ", SDL_GetError(), "."));
+    return absl::UnavailableError(Cat("cannot open a window: ", AFIELD_SDL(GetError)(), "."));
   }
-  SDL_GL_SetSwapInterval(1);
-  SDL_ShowWindow(window->window_);
-  SDL_StopTextInput();
+  AFIELD_SDL(GL_SetSwapInterval)(1);
+  AFIELD_SDL(ShowWindow)(window->window_);
+  AFIELD_SDL(StopTextInput)();
   absl::StatusOr<std::unique_ptr<Loudspeaker>> loudspeaker = Loudspeaker::Open();
   if (loudspeaker.ok()) {
     window->loudspeaker_ = *std::move(loudspeaker);
@@ -60,22 +61,22 @@ absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& setti
 
 bool Window::Create(const WindowSettings& settings, bool smooth) {
   Destroy();
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
-    SDL_GL_SetAttribute(channel, 8);
+    AFIELD_SDL(GL_SetAttribute)(channel, 8);
   }
-  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-  SDL_GL_SetAttribute(SDL_GL_STENCIL_SIZE, 8);
-  SDL_GL_SetAttribute(SDL_GL_STEREO, settings.quad_buffered);
-  SDL_GL_SetAttribute(SDL_GL_MULTISAMPLEBUFFERS, smooth);
-  SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, smooth ? 4 : 0);
-  window_ = SDL_CreateWindow(
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_DEPTH_SIZE, 24);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_STENCIL_SIZE, 8);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_STEREO, settings.quad_buffered);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_MULTISAMPLEBUFFERS, smooth);
+  AFIELD_SDL(GL_SetAttribute)(SDL_GL_MULTISAMPLESAMPLES, smooth ? 4 : 0);
+  window_ = AFIELD_SDL(CreateWindow)(
       settings.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, settings.size.width,
       settings.size.height,
       SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-  if (window_ != nullptr) context_ = SDL_GL_CreateContext(window_);
+  if (window_ != nullptr) context_ = AFIELD_SDL(GL_CreateContext)(window_);
   if (context_ == nullptr) return false;
   GLboolean stereo = GL_FALSE;
   glGetBooleanv(GL_STEREO, &stereo);
@@ -83,38 +84,39 @@ bool Window::Create(const WindowSettings& settings, bool smooth) {
 }
 
 void Window::Destroy() {
-  if (context_ != nullptr) SDL_GL_DeleteContext(std::exchange(context_, nullptr));
-  if (window_ != nullptr) SDL_DestroyWindow(std::exchange(window_, nullptr));
+  if (context_ != nullptr) AFIELD_SDL(GL_DeleteContext)(std::exchange(context_, nullptr));
+  if (window_ != nullptr) AFIELD_SDL(DestroyWindow)(std::exchange(window_, nullptr));
 }
 
 Window::~Window() {
   loudspeaker_.reset();
   Destroy();
-  if (SDL_WasInit(SDL_INIT_VIDEO) != 0) SDL_QuitSubSystem(SDL_INIT_VIDEO);
+  if (AFIELD_SDL(WasInit)(SDL_INIT_VIDEO) != 0) AFIELD_SDL(QuitSubSystem)(SDL_INIT_VIDEO);
 }
 
 void Window::Pump(const std::function<void(const SDL_Event&)>& take) {
   SDL_Event event;
-  while (SDL_PollEvent(&event) != 0) {
+  while (AFIELD_SDL(PollEvent)(&event) != 0) {
     const bool pressed = event.type == SDL_KEYDOWN && event.key.repeat == 0;
     const SDL_Keycode key = pressed ? event.key.keysym.sym : SDLK_UNKNOWN;
     closed_ = closed_ || event.type == SDL_QUIT || key == SDLK_ESCAPE;
     if (key == SDLK_F11) {
       const Uint32 full = SDL_WINDOW_FULLSCREEN_DESKTOP;
-      SDL_SetWindowFullscreen(window_, (SDL_GetWindowFlags(window_) & full) != 0 ? 0 : full);
+      AFIELD_SDL(SetWindowFullscreen)
+      (window_, (AFIELD_SDL(GetWindowFlags)(window_) & full) != 0 ? 0 : full);
     }
     take(event);
   }
 }
 
-void Window::CaptureMouse() { SDL_SetRelativeMouseMode(SDL_TRUE); }
+void Window::CaptureMouse() { AFIELD_SDL(SetRelativeMouseMode)(SDL_TRUE); }
 
 void Window::Draw(Renderer& renderer, const Snapshot& snapshot) {
   if (loudspeaker_) {
     loudspeaker_->Hear(snapshot.scene.sounds, snapshot.viewpoint.world_from_head, snapshot.time);
   }
   PictureSize size;
-  SDL_GL_GetDrawableSize(window_, &size.width, &size.height);
+  AFIELD_SDL(GL_GetDrawableSize)(window_, &size.width, &size.height);
   renderer.Draw(snapshot, 0, size);
 }
 
@@ -128,6 +130,6 @@ void Window::Prepare(Renderer& renderer, const Snapshot& snapshot) {
   glFinish();
 }
 
-void Window::Swap() { SDL_GL_SwapWindow(window_); }
+void Window::Swap() { AFIELD_SDL(GL_SwapWindow)(window_); }
 
 }  // namespace afield::frontend

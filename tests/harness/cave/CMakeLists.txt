@@ -1,2 +1,2 @@
-afield_test(cave SOURCES cave_test.cc node_process_test.cc
+afield_test(cave THREADED SOURCES cave_test.cc node_process_test.cc
   LIBRARIES afield::harness afield_test_program)
