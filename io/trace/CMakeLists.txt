@@ -1,5 +1,4 @@
 find_package(FlatBuffers REQUIRED)
-find_package(ZLIB REQUIRED)
 
 file(GLOB schemas CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/schema/*.fbs")
 set(generated_folder "${CMAKE_CURRENT_BINARY_DIR}/generated")
@@ -39,6 +38,7 @@ target_sources(afield_io PRIVATE
   mcap/mcap_writer.cc
   mcap/spill_buffer.cc
   message_walker.cc
+  recent_blocks.cc
   recover.cc
   trace_cursor.cc
   trace_file.cc
@@ -46,5 +46,6 @@ target_sources(afield_io PRIVATE
   trace_reader.cc
   trace_writer.cc)
 # FlatBuffers' builder and verifier are all in its headers.
-# zstd and lz4 go by name, having no CMake package that is the same in Debian and Ubuntu.
-target_link_libraries(afield_io PRIVATE ZLIB::ZLIB zstd lz4)
+# These go by name, having no CMake package that is the same in Debian and Ubuntu. libdeflate is for
+# its CRC, which uses the CPU's instructions where zlib's does not.
+target_link_libraries(afield_io PRIVATE deflate zstd lz4)

@@ -45,10 +45,16 @@ bool MessageWalker::OpenNextBlock() {
   progress_.last_sample.reset();
   const std::vector<McapBlock>& blocks = file_.mcap().layout().blocks;
   if (next_block_ == blocks.size()) return false;
-  block_ = &blocks[next_block_++];
-  const absl::StatusOr<std::string_view> bytes = reader_.Read(*block_);
+  const size_t index = next_block_++;
+  block_ = &blocks[index];
+  borrowed_ = file_.recent_blocks().Find(index);
+  const absl::StatusOr<std::string_view> bytes =
+      borrowed_ ? std::string_view(*borrowed_) : reader_.Read(*block_);
   records_ = McapParser(bytes.value_or(""));
-  if (bytes.ok()) return true;
+  if (bytes.ok()) {
+    if (!borrowed_) file_.recent_blocks().Keep(index, *bytes);
+    return true;
+  }
   if (!damage_) {
     damage_ = {.begin_byte = block_->begin_byte, .cause = std::string(bytes.status().message())};
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -69,6 +70,7 @@ class MessageWalker {
 
   size_t next_block_ = 0;
   const McapBlock* block_ = nullptr;
+  std::shared_ptr<const std::string> borrowed_;  // The block, if another cursor read it first.
   McapParser records_{""};
   Message message_;
   bool is_first_ = true;

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "io/trace/codec/roster.h"
 #include "io/trace/mcap/mcap_file.h"
+#include "io/trace/recent_blocks.h"
 #include "io/trace/trace_loss.h"
 #include "io/trace/trace_records.h"
 
@@ -24,6 +25,7 @@ class TraceFile {
 
   const McapFile& mcap() const { return mcap_; }
   const TraceHeader& header() const { return header_; }
+  RecentBlocks& recent_blocks() const { return recent_blocks_; }
   // See TraceReader::Streams. Without a closing roster, the first call reads the whole file.
   const std::vector<Sample>& Streams() const;
   // Nothing unless the last chunk can be read, and closes a run that reached its end.
@@ -34,6 +36,7 @@ class TraceFile {
  private:
   McapFile mcap_;
   TraceHeader header_;
+  mutable RecentBlocks recent_blocks_;
   mutable std::once_flag streams_found_;
   mutable std::vector<Sample> streams_;
 };

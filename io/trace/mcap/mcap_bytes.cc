@@ -1,16 +1,15 @@
 #include "io/trace/mcap/mcap_bytes.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <utility>
 
 namespace afield {
 
 uint32_t Crc32(std::string_view bytes, uint32_t crc_so_far) {
-  // zlib takes a null pointer as a request for the initial value.
+  // libdeflate takes a null pointer as a request for the initial value.
   if (bytes.empty()) return crc_so_far;
-  return static_cast<uint32_t>(
-      crc32_z(crc_so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+  return libdeflate_crc32(crc_so_far, bytes.data(), bytes.size());
 }
 
 McapMap McapParser::Map() {
