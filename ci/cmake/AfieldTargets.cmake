@@ -36,6 +36,12 @@ function(afield_layer name)
   target_include_directories(afield_${name} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  # At -O2 GCC would leave vector arithmetic, the listing of state and FlatBuffers' checks as calls,
+  # and the filters' small matrices as loops.
+  if(name MATCHES "core|io")
+    target_compile_options(afield_${name} PRIVATE
+      $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=200 -fpeel-loops>)
+  endif()
   afield_add_subfolders()
 endfunction()
 

@@ -74,6 +74,9 @@ void Stepper::WakeWhatIsPushed() const {
     pushed.rigid->forceActivationState(ACTIVE_TAG);
   };
   for (const btPersistentManifold* manifold : world_.manifolds()) {
+    if (!manifold->getBody0()->isKinematicObject() && !manifold->getBody1()->isKinematicObject()) {
+      continue;
+    }
     wake(Body::Of(manifold->getBody0()), Body::Of(manifold->getBody1()));
     wake(Body::Of(manifold->getBody1()), Body::Of(manifold->getBody0()));
   }
