@@ -24,7 +24,8 @@ class Replay {
         report_(report),
         findings_(report.findings),
         recorded_(trace, from),
-        losses_(trace.Verify()) {}
+        // A seek must not cost as much as the file is long. What it does read is still checked.
+        losses_(from > 0 ? std::vector<TraceLoss>() : trace.Verify()) {}
 
   absl::Status Judge(Sink* listener) {
     AFIELD_RETURN_IF_ERROR(ChooseCheck());

@@ -36,6 +36,18 @@ TEST_F(ReplayTest, EachCheckpointLeadsToTheNextInANewProcessWithOtherGarbageOnTh
   }
 }
 
+TEST_F(ReplayTest, ASeekReportsDamageInWhatItPlaysAndReadsNoMore) {
+  Stroll(60);
+  std::string bytes = ContentsOf(sh_.folder.Path("run.mcap"));
+  bytes.replace(bytes.size() * 4 / 10, 2000, 2000, 'x');  // At about 24 s.
+  sh_.folder.Write("bad.mcap", bytes);
+  for (const char* part : {"", "--to 5", "--from 12"}) {
+    EXPECT_THAT(sh_(Cat("afield replay bad.mcap ", part)), Exits(1, "damaged or incomplete"));
+  }
+  EXPECT_EQ(Replayed("bad.mcap --from 45", "final_hash"), Replayed("run.mcap", "final_hash"));
+  EXPECT_THAT(sh_("afield replay bad.mcap --from 45"), Passes());
+}
+
 TEST_F(ReplayTest, AMillimetreInOneSampleFailsAtThatSamplesTick) {
   Stroll();
   Forge("run.mcap", "forged.mcap", nullptr, [](TraceRecord& record) {
