@@ -16,5 +16,8 @@ double exp(double x) { return Exp(x); }
 double log(double x) { return Log(x); }
 double pow(double base, double exponent) { return Pow(base, exponent); }
 
+void* malloc(size_t bytes) { return ::operator new(bytes); }
+void free(void* memory) { ::operator delete(memory); }
+
 }  // namespace bullet
 }  // namespace afield

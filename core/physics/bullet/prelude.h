@@ -49,5 +49,9 @@ double exp(double x);
 double log(double x);
 double pow(double base, double exponent);
 
+// Bullet never checks for null, so these throw std::bad_alloc as the rest of the core does.
+void* malloc(size_t bytes);
+void free(void* memory);
+
 }  // namespace bullet
 }  // namespace afield
