@@ -127,8 +127,9 @@ absl::StatusOr<TakenStream> Take::StreamFor(Half half, const std::optional<Role>
     roles.insert(stream.role.ToString());
   }
   if (able.empty()) {
-    return BadInput(path(), ": no sensor in it gives ", what,
-                    ". Record it again, with the sensor's URI.");
+    return BadInput(path(), ": no sensor in it gives ", what, " through this rig, which does not ",
+                    "reach a bot or a player who joined. Record it on the sensor's own machine, ",
+                    "with the sensor's URI.");
   }
   const Role wanted =
       role.value_or(roles.size() == 1 ? able[0]->role : Role{1, std::string(usual_part)});

@@ -110,8 +110,8 @@ class CityCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     std::optional<UpAxis> up;
     if (!up_.empty()) up = up_ == "y" ? UpAxis::kY : UpAxis::kZ;
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, {&path_, 1}));
     AFIELD_ASSIGN_OR_RETURN(ScanFile scan, ReadScanFile(path_, up, scale_m_));
+    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, scan.input_paths));
     Console& console = call.console;
     for (const std::string& warning : scan.warnings) console.Warning(warning);
     const Value level = LevelOf(std::move(scan.chunks));

@@ -33,15 +33,13 @@ class LevelCommand final : public Subcommand {
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     if (!up_.empty()) options_.up = up_ == "y" ? UpAxis::kY : UpAxis::kZ;
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, {&options_.path, 1}));
     AFIELD_ASSIGN_OR_RETURN(const ImportedWorld world, ImportWorld(options_));
     // A level that its game would refuse is better refused now than in the field.
     if (const Document level{world.level, Cat("the level made of ", options_.path)};
         call.games.GameFor(level).ok()) {
       AFIELD_RETURN_IF_ERROR(PrepareRun(call.games, level, {}, 0).status());
     }
-    AFIELD_RETURN_IF_ERROR(file.Write(ToPrettyJson(world.level)));
-    AFIELD_RETURN_IF_ERROR(file.Commit());
+    AFIELD_RETURN_IF_ERROR(WriteWholeFile(output_, ToPrettyJson(world.level), world.input_paths));
 
     Console& console = call.console;
     console.Say(Cat(options_.path, ": ", world.format));
@@ -49,8 +47,8 @@ class LevelCommand final : public Subcommand {
     for (const std::string& line : world.unsupported)
       console.Warning(Cat(options_.path, ": left out: ", line));
     console.Say(Cat("Wrote ", output_, ": ", Counted(world.triangles, "triangle"), ", ",
-                    Counted(world.buildings, "building"), ", ", Counted(world.monsters, "monster"),
-                    ", ", Counted(world.items, "item")));
+                    world.buildings > 0 ? Counted(world.buildings, "building") + ", " : "",
+                    Counted(world.monsters, "monster"), ", ", Counted(world.items, "item")));
     console.Result(Value::Object{
         {"ok", true},
         {"path", output_},

@@ -1,7 +1,6 @@
 #include "harness/cli/program.h"
 
 #include <algorithm>
-#include <new>
 
 #include "absl/strings/str_format.h"
 #include "afield/main.h"
@@ -9,6 +8,7 @@
 #include "core/base/text.h"
 #include "harness/cli/command_line.h"
 #include "harness/cli/subcommand.h"
+#include "harness/cli/within_memory.h"
 #include "harness/run/recorder.h"
 
 namespace afield {
@@ -26,17 +26,27 @@ std::string Overview(const std::string& name) {
              "Exit status 0 is success, 1 a failed check, and 2 bad usage or input.");
 }
 
-absl::Status SayVersion(const GameCatalog& games, Console& console) {
+// The whole of it is known only once the game has accepted a level.
+std::string RevisionOf(const GameDefinition& game) {
+  std::vector<Document> levels = {{Value::Object{{"afield_level", 1}, {"game", game.name}}}};
+  for (const EmbeddedFile& file : BuiltInLevels()) {
+    absl::StatusOr<Document> level = LoadLevel(std::string(file.name));
+    if (level.ok() && GameOf(*level).value_or("") == game.name) levels.push_back(*std::move(level));
+  }
+  for (Document& level : levels) {
+    const absl::StatusOr<RunSetup> setup = MakeSetup(game, std::move(level), {}, 0);
+    if (!setup.ok()) continue;
+    const auto simulation = Simulation::Create(game, *setup);
+    if (simulation.ok()) return (*simulation)->revision().ToString();
+  }
+  return Cat(game.revision);
+}
+
+void SayVersion(const GameCatalog& games, Console& console) {
   console.Say(Cat("afield ", Version(), ", trace format ", kTraceFormatVersion));
   for (const GameDefinition& game : games.games()) {
-    const Document bare{Value::Object{{"afield_level", 1}, {"game", game.name}}};
-    AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, bare, {}, 0));
-    // A game that needs more of a level still has the revision that it declares.
-    const auto simulation = Simulation::Create(game, setup);
-    console.Say(Cat(game.name, ": revision ",
-                    simulation.ok() ? (*simulation)->revision().ToString() : Cat(game.revision)));
+    console.Say(Cat(game.name, ": revision ", RevisionOf(game)));
   }
-  return absl::OkStatus();
 }
 
 absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
@@ -48,7 +58,7 @@ absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
     return Verdict::kPassed;
   }
   if (word == "--version") {
-    AFIELD_RETURN_IF_ERROR(SayVersion(call.games, call.console));
+    SayVersion(call.games, call.console);
     return Verdict::kPassed;
   }
   std::vector<std::string> known;
@@ -71,16 +81,6 @@ absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
   return BadInput("\"", word, "\" is not a command. ", SuggestName(word, known));
 }
 
-// An input that is within every limit can still be too much for a small machine.
-absl::StatusOr<Verdict> DispatchWithinMemory(const Invocation& call) {
-  try {
-    return Dispatch(call);
-  } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError(
-        "there is not enough memory for this input. Use a smaller one, or allow more memory.");
-  }
-}
-
 }  // namespace
 
 int RunProgram(const GameCatalog& games, std::span<const std::string> words, Console& console) {
@@ -88,7 +88,7 @@ int RunProgram(const GameCatalog& games, std::span<const std::string> words, Con
   if (call.arguments.empty()) call.arguments.emplace_back("afield");
   call.program = call.arguments[0];
   call.arguments[0].erase(0, call.program.rfind('/') + 1);
-  const absl::StatusOr<Verdict> verdict = DispatchWithinMemory(call);
+  const absl::StatusOr<Verdict> verdict = WithinMemory<Verdict>([&call] { return Dispatch(call); });
   const absl::Status status = verdict.ok() ? console.Flush() : verdict.status();
   if (status.ok()) return static_cast<int>(*verdict);
   const std::string message(status.message());

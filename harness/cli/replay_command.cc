@@ -9,6 +9,7 @@
 #include "harness/cli/shard.h"
 #include "harness/cli/subcommand.h"
 #include "harness/cli/trace_search.h"
+#include "harness/cli/within_memory.h"
 #include "io/base/output_file.h"
 
 namespace afield {
@@ -99,8 +100,10 @@ class ReplayCommand final : public Subcommand {
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_RETURN_IF_ERROR(ResolveOptions(call.games));
-    AFIELD_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
-                            FindTraces(places_, call.console.warner()));
+    AFIELD_ASSIGN_OR_RETURN(
+        const std::vector<std::string> paths,
+        FindTraces(places_, options_.update ? TraceUse::kRewrite : TraceUse::kRead,
+                   call.console.warner()));
     for (size_t i = 0; i < paths.size(); ++i) {
       if (shard_.Has(i)) traces_.push_back({paths[i]});
       inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
@@ -148,6 +151,15 @@ class ReplayCommand final : public Subcommand {
     return absl::OkStatus();
   }
 
+  ReplayReport Judge(const GameCatalog& games, const std::string& path, Pulse& pulse) const {
+    absl::StatusOr<ReplayReport> report =
+        WithinMemory<ReplayReport>([&] { return ReplayTrace(games, path, options_, &pulse); });
+    if (report.ok()) return *std::move(report);
+    ReplayReport refused;
+    refused.refusal = Cat(path, ": ", report.status().message());
+    return refused;
+  }
+
   absl::Status JudgeAll(const Invocation& call) {
     using Timed = std::pair<ReplayReport, double>;
     std::vector<bool> finished(traces_.size());
@@ -161,7 +173,7 @@ class ReplayCommand final : public Subcommand {
         traces_.size(), limits_,
         [&](size_t index, Pulse& pulse) {
           const auto start = std::chrono::steady_clock::now();
-          ReplayReport report = ReplayTrace(call.games, traces_[index].path, options_, &pulse);
+          ReplayReport report = Judge(call.games, traces_[index].path, pulse);
           const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
           return Timed(std::move(report), elapsed.count());
         },

@@ -69,8 +69,7 @@ class RobustnessCommand final : public Subcommand {
         .Text("--sensors", "PROFILE", profile_,
               "Whose errors to add: a file, or perfect, is900, rtk, dgps or gps.")
         .required = true;
-    flags.Integer("--runs", {1, 100'000}, options_.runs,
-                  Cat("How often to judge each shot. Default: ", options_.runs, "."));
+    flags.Integer("--runs", {1, 100'000}, options_.runs, "How often to judge each shot.");
     flags.Seed(options_.seed);
   }
 

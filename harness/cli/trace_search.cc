@@ -7,6 +7,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "harness/checks/expectations.h"
+#include "io/base/links.h"
 
 namespace afield {
 namespace {
@@ -49,7 +50,7 @@ absl::Status SearchFolder(const std::filesystem::path& folder, FolderContents& c
 bool IsTraceName(const std::string& path) { return absl::EndsWithIgnoreCase(path, ".mcap"); }
 
 absl::StatusOr<std::vector<std::string>> FindTraces(const std::vector<std::string>& places,
-                                                    const Warn& warn) {
+                                                    TraceUse use, const Warn& warn) {
   namespace fs = std::filesystem;
   std::error_code error;
   std::set<std::string> found;
@@ -62,6 +63,10 @@ absl::StatusOr<std::vector<std::string>> FindTraces(const std::vector<std::strin
     AFIELD_RETURN_IF_ERROR(SearchFolder(place, contents));
     if (contents.traces.empty() && places.size() > 1) warn(Cat(place, ": has no traces (*.mcap)."));
     for (const std::string& trace : contents.traces) {
+      if (use == TraceUse::kRewrite && LeadsOutOf(place, trace)) {
+        return BadInput(trace, ": a link takes it out of ", place, ", so nothing was updated. ",
+                        "Remove the link, or name the traces one by one.");
+      }
       contents.expectations.erase(ExpectationsPathOf(trace));
     }
     for (const std::string& path : contents.expectations) {

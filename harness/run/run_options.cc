@@ -4,6 +4,7 @@
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "io/assets/asset_files.h"
 #include "sim/bots/bot_guns.h"
 #include "sim/faults/fault_source.h"
 #include "sim/scenarios/scenario.h"
@@ -30,7 +31,8 @@ absl::Status LayBotAndFaults(const RunOptions& options, PreparedRun& prepared,
 absl::StatusOr<PreparedRun> PrepareRun(const GameCatalog& games, Document level, Document rig,
                                        uint64_t seed) {
   AFIELD_ASSIGN_OR_RETURN(const GameDefinition* game, games.GameFor(level));
-  std::vector<std::string> paths = {level.path, rig.path};
+  AFIELD_ASSIGN_OR_RETURN(std::vector<std::string> paths, ResolveAssetFiles(level));
+  paths.insert(paths.end(), {level.path, rig.path});
   AFIELD_ASSIGN_OR_RETURN(RunSetup setup, MakeSetup(*game, std::move(level), std::move(rig), seed));
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
   return PreparedRun{std::move(run), game, std::move(paths)};

@@ -26,7 +26,7 @@ void DeclarePlaybackFlags(Flags& flags, PlaybackOptions& options, std::string at
   flags.Number("--video-offset", "S", {-kRunSeconds.max, kRunSeconds.max}, options.video_offset_s,
                "The time in the video at which the run begins.");
   flags.Integer("--player", {0, kMaxPlayers}, options.player,
-                "Whose eyes to look through, or 0 for a view of the whole scene. Default: 1.");
+                "Whose eyes to look through, or 0 for a view of the whole scene.");
   flags.Custom("--eye", "X,Y,Z", "Look from this point instead.",
                [&options](const std::string& text) { return ParsePoint(text, options.eye_m); });
   flags.Custom("--look-at", "X,Y,Z", "What --eye looks at.",
@@ -58,7 +58,7 @@ class ViewCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     DeclarePlaybackFlags(flags, options_.playback, "The time to start from.");
-    flags.Number("--speed", "X", {1.0 / 16, 64}, options_.speed, "How fast to play. Default: 1.");
+    flags.Number("--speed", "X", {1.0 / 16, 64}, options_.speed, "How fast to play.");
     flags.Switch("--paused", options_.paused, "Start paused.");
     flags.Switch("--once", options_.once, "Close the window at the trace's end.");
   }

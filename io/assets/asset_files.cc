@@ -70,8 +70,9 @@ absl::StatusOr<std::vector<AssetFile>> ListAssetFiles(const Document& level) {
 
 }  // namespace
 
-absl::Status ResolveAssetFiles(Document& level) {
-  if (level.path.empty() || level.value.Find("assets") == nullptr) return absl::OkStatus();
+absl::StatusOr<std::vector<std::string>> ResolveAssetFiles(Document& level) {
+  std::vector<std::string> paths;
+  if (level.path.empty() || level.value.Find("assets") == nullptr) return paths;
   AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetFile> files, ListAssetFiles(level));
   const ConfinedFolder folder(level.path, "level");
   size_t triangle_count = 0;
@@ -79,7 +80,7 @@ absl::Status ResolveAssetFiles(Document& level) {
     const auto read = [&]() -> absl::StatusOr<ImportedWorld> {
       AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetTriangle> triangles,
                               ReadModelFile(folder, file.path));
-      return ImportedWorld{Resolved(file, triangles)};
+      return ImportedWorld{.level = Resolved(file, triangles), .input_paths = folder.input_paths()};
     };
     absl::StatusOr<ImportedWorld> model = ImportInIsolation(read, file.path, 0);
     if (!model.ok()) {
@@ -90,9 +91,10 @@ absl::Status ResolveAssetFiles(Document& level) {
       return BadInput(level.origin, ": assets: the models have more than the limit of ",
                       kMostAssetTriangles, " triangles in all. Simplify them, or leave some out.");
     }
+    paths.insert(paths.end(), model->input_paths.begin(), model->input_paths.end());
     level.value["assets"][file.name] = std::move(model->level);
   }
-  return absl::OkStatus();
+  return paths;
 }
 
 }  // namespace afield

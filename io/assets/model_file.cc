@@ -13,6 +13,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/text_encoding.h"
+#include "io/worlds/assimp_error.h"
 #include "io/worlds/confined_files.h"
 #include "io/worlds/obj_text.h"
 
@@ -122,9 +123,7 @@ absl::StatusOr<std::vector<AssetTriangle>> ReadModelFile(const ConfinedFolder& f
                                   aiProcess_PreTransformVertices);
   AFIELD_RETURN_IF_ERROR(files->refusal());
   if (scene != nullptr) return TrianglesIn(*scene, folder, path);
-  const std::string cause = importer.GetErrorString();
-  return BadInput(path, " cannot be read: ", cause.substr(0, cause.find_last_not_of(".\n") + 1),
-                  ". Export it again.");
+  return BadInput(path, " cannot be read: ", ExplainAssimpError(importer.GetErrorString()));
 }
 
 }  // namespace afield

@@ -8,6 +8,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "io/base/input_file.h"
+#include "io/base/links.h"
 #include "io/base/text_encoding.h"
 #include "io/formats/gpsd_decoder.h"
 #include "io/formats/gpx_decoder.h"
@@ -121,6 +122,17 @@ absl::Status RefuseByMagic(const Probe& probe) {
   return absl::OkStatus();
 }
 
+// They are followed, since tools such as git-annex keep recordings that way.
+void WarnOfLinks(const std::string& folder, OpenedInput& input) {
+  std::vector<std::string> paths = input.other_paths;
+  for (const InputPart& part : input.parts) paths.push_back(part.path);
+  for (const std::string& path : paths) {
+    if (!LeadsOutOf(folder, path)) continue;
+    input.warnings.push_back(Cat(path, ": is a link to a file outside the folder, which was read. ",
+                                 "Check it before you share the trace."));
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Probe> Probe::Of(const std::string& path) {
@@ -157,7 +169,9 @@ absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSetting
   AFIELD_RETURN_IF_ERROR(RefuseByMagic(probe));
   for (const ImportFormat& format : kFormats) {
     if (settings.format.empty() ? format.recognises(probe) : format.name == settings.format) {
-      return format.open(probe, settings);
+      AFIELD_ASSIGN_OR_RETURN(OpenedInput input, format.open(probe, settings));
+      if (probe.is_folder) WarnOfLinks(path, input);
+      return input;
     }
   }
   if (probe.is_folder) {

@@ -29,9 +29,10 @@ absl::Status CheckRate(const TrackSurvey& track, const std::string& path) {
       (track.kinds & KindsOf<GnssFix, PoseSample, OrientationSample, ImuSample>()) == track.kinds;
   if (track.count < (is_gnss ? 3 : 10) || !is_sampled) return absl::OkStatus();
   const double span_s = (track.spans.back().last - track.spans.front().first).seconds();
-  if (static_cast<double>(track.count) < span_s * (is_gnss ? 2e3 : 1e5)) return absl::OkStatus();
+  const int most_hz = is_gnss ? 2000 : 100'000;
+  if (static_cast<double>(track.count) < span_s * most_hz) return absl::OkStatus();
   return BadInput(path, ": its times are unusable: ", track.count, " samples lie within ", span_s,
-                  " s. Give their rate with --rate",
+                  " s, and the limit is ", most_hz, " a second. Give their rate with --rate",
                   is_gnss ? "." : ", or the unit with --time-unit.");
 }
 

@@ -55,7 +55,7 @@ absl::StatusOr<std::string> GameOf(const Document& level) {
 
 absl::StatusOr<RunSetup> MakeSetup(const GameDefinition& game, Document level, Document rig,
                                    uint64_t seed) {
-  AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(level));
+  AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(level).status());
   AFIELD_ASSIGN_OR_RETURN(Value content, ParseJson(game.content_json, Cat(game.name, " content")));
   if (const Value* changes = level.value.Find("content");
       changes != nullptr && !changes->is_null()) {

@@ -81,7 +81,8 @@ absl::Status CheckSize(const Extent& extent, const ScanReading& reading, const W
       Cat(reading.path,
           absl::StrFormat(": it is %.3g by %.3g by %.3g m", sides_m[2], sides_m[1], sides_m[0]),
           plain ? ", which no room is. " : ", which is large for a room. ",
-          suits ? Cat("If the file is in ", name, ", give ", reading.unit_option(name, metres))
+          suits ? Cat("If the file is in ", name == "in" ? "inches" : name, ", give ",
+                      reading.unit_option(name, metres))
                 : Cat("Give its unit, as in ", reading.unit_option("cm", 0.01)),
           ".");
   if (plain) return BadInput(message);

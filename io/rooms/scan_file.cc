@@ -18,6 +18,7 @@ absl::StatusOr<RawMesh> ReadRawMesh(const std::string& path) {
   RawMesh mesh{world.format.substr(kBefore.size(), world.format.rfind(',') - kBefore.size())};
   mesh.usual_up = UsualUpAxis(mesh.format);
   mesh.chunks = ReadLevel(ValueReader(world.level, path)).geometry;
+  mesh.input_paths = world.input_paths;
   return mesh;
 }
 
@@ -36,7 +37,8 @@ absl::StatusOr<ScanFile> ReadScanFile(const std::string& path, std::optional<UpA
                             .unit_option = [](std::string_view /*name*/, double metres) {
                               return Cat("--scale ", metres);
                             }};
-  ScanFile file{Cat("mesh (", mesh.format, ", ", y_up ? "y" : "z", " up)"), {}, {}};
+  ScanFile file{
+      Cat("mesh (", mesh.format, ", ", y_up ? "y" : "z", " up)"), {}, {}, mesh.input_paths};
   AFIELD_RETURN_IF_ERROR(CheckScan(mesh.chunks, reading, [&file](std::string_view warning) {
     file.warnings.emplace_back(warning);
   }));

@@ -18,6 +18,7 @@ struct RawMesh {
   std::string format;  // "Wavefront Object"
   UpAxis usual_up = UpAxis::kY;
   std::vector<GeometryChunk> chunks{};
+  std::vector<std::string> input_paths{};
 };
 
 absl::StatusOr<RawMesh> ReadRawMesh(const std::string& path);
@@ -27,6 +28,7 @@ struct ScanFile {
   // Real, in metres with z up, and each a couple of metres across with a name of its own.
   std::vector<GeometryChunk> chunks;
   std::vector<std::string> warnings;
+  std::vector<std::string> input_paths;  // Every file that was read.
 };
 
 // `up` and `scale_m` are --up and --scale, with the defaults of `afield level`. A scan that has no

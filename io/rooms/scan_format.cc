@@ -73,6 +73,7 @@ absl::StatusOr<OpenedInput> OpenMesh(const Probe& probe, const FileSettings& set
   }
   AFIELD_ASSIGN_OR_RETURN(const RawMesh mesh, ReadRawMesh(probe.path));
   OpenedInput input{.format = "mesh", .description = Cat(mesh.format, " mesh")};
+  input.other_paths = mesh.input_paths;
   input.usual_axes = mesh.usual_up == UpAxis::kY ? "opengl" : "enu";
   const ScanReading reading =
       ReadingOf(probe.path, settings.axes.empty() ? input.usual_axes : settings.axes, settings);

@@ -50,7 +50,7 @@ std::optional<TraceHeader> FindHeader(const McapFile& file, std::optional<McapDa
     while (const std::optional<McapMessage> message = TakeMessage(records)) {
       if (KindOfMessage(message->data) != MessageKind::kHeader) continue;
       if (std::optional<TraceHeader> header = decoder.DecodeHeader(message->data)) return header;
-      note("it is malformed");
+      note("it is malformed, or its JSON is past the limits on nesting, keys or values");
     }
   }
   return std::nullopt;

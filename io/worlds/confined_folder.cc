@@ -32,6 +32,7 @@ absl::StatusOr<std::string> ConfinedFolder::Read(const std::string& path) const 
     return BadInput("\"", path, "\" is not a file within the ", owner_kind_,
                     "'s folder. Put it there or below, and name it from there.");
   }
+  input_paths_.push_back(real);
   return ReadWholeFile(real, kLargestModelBytes);
 }
 

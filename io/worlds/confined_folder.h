@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -15,10 +16,13 @@ class ConfinedFolder {
 
   // `path` is from the folder.
   absl::StatusOr<std::string> Read(const std::string& path) const;
+  // Every file that has been read.
+  const std::vector<std::string>& input_paths() const { return input_paths_; }
 
  private:
   std::string folder_;  // With links followed, and a slash at the end.
   std::string owner_kind_;
+  mutable std::vector<std::string> input_paths_;
 };
 
 }  // namespace afield

@@ -15,6 +15,7 @@ std::string Pack(absl::StatusOr<ImportedWorld> world) {
     packed["format"] = world->format;
     packed["unsupported"] = Value::Array(world->unsupported.begin(), world->unsupported.end());
     packed["changed"] = Value::Array(world->changed.begin(), world->changed.end());
+    packed["input_paths"] = Value::Array(world->input_paths.begin(), world->input_paths.end());
   } else {
     packed["error"] = std::string(world.status().message());
   }
@@ -47,6 +48,7 @@ absl::StatusOr<ImportedWorld> ImportInIsolation(
   world.format = *packed["format"].text();
   world.unsupported = UnpackLines(packed["unsupported"]);
   world.changed = UnpackLines(packed["changed"]);
+  world.input_paths = UnpackLines(packed["input_paths"]);
   return world;
 }
 

@@ -36,6 +36,7 @@ struct LevelDraft {
   int64_t buildings = 0;
   Remarks unsupported{};
   Remarks changed{};
+  std::vector<std::string> input_paths{};  // The files that it named, none to be overwritten.
 };
 
 // A shooter level, as docs/levels.md describes. Chunks with no triangle are left out.

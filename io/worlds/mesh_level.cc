@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
+#include "io/worlds/assimp_error.h"
 #include "io/worlds/bounds.h"
 #include "io/worlds/chunk_builder.h"
 #include "io/worlds/confined_files.h"
@@ -144,6 +145,7 @@ absl::StatusOr<LevelDraft> ImportScene(std::string bytes, std::string_view added
   if (scene != nullptr && scene->mRootNode != nullptr) {
     AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options).Convert());
     if (!files->refusal().ok()) level.unsupported.Add("file that is not in the mesh's folder");
+    level.input_paths = folder.input_paths();
     return level;
   }
   if (!files->refusal().ok()) {
@@ -154,9 +156,7 @@ absl::StatusOr<LevelDraft> ImportScene(std::string bytes, std::string_view added
     return BadInput(options.path, ": this is not a Quake map, OpenStreetMap XML or PBF, GeoJSON, ",
                     "a level, or a mesh such as OBJ, glTF, PLY, STL or FBX. Export one of those.");
   }
-  return BadInput(options.path,
-                  ": the mesh cannot be read: ", cause.substr(0, cause.find_last_not_of(".\n") + 1),
-                  ". Export it again.");
+  return BadInput(options.path, ": the mesh cannot be read: ", ExplainAssimpError(cause));
 }
 
 }  // namespace

@@ -151,7 +151,8 @@ absl::StatusOr<ImportedWorld> Convert(WorldFormat format, std::string_view bytes
                        .format = draft.format,
                        .buildings = draft.buildings,
                        .unsupported = draft.unsupported.Lines(),
-                       .changed = draft.changed.Lines()};
+                       .changed = draft.changed.Lines(),
+                       .input_paths = draft.input_paths};
 }
 
 absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options) {
@@ -227,6 +228,7 @@ absl::Status CheckScale(std::optional<double> scale_m) {
 absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options) {
   AFIELD_RETURN_IF_ERROR(CheckOptionValues(options));
   AFIELD_ASSIGN_OR_RETURN(ImportedWorld world, ReadWorld(options));
+  world.input_paths.push_back(options.path);
   Reanchor(options, world.level);
   CountContents(world);
   return world;

@@ -51,6 +51,7 @@ struct ImportedWorld {
   std::vector<std::string> unsupported;
   // The same for what was replaced, moved or assumed.
   std::vector<std::string> changed;
+  std::vector<std::string> input_paths{};  // Every file that was read, none to be overwritten.
 };
 
 // Of a mesh whose format has this name.

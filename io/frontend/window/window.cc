@@ -29,6 +29,11 @@ absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& setti
   AFIELD_RETURN_IF_ERROR(CheckSdlLibrary());
   AFIELD_SDL(SetHint)(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   AFIELD_SDL(SetHint)(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+  // Wayland's library prints an error if it is tried with no place to look for a display.
+  if (AFIELD_SDL(getenv)("XDG_RUNTIME_DIR") == nullptr &&
+      AFIELD_SDL(getenv)("WAYLAND_DISPLAY") == nullptr) {
+    AFIELD_SDL(SetHint)(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
+  }
   std::unique_ptr<Window> window(new Window());
   if (AFIELD_SDL(InitSubSystem)(SDL_INIT_VIDEO) != 0 || !HasDisplay()) {
     return absl::UnavailableError(

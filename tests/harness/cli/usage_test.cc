@@ -10,9 +10,21 @@ using UsageTest = CliTest;
 TEST_F(UsageTest, EveryCommandHasHelpWithAnExampleAndAPlaceInTheManual) {
   const std::string manual = ContentsOf(InSourceTree("docs/commands.md"));
   for (const SubcommandEntry& entry : Subcommands()) {
-    EXPECT_THAT(sh_(Cat("afield ", entry.name, " --help")),
-                Exits(0, Cat("Example:\n  afield ", entry.name)));
+    const Outcome help = sh_(Cat("afield ", entry.name, " --help"));
+    EXPECT_THAT(help, Exits(0, Cat("Example:\n  afield ", entry.name)));
+    EXPECT_THAT(help.out, Not(testing::ContainsRegex("Default:\\s+[0-9.]+\\s+Default:")));
     EXPECT_THAT(manual, HasSubstr(Cat("`", entry.name)));
+  }
+}
+
+TEST_F(UsageTest, TheVersionGivesEachGamesRevisionAsItsTracesHaveIt) {
+  const std::string version = sh_("afield --version").out;
+  for (const char* name : {"patrol", "hammer-glass", "spheres", "city", "party"}) {
+    const TraceReader trace =
+        TraceReader::Open(InSourceTree(Cat("traces/", name, ".mcap"))).value();
+    const TraceHeader& header = trace.header();
+    EXPECT_THAT(version,
+                HasSubstr(Cat(header.setup.game, ": revision ", header.revision.ToString())));
   }
 }
 

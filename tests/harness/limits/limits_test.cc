@@ -136,6 +136,17 @@ TEST_F(Limits, RunningOutOfMemoryWithinTheLimitsIsARefusalToo) {
   EXPECT_EQ(sh_("ls").out, "big\n");
 }
 
+TEST_F(Limits, RunningOutOfMemoryInBulletOrInAJobIsARefusalToo) {
+  EXPECT_THAT(
+      Play("\"entities\": [" +
+           Numbered(R"({"class": "crate", "name": "a#", "position_m": [3, 0, 0]})", 1500) + "]"),
+      IsRefused("not enough memory"));
+  EXPECT_EQ(sh_("ls").out, "a.json\n");
+  Stroll(1);
+  EXPECT_THAT(Capped("replay run.mcap --level a.json"),
+              IsRefused("run.mcap: there is not enough memory"));
+}
+
 TEST_F(Limits, LevelsOfAbsurdCountsRatesAndExtents) {
   EXPECT_THAT(
       Play("\"entities\": [" + Numbered(R"({"class": "grunt", "name": "a#"})", 300'000) + "]"),
@@ -163,6 +174,19 @@ TEST_F(Limits, ATracesLevelHasTheSameLimits) {
     header.setup.level["entities"] = Value::Array(100'001, Value::Object{{"class", "dog"}});
   });
   EXPECT_THAT(Capped("replay crowd.mcap"), IsRefused("the limit is 100000"));
+  Forge("run.mcap", "deep.mcap", [](TraceHeader& header) {
+    for (int depth = 0; depth < 300; ++depth)
+      header.setup.level = Value::Object{{"a", header.setup.level}};
+  });
+  EXPECT_THAT(Capped("replay deep.mcap"), IsRefused("limits on nesting"));
+}
+
+TEST_F(Limits, ALogThatIsTooFast) {
+  std::string log;
+  for (int row = 0; row < 100; ++row) log += Cat(row, " 0 0 1.7 0 0 0 1\n");
+  sh_.folder.Write("fast.txt", log);
+  EXPECT_THAT(Capped("import fast.txt --time-unit us -o out.mcap"),
+              IsRefused("limit is 100000 a second"));
 }
 
 TEST_F(Limits, CompressionBombs) {

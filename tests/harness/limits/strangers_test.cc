@@ -52,6 +52,47 @@ TEST_F(Strangers, AMaterialOutsideTheFolderIsLeftOut) {
   EXPECT_THAT(sh_("afield level gift/a.obj -o a.json"), Exits(0, "not in the mesh's folder"));
 }
 
+TEST_F(Strangers, AFileThatAMeshOrALevelNamesIsNeverOverwritten) {
+  const std::string material = "newmtl a\nKd 0.25 0 0\n";
+  sh_.folder.Write("a.mtl", material);
+  sh_.folder.Write("a.obj",
+                   "mtllib a.mtl\nv -2 0 -2\nv -2 0 2\nv 2 0 2\nv 2 0 -2\nv -2 2.5 -2\n"
+                   "v 2 2.5 -2\nusemtl a\nf 1 2 3 4\nf 1 4 6 5\n");
+  sh_.folder.Write(
+      "a.json",
+      R"({"afield_level": 1, "game": "shooter", "assets": {"grunt": {"file": "a.obj"}}})");
+  for (const std::string command :
+       {"level a.obj -o a.mtl", "city a.obj -o a.mtl", "import a.obj -o a.mtl",
+        "simulate stroll --level a.json -o a.mtl", "simulate stroll --level a.json -o a.obj"}) {
+    EXPECT_THAT(sh_("afield " + command), Exits(2, "is also an input")) << command;
+  }
+  EXPECT_EQ(sh_("cat a.mtl").out, material);
+}
+
+TEST_F(Strangers, AnUpdateFollowsNoLinkOutOfItsFolder) {
+  Stroll(1);
+  Forge("run.mcap", "own.mcap", [](TraceHeader& header) { header.revision.engine = 0; });
+  ASSERT_THAT(sh_("cp own.mcap before && mkdir gift far && ln -s ../own.mcap gift/a.mcap && ln -s "
+                  ".. far/up"),
+              Passes());
+  EXPECT_THAT(sh_("afield replay gift --update"), Exits(2, "gift/a.mcap: a link takes it out"));
+  EXPECT_THAT(sh_("afield replay far --update"), Exits(2, "a link takes it out of far"));
+  EXPECT_THAT(sh_("afield replay gift && cmp own.mcap before"), Passes());
+  EXPECT_THAT(sh_("afield replay gift/a.mcap --update && ! cmp own.mcap before"), Passes());
+}
+
+TEST_F(Strangers, ALinkOutOfAnImportedFolderIsNamed) {
+  sh_.folder.Write("gift/own.csv",
+                   "time,seconds_elapsed,longitude,latitude\n"
+                   "1704110400000000000,0,20,10\n1704110401000000000,1,20,10\n");
+  const std::string import = " gift/Location.csv && afield import gift -o out.mcap";
+  const Outcome within = sh_("ln -s own.csv" + import);
+  EXPECT_THAT(within, Passes());
+  EXPECT_THAT(within.err, Not(HasSubstr("is a link")));
+  EXPECT_THAT(sh_("mv gift/own.csv . && ln -sf ../own.csv" + import),
+              Exits(0, "Location.csv: is a link to a file outside the folder"));
+}
+
 TEST_F(Strangers, XmlEntitiesReadNoFile) {
   const std::string secret = sh_.folder.Write("private.txt", "123.5");
   const std::string entity = Cat(" [<!ENTITY e SYSTEM \"", secret, "\">]>");
