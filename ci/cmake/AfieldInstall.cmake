@@ -13,7 +13,7 @@ foreach(layer IN ITEMS core io sim harness)
 endforeach()
 install(EXPORT afield NAMESPACE afield:: FILE afieldTargets.cmake DESTINATION "${package_folder}")
 
-write_basic_package_version_file(afieldConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(afieldConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ci/cmake/afieldConfig.cmake "${PROJECT_BINARY_DIR}/afieldConfigVersion.cmake"
   DESTINATION "${package_folder}")
 
