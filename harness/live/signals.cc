@@ -153,7 +153,14 @@ CrashWatch::~CrashWatch() {
 
 bool CrashWatch::dying() { return process_is_dying; }
 
-void CrashWatch::Hold() { ++holding_threads; }
+void CrashWatch::Hold() {
+  // Their handlers wait for this thread, so they must never run on it.
+  sigset_t endings;
+  sigemptyset(&endings);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&endings, signal);
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  ++holding_threads;
+}
 
 void CrashWatch::Release() { --holding_threads; }
 

@@ -94,7 +94,7 @@ TEST_F(GameThatDies, ByHangingEndsAtARepeatedCtrlCAndLeavesTheTraceToo) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     kill(child, SIGINT);
-    usleep(100'000);
+    usleep(2'000);  // So that more come while one is handled, and go to the other threads.
   }
   EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
   EXPECT_THAT(ContentsOf(sh_.folder.Path("err")), HasSubstr("Its recording goes up to that tick"));
