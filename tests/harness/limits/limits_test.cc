@@ -71,8 +71,10 @@ std::string PbfBlob(const std::string& type, const std::string& block) {
 class Limits : public CliTest {
  protected:
   void SetUp() override {
-    // A sanitizer reserves terabytes, and so cannot start.
-    if (Capped("--version").err.find("Sanitizer") != std::string::npos) {
+    // A sanitizer reserves terabytes, and so cannot start. Its options could send that to a file.
+    const Outcome start =
+        sh_("unset ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS; ulimit -v 976562 && afield --version");
+    if (start.err.find("Sanitizer") != std::string::npos) {
       GTEST_SKIP() << "A sanitizer cannot run under a cap on memory.";
     }
   }
