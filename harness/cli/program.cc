@@ -26,20 +26,22 @@ std::string Overview(const std::string& name) {
              "Exit status 0 is success, 1 a failed check, and 2 bad usage or input.");
 }
 
+absl::StatusOr<std::string> RevisionOn(const GameDefinition& game, Document level) {
+  AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, std::move(level), {}, 0));
+  AFIELD_ASSIGN_OR_RETURN(const auto simulation, Simulation::Create(game, setup));
+  return simulation->revision().ToString();
+}
+
 // The whole of it is known only once the game has accepted a level.
 std::string RevisionOf(const GameDefinition& game) {
-  std::vector<Document> levels = {{Value::Object{{"afield_level", 1}, {"game", game.name}}}};
+  absl::StatusOr<std::string> revision =
+      RevisionOn(game, {Value::Object{{"afield_level", 1}, {"game", game.name}}});
   for (const EmbeddedFile& file : BuiltInLevels()) {
-    absl::StatusOr<Document> level = LoadLevel(std::string(file.name));
-    if (level.ok() && GameOf(*level).value_or("") == game.name) levels.push_back(*std::move(level));
+    if (revision.ok() || file.text.find(Cat("\"", game.name, "\"")) == std::string::npos) continue;
+    const absl::StatusOr<Document> level = LoadLevel(std::string(file.name));
+    if (level.ok() && GameOf(*level).value_or("") == game.name) revision = RevisionOn(game, *level);
   }
-  for (Document& level : levels) {
-    const absl::StatusOr<RunSetup> setup = MakeSetup(game, std::move(level), {}, 0);
-    if (!setup.ok()) continue;
-    const auto simulation = Simulation::Create(game, *setup);
-    if (simulation.ok()) return (*simulation)->revision().ToString();
-  }
-  return Cat(game.revision);
+  return revision.value_or(Cat(game.revision));
 }
 
 void SayVersion(const GameCatalog& games, Console& console) {
