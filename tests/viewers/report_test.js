@@ -5,17 +5,18 @@ import { delimiter, join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import { chromium } from "playwright-core";
+
 import { afield, exported, scratch } from "./program.js";
 
 const executablePath = (process.env.PATH ?? "")
   .split(delimiter)
   .map((folder) => join(folder, "chromium"))
   .find(existsSync);
-if (!executablePath || parseInt(process.versions.node) < 20) {
-  console.log("This test needs chromium on PATH, and Node.js 20 or later.");
+if (!executablePath) {
+  console.log("This test needs chromium on PATH.");
   process.exit(77);
 }
-const { chromium } = await import("playwright-core");
 const browser = await chromium.launch({
   executablePath,
   // Chromium cannot start its sandbox as root.
