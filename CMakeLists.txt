@@ -18,6 +18,7 @@ add_subdirectory(core)
 add_subdirectory(io)
 add_subdirectory(sim)
 add_subdirectory(harness)
+add_subdirectory(games)
 
 include(AfieldInstall)
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,8 +1,9 @@
 # afield_embed(TARGET FUNCTION PATTERN) compiles the text files that match PATTERN, in the current
 # folder, into TARGET. It defines `std::span<const EmbeddedFile> afield::FUNCTION()`, which lists
-# them by name without extension. See core/base/embedded_file.h.
-function(afield_embed target function pattern)
-  file(GLOB files CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${pattern}")
+# them by name without extension. See afield/embedded_file.h.
+function(afield_embed target function)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   list(LENGTH files count)
   set(entries "")
@@ -15,7 +16,7 @@ function(afield_embed target function pattern)
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
 #include <array>
 
-#include "core/base/embedded_file.h"
+#include "afield/embedded_file.h"
 
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 

@@ -6,6 +6,9 @@ if(AFIELD_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${AFIELD_CCACHE}")
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+# So that the libraries can be linked into a plug-in, and are no slower for it.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 # Gives one of our own targets the language level, the warnings and the private include root.
 function(afield_configure target)
@@ -43,6 +46,12 @@ function(afield_layer name)
       $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=200 -fpeel-loops>)
   endif()
   afield_add_subfolders()
+endfunction()
+
+# Adds every source in the current folder, and below it, to the target.
+function(afield_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cc")
+  target_sources(${target} PRIVATE ${sources})
 endfunction()
 
 # Adds every subfolder that has a CMakeLists.txt.

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "afield/text.h"
 #include "afield/value.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "afield/state.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

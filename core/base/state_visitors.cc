@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/base/words.h"
 
 namespace afield {

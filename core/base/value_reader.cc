@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
+#include "afield/text.h"
 #include "afield/time.h"
 #include "afield/value.h"
 #include "core/base/nearest_name.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 

@@ -1,18 +1,4 @@
 include(Bullet)
 target_sources(afield_core PRIVATE $<TARGET_OBJECTS:afield_bullet>)
-afield_bullet_sources(afield_core
-  body.cc
-  body_def.cc
-  body_set.cc
-  bullet/prelude.cc
-  casts.cc
-  collider.cc
-  dynamics_world.cc
-  face.cc
-  face_contacts.cc
-  fast_bodies.cc
-  gap.cc
-  physics.cc
-  stepper.cc
-  touches.cc
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+afield_bullet_sources(afield_core ${sources})

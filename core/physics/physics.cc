@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/physics/body_set.h"
 #include "core/physics/casts.h"
 #include "core/physics/stepper.h"

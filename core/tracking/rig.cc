@@ -5,7 +5,7 @@
 #include <charconv>
 #include <vector>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/tracking/stream_pattern.h"
 
 namespace afield {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/inertial/jump_detector.h"
 #include "core/tracking/feeds.h"
 #include "core/tracking/floor_follower.h"
+#include "core/tracking/inertial/jump_detector.h"
 #include "core/tracking/locator.h"
 #include "core/tracking/player_space.h"
 #include "core/tracking/rig.h"

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "core/inertial/orientation_filter.h"
 #include "core/tracking/controls.h"
+#include "core/tracking/inertial/orientation_filter.h"
 #include "core/tracking/rig.h"
 #include "core/tracking/role_track.h"
 #include "core/tracking/site.h"

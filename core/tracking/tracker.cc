@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/tracking/role_table.h"
 #include "core/tracking/stored_value.h"
 #include "core/tracking/stream.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/physics/physics.h"
 
 namespace afield {

@@ -1,6 +1,6 @@
 #include "core/world/level_assets.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/world/level_assets.h"
 
 namespace afield {

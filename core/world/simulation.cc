@@ -2,9 +2,9 @@
 
 #include <cassert>
 
+#include "afield/text.h"
 #include "core/base/state_visitors.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/base/words.h"
 #include "core/world/digest.h"
 #include "core/world/float_mode.h"

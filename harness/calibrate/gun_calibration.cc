@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/calibrate/calibration.h"
 
 namespace afield {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/calibrate/calibration.h"
 
 namespace afield {

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/text_encoding.h"
-#include "io/formats/table_dialect.h"
+#include "io/formats/table/table_dialect.h"
 
 namespace afield {
 namespace {

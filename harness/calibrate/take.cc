@@ -5,8 +5,8 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/tracking/tracker.h"
 
 namespace afield {

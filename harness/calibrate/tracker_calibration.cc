@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/tracking/stream_pattern.h"
 #include "harness/calibrate/calibration.h"
 #include "harness/calibrate/similarity.h"

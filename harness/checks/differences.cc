@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/checks/findings.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/checks/event_check.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

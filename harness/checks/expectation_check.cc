@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -1,9 +1,9 @@
 #include "harness/checks/expectations.h"
 
 #include "absl/strings/match.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/checks/event_pattern.h"
-#include "io/levels/documents.h"
+#include "io/host/documents.h"
 
 namespace afield {
 

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 

@@ -1,6 +1,6 @@
 #include "harness/checks/hash_check.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/world/digest.h"
 #include "harness/checks/differences.h"
 #include "harness/run/shadow.h"

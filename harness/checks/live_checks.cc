@@ -1,6 +1,6 @@
 #include "harness/checks/live_checks.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/checks/differences.h"
 
 namespace afield {

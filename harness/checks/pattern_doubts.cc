@@ -1,7 +1,7 @@
 #include "harness/checks/pattern_doubts.h"
 
+#include "afield/text.h"
 #include "core/base/nearest_name.h"
-#include "core/base/text.h"
 #include "harness/checks/findings.h"
 
 namespace afield {

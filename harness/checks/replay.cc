@@ -1,14 +1,14 @@
 #include "harness/checks/replay.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/checks/event_check.h"
 #include "harness/checks/expectation_check.h"
 #include "harness/checks/hash_check.h"
 #include "harness/checks/live_checks.h"
-#include "harness/run/recorder.h"
 #include "harness/run/run_counts.h"
 #include "io/base/shell_words.h"
+#include "io/host/recorder.h"
 
 namespace afield {
 namespace {

@@ -1,7 +1,7 @@
 #include "harness/checks/trace_diff.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/world/digest.h"
 #include "harness/checks/differences.h"
 #include "harness/checks/findings.h"

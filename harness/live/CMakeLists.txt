@@ -1,20 +1,17 @@
 find_package(Threads REQUIRED)
 target_link_libraries(afield_harness PRIVATE Threads::Threads)
-target_sources(afield_harness PRIVATE
-  announcer.cc
-  camera_feed.cc
-  emitter.cc
-  file_syncer.cc
-  haptic_player.cc
-  line_outlet.cc
-  live_command.cc
-  live_options.cc
-  live_recorder.cc
-  operator_commands.cc
-  pacing.cc
-  run_clock.cc
-  signals.cc
-  station.cc
-  status_display.cc
-  trace_scribe.cc
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+target_sources(afield_harness PRIVATE ${sources} viewing/view_options.cc)
+
+if(AFIELD_FRONTEND)
+  file(GLOB sources CONFIGURE_DEPENDS viewing/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/view_options.cc$")
+  target_sources(afield_harness PRIVATE ${sources})
+  target_link_libraries(afield_harness PRIVATE afield::frontend)
+  # Nothing links this. It keeps the other build's one file compiling, and gives ci/tidy its flags.
+  add_library(afield_no_frontend OBJECT viewing/absent/no_frontend.cc)
+  afield_configure(afield_no_frontend)
+  target_link_libraries(afield_no_frontend PRIVATE afield::io)
+else()
+  target_sources(afield_harness PRIVATE viewing/absent/no_frontend.cc)
+endif()

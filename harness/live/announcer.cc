@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "core/base/text.h"
-#include "harness/cli/console.h"
+#include "afield/text.h"
+#include "harness/console/console.h"
 #include "io/base/text_encoding.h"
 
 namespace afield {

@@ -1,6 +1,6 @@
 #include "harness/live/camera_feed.h"
 
-#include "io/camera/camera_driver.h"
+#include "io/devices/camera/camera_driver.h"
 #include "io/trace/trace_writer.h"
 
 namespace afield {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "harness/live/live_recorder.h"
-#include "harness/viewing/game_window.h"
+#include "harness/live/viewing/game_window.h"
 #include "io/devices/devices.h"
 
 namespace afield {

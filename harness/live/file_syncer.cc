@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/base/clock.h"
 
 namespace afield {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
-#include "io/guns/haptic_output.h"
+#include "io/devices/guns/haptic_output.h"
 
 namespace afield {
 

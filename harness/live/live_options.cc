@@ -1,8 +1,8 @@
 #include "harness/live/live_options.h"
 
 #include "absl/strings/str_split.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/devices/devices.h"
 
 namespace afield {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/cli/flags.h"
+#include "harness/console/flags.h"
 #include "harness/live/emitter.h"
 #include "harness/live/operator_commands.h"
-#include "harness/viewing/view_options.h"
+#include "harness/live/viewing/view_options.h"
 
 namespace afield {
 

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/trace/bookmarks.h"
 
 namespace afield {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "harness/live/run_clock.h"
-#include "harness/run/run.h"
+#include "io/host/run.h"
 
 namespace afield {
 

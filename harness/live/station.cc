@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "absl/strings/str_format.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "harness/cli/recording.h"
+#include "harness/console/recording.h"
 #include "harness/live/pacing.h"
 #include "io/devices/device_driver.h"
 #include "io/formats/words.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/checks/live_checks.h"
-#include "harness/cli/subcommand.h"
+#include "harness/console/subcommand.h"
 #include "harness/live/announcer.h"
 #include "harness/live/camera_feed.h"
 #include "harness/live/haptic_player.h"
@@ -14,9 +14,9 @@
 #include "harness/live/live_recorder.h"
 #include "harness/live/run_clock.h"
 #include "harness/live/status_display.h"
+#include "harness/live/viewing/game_window.h"
 #include "harness/run/run_counts.h"
 #include "harness/run/run_options.h"
-#include "harness/viewing/game_window.h"
 #include "io/devices/devices.h"
 #include "io/video/video_file.h"
 

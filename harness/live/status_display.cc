@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
-#include "harness/cli/console.h"
+#include "afield/text.h"
+#include "harness/console/console.h"
 
 namespace afield {
 namespace {

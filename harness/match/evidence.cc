@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/checks/findings.h"
 #include "io/base/input_file.h"
 #include "io/base/output_file.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/cli/flags.h"
+#include "harness/console/flags.h"
 
 namespace afield {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/tracking/rig.h"
 #include "harness/checks/findings.h"
 #include "harness/match/evidence.h"

@@ -3,11 +3,11 @@
 #include <bitset>
 #include <map>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/checks/findings.h"
 #include "harness/match/evidence.h"
-#include "harness/run/recorder.h"
+#include "io/host/recorder.h"
 
 namespace afield {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "harness/run/run.h"
+#include "io/host/run.h"
 #include "io/net/match_server.h"
 
 namespace afield {

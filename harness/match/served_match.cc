@@ -1,9 +1,9 @@
 #include "harness/match/served_match.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/tracking/rig.h"
-#include "harness/cave/swap_barrier.h"
+#include "harness/match/swap_barrier.h"
 #include "io/devices/device_uri.h"
 
 namespace afield {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "afield/simulation.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/report/page_values.h"
 
 namespace afield {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/report/page_values.h"
 
 namespace afield {

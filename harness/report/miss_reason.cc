@@ -1,7 +1,7 @@
 #include "harness/report/miss_reason.h"
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/report/page_values.h"
 
 namespace afield {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/robustness/player_shots.h"
+#include "harness/report/player_shots.h"
 
 namespace afield {
 

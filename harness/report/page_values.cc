@@ -1,8 +1,8 @@
 #include "harness/report/page_values.h"
 
 #include "absl/strings/str_replace.h"
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 
 namespace afield {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "afield/simulation.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/report/recorded_paths.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "core/world/level_reader.h"
 #include "harness/report/actor_frames.h"
 #include "harness/report/event_digest.h"

@@ -2,8 +2,8 @@
 #include <cassert>
 
 #include "absl/strings/str_replace.h"
-#include "core/base/embedded_file.h"
-#include "core/base/text.h"
+#include "afield/embedded_file.h"
+#include "afield/text.h"
 #include "harness/report/page_values.h"
 #include "harness/report/report.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/report/miss_reason.h"
 
 namespace afield {

@@ -8,7 +8,7 @@
 
 #include "harness/report/log_histogram.h"
 #include "harness/report/page_values.h"
-#include "harness/robustness/player_shots.h"
+#include "harness/report/player_shots.h"
 
 namespace afield {
 

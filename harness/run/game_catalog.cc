@@ -1,7 +1,7 @@
 #include "harness/run/game_catalog.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 

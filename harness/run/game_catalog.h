@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "afield/game.h"
-#include "io/levels/documents.h"
+#include "io/host/documents.h"
 
 namespace afield {
 

@@ -14,8 +14,8 @@
 #include <cstring>
 #include <list>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "io/assets/asset_files.h"
+#include "io/levels/asset_files.h"
 #include "sim/bots/bot_guns.h"
-#include "sim/faults/fault_source.h"
 #include "sim/scenarios/scenario.h"
+#include "sim/sensors/fault_source.h"
 
 namespace afield {
 namespace {

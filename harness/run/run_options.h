@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "harness/run/game_catalog.h"
-#include "harness/run/run.h"
 #include "io/base/warn.h"
+#include "io/host/run.h"
 
 namespace afield {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "sim/bots/bot_guns.h"
 
 namespace afield {

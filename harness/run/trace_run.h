@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/run/game_catalog.h"
-#include "harness/run/run.h"
+#include "io/host/run.h"
 #include "io/trace/trace_reader.h"
 
 namespace afield {

@@ -1,7 +1,1 @@
-target_sources(afield_harness PRIVATE
-  cut.cc
-  relocation.cc
-  shrink.cc
-  trial.cc
-  window.cc
-)
+afield_sources(afield_harness)

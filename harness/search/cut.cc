@@ -1,7 +1,7 @@
 #include "harness/search/cut.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/checks/replay.h"
 #include "harness/search/relocation.h"
 #include "harness/search/window.h"

@@ -1,6 +1,6 @@
 #include "harness/search/relocation.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/search/window.h"
 #include "io/import/rig_entries.h"
 

@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "harness/run/trace_run.h"
 #include "harness/search/window.h"
 

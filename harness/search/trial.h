@@ -6,9 +6,9 @@
 #include <string>
 
 #include "harness/checks/findings.h"
-#include "harness/netplay/simulated_match.h"
-#include "harness/run/recorder.h"
+#include "harness/match/simulated_match.h"
 #include "harness/run/run_options.h"
+#include "io/host/recorder.h"
 
 namespace afield {
 

@@ -1,7 +1,7 @@
 #include "harness/search/window.h"
 
 #include "afield/geodesy.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 

@@ -11,14 +11,8 @@ if(NOT TARGET GTest::gmock OR NOT rapidcheck_FOUND)
   return()
 endif()
 
-add_library(afield_testing STATIC
-  generators.cc
-  puppets.cc
-  sample_generators.cc
-  sample_printer.cc
-  shrinking_rows.cc
-  test_world.cc
-)
+add_library(afield_testing STATIC)
+afield_sources(afield_testing)
 add_library(afield::testing ALIAS afield_testing)
 set_target_properties(afield_testing PROPERTIES EXPORT_NAME testing)
 afield_configure(afield_testing)

@@ -5,9 +5,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/testing/shrinking_rows.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "afield/testing/generators.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -9,12 +9,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/checks/live_checks.h"
-#include "harness/run/recorder.h"
 #include "harness/run/trace_run.h"
 #include "harness/testing/puppets.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
+#include "io/host/recorder.h"
 
 namespace afield {
 namespace {

@@ -1,8 +1,3 @@
-target_sources(afield_io PRIVATE
-  clock.cc
-  input_file.cc
-  links.cc
-  output_file.cc
-  shell_words.cc
-  text_encoding.cc
-)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(afield_io PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
+afield_sources(afield_io)

@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 

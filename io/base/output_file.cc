@@ -8,8 +8,8 @@
 #include <cstring>
 #include <filesystem>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -1,7 +1,7 @@
-#include "io/camera/camera_driver.h"
+#include "io/devices/camera/camera_driver.h"
 #include "io/devices/device_driver.h"
 #include "io/devices/drivers.h"
-#include "io/guns/gun_drivers.h"
+#include "io/devices/guns/gun_drivers.h"
 
 namespace afield {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "afield/role.h"
+#include "afield/text.h"
 #include "afield/value.h"
-#include "core/base/text.h"
 
 namespace afield {
 

@@ -2,7 +2,7 @@
 
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
-#include "io/formats/gpsd_decoder.h"
+#include "io/formats/gnss/gpsd_decoder.h"
 #include "io/formats/measurements.h"
 
 namespace afield {

@@ -5,7 +5,7 @@
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
 #include "io/devices/serial_port.h"
-#include "io/formats/printed_table_decoder.h"
+#include "io/formats/table/printed_table_decoder.h"
 
 namespace afield {
 namespace {

@@ -2,7 +2,7 @@
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
 #include "io/devices/serial_port.h"
-#include "io/formats/nmea_decoder.h"
+#include "io/formats/gnss/nmea_decoder.h"
 
 namespace afield {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
-#include "io/formats/opentrack_decoder.h"
+#include "io/formats/trackers/opentrack_decoder.h"
 #include "io/formats/words.h"
 
 namespace afield {

@@ -4,7 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
-#include "io/formats/osc_decoder.h"
+#include "io/formats/trackers/osc_decoder.h"
 #include "io/formats/words.h"
 
 namespace afield {

@@ -8,8 +8,8 @@
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
 #include "io/devices/serial_port.h"
-#include "io/formats/fastrak_decoder.h"
-#include "io/formats/intersense_decoder.h"
+#include "io/formats/trackers/fastrak_decoder.h"
+#include "io/formats/trackers/intersense_decoder.h"
 
 namespace afield {
 namespace {

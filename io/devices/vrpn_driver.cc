@@ -5,7 +5,7 @@
 #include "core/base/status_macros.h"
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
-#include "io/formats/vrpn_decoder.h"
+#include "io/formats/trackers/vrpn_decoder.h"
 
 namespace afield {
 namespace {

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/export/export.h"
 #include "io/export/export_document.h"
 #include "io/export/export_text.h"

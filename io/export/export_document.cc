@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/export/export_text.h"
 
 namespace afield {

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "absl/strings/str_replace.h"
-#include "core/base/text.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 #include "io/formats/calendar.h"
-#include "io/levels/json.h"
 
 namespace afield {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/formats/decoder.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 

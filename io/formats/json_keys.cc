@@ -1,10 +1,10 @@
 #include "io/formats/json_keys.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 #include "io/formats/measurements.h"
 #include "io/formats/numbers.h"
 #include "io/formats/words.h"
-#include "io/levels/json.h"
 
 namespace afield {
 

@@ -2,12 +2,12 @@
 
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/json_keys.h"
 #include "io/formats/line_decoder.h"
 #include "io/formats/sample_json.h"
-#include "io/formats/table_dialect.h"
+#include "io/formats/table/table_dialect.h"
 #include "io/formats/words.h"
 
 namespace afield {

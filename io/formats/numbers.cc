@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "absl/strings/str_replace.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/formats/words.h"
 
 namespace afield {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/formats/measurements.h"
 #include "io/formats/words.h"
 

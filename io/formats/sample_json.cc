@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "absl/strings/escaping.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/formats/calendar.h"
 #include "io/formats/decoder.h"
 #include "io/formats/json_keys.h"

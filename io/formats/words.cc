@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

@@ -11,41 +11,8 @@ if(NOT AFIELD_GRAPHICS_FOUND OR NOT AFIELD_GLM_INCLUDE)
     "or build without it by passing -DAFIELD_FRONTEND=OFF.")
 endif()
 
-add_library(afield_frontend STATIC
-  display/display.cc
-  display/frustum.cc
-  display/panes.cc
-  draw/brush.cc
-  draw/draw_list.cc
-  draw/gl_objects.cc
-  draw/hud.cc
-  draw/lens_warp.cc
-  draw/offscreen.cc
-  draw/renderer.cc
-  draw/sheet.cc
-  draw/snapshot.cc
-  draw/world_pass.cc
-  models/animation.cc
-  models/city_models.cc
-  models/convex_hull.cc
-  models/creatures.cc
-  models/effects.cc
-  models/items.cc
-  models/mesh.cc
-  models/model_library.cc
-  models/scenery.cc
-  models/weapons.cc
-  png.cc
-  sound/mixer.cc
-  sound/synthesiser.cc
-  window/desktop_controls.cc
-  window/gamepads.cc
-  window/loudspeaker.cc
-  window/playback_controls.cc
-  window/sdl_library.cc
-  window/steering_keys.cc
-  window/window.cc
-)
+add_library(afield_frontend STATIC)
+afield_sources(afield_frontend)
 add_library(afield::frontend ALIAS afield_frontend)
 set_target_properties(afield_frontend PROPERTIES EXPORT_NAME frontend)
 afield_configure(afield_frontend)

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/video/picture.h"
+#include "io/trace/picture.h"
 
 namespace afield::frontend {
 

@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/words.h"
 #include "io/import/import_format.h"
 

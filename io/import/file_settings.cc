@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "absl/strings/str_split.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/decoder.h"
 #include "io/formats/words.h"
 

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/formats/calendar.h"
 #include "io/formats/measurements.h"
 

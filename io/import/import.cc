@@ -3,8 +3,8 @@
 #include <bitset>
 #include <cmath>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/calendar.h"
 #include "io/import/file_summary.h"
 #include "io/import/import_source.h"

@@ -5,15 +5,15 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/input_file.h"
 #include "io/base/links.h"
 #include "io/base/text_encoding.h"
-#include "io/formats/gpsd_decoder.h"
-#include "io/formats/gpx_decoder.h"
+#include "io/formats/gnss/gpsd_decoder.h"
+#include "io/formats/gnss/gpx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
-#include "io/formats/vrpn_decoder.h"
+#include "io/formats/trackers/vrpn_decoder.h"
 #include "io/formats/words.h"
 
 namespace afield {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "io/formats/table_decoder.h"
+#include "io/formats/table/table_decoder.h"
 #include "io/import/file_settings.h"
 #include "io/import/recording.h"
 

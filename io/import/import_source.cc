@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/calendar.h"
 
 namespace afield {

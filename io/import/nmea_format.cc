@@ -1,9 +1,9 @@
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "io/formats/nmea_decoder.h"
-#include "io/formats/nmea_sentence.h"
+#include "io/formats/gnss/nmea_decoder.h"
+#include "io/formats/gnss/nmea_sentence.h"
 #include "io/formats/words.h"
 #include "io/import/import_format.h"
 

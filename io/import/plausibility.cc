@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/formats/words.h"
 
 namespace afield {

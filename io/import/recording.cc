@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/input_file.h"
 #include "io/base/text_encoding.h"
 

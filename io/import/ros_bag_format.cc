@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/formats/ros_decoder.h"
 #include "io/import/device_roles.h"
 #include "io/import/import_format.h"

@@ -1,9 +1,15 @@
-find_package(nlohmann_json REQUIRED)
-target_link_libraries(afield_io PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
-target_sources(afield_io PRIVATE
-  documents.cc
-  json_parser.cc
-  json_writer.cc
-)
-afield_embed(afield_io BuiltInLevels "builtin/*.json")
-afield_embed(afield_io BuiltInRigs "rigs/*.json")
+find_package(assimp REQUIRED)
+find_package(GEOS 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(AFIELD_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(AFIELD_STB REQUIRED stb)
+
+afield_sources(afield_io)
+target_include_directories(afield_io SYSTEM PRIVATE
+  "${AFIELD_OSMIUM_INCLUDE}" ${AFIELD_STB_INCLUDE_DIRS})
+target_link_libraries(afield_io PRIVATE
+  assimp::assimp GEOS::geos_c pugixml::pugixml Threads::Threads ZLIB::ZLIB
+  ${AFIELD_STB_LINK_LIBRARIES})

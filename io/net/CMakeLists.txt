@@ -13,22 +13,6 @@ set(codec_sources message_codec.cc packet_codec.cc)
 set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_io
   APPEND PROPERTY COMPILE_OPTIONS -isystem "${generated_folder}")
 
-target_sources(afield_io PRIVATE
-  ${codec_sources}
-  access_key.cc
-  connection.cc
-  enet_framing.cc
-  enet_transport.cc
-  handshake.cc
-  match_client.cc
-  match_server.cc
-  packet_seal.cc
-  player_seat.cc
-  playout_clock.cc
-  receive_window.cc
-  sample_outbox.cc
-  send_window.cc
-  server_address.cc
-  tick_history.cc)
+afield_sources(afield_io)
 # These go by name, having no CMake package in Debian.
 target_link_libraries(afield_io PRIVATE enet sodium zstd)

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cstdlib>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

@@ -10,8 +10,8 @@
 #include <map>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/clock.h"
 #include "io/net/enet_framing.h"
 #include "io/net/match_terms.h"

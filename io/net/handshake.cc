@@ -2,7 +2,7 @@
 
 #include <sodium.h>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/net/transport.h"
 #include "io/net/wire_bytes.h"
 

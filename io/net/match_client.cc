@@ -4,8 +4,8 @@
 #include <deque>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/text_encoding.h"
 #include "io/net/connection.h"
 #include "io/net/handshake.h"

@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/text_encoding.h"
 #include "io/net/handshake.h"
 #include "io/net/player_seat.h"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/net/receive_window.h"
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/net/wire_bytes.h"
 
 namespace afield {

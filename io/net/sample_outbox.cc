@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/net/player_seat.h"
 
 namespace afield {

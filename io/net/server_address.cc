@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 

@@ -25,26 +25,7 @@ set(codec_sources
 set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_io
   APPEND PROPERTY COMPILE_OPTIONS -isystem "${generated_folder}")
 
-target_sources(afield_io PRIVATE
-  ${codec_sources}
-  bookmarks.cc
-  mcap/file_window.cc
-  mcap/mcap_block_reader.cc
-  mcap/mcap_bytes.cc
-  mcap/mcap_file.cc
-  mcap/mcap_reader.cc
-  mcap/mcap_scanner.cc
-  mcap/mcap_summary.cc
-  mcap/mcap_writer.cc
-  mcap/spill_buffer.cc
-  message_walker.cc
-  recent_blocks.cc
-  recover.cc
-  trace_cursor.cc
-  trace_file.cc
-  trace_loss.cc
-  trace_reader.cc
-  trace_writer.cc)
+afield_sources(afield_io)
 # FlatBuffers' builder and verifier are all in its headers.
 # These go by name, having no CMake package that is the same in Debian and Ubuntu. libdeflate is for
 # its CRC, which uses the CPU's instructions where zlib's does not.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/levels/json.h"
+#include "io/base/json.h"
 #include "io/trace/trace_reader.h"
 
 namespace afield {

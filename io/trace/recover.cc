@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/trace/trace_reader.h"
 #include "io/trace/trace_writer.h"
 

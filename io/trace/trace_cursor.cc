@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/trace/message_walker.h"
 
 namespace afield {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_kind.h"
 #include "io/trace/mcap/mcap_block_reader.h"

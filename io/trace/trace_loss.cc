@@ -1,7 +1,7 @@
 #include "io/trace/trace_loss.h"
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

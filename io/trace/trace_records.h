@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
-#include "io/video/lens.h"
+#include "io/trace/lens.h"
 
 namespace afield {
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/text_encoding.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_encoder.h"

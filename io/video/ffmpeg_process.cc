@@ -15,7 +15,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield {
 namespace {

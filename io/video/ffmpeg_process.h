@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "io/video/picture.h"
+#include "io/trace/picture.h"
 
 namespace afield {
 

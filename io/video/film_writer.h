@@ -5,8 +5,8 @@
 #include <span>
 
 #include "io/base/output_file.h"
+#include "io/trace/picture.h"
 #include "io/video/ffmpeg_process.h"
-#include "io/video/picture.h"
 
 namespace afield {
 

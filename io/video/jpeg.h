@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/video/picture.h"
+#include "io/trace/picture.h"
 
 namespace afield {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/base/input_file.h"
 
 namespace afield {

@@ -5,8 +5,8 @@
 
 #include "afield/time.h"
 #include "io/base/warn.h"
+#include "io/trace/picture.h"
 #include "io/video/ffmpeg_process.h"
-#include "io/video/picture.h"
 
 namespace afield {
 

@@ -1,5 +1,1 @@
-target_sources(afield_sim PRIVATE
-  bot_guns.cc
-  bot_source.cc
-  gun_bot.cc
-)
+afield_sources(afield_sim)

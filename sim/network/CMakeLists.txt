@@ -1,1 +1,1 @@
-target_sources(afield_sim PRIVATE network_spec.cc simulated_network.cc)
+afield_sources(afield_sim)

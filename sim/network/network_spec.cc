@@ -5,9 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "afield/random.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "sim/faults/spec_parts.h"
+#include "sim/sensors/spec_parts.h"
 
 namespace afield {
 namespace {

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "sim/faults/fault.h"
+#include "sim/sensors/fault.h"
 
 namespace afield {
 

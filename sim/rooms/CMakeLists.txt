@@ -1,1 +1,1 @@
-target_sources(afield_sim PRIVATE synthetic_room.cc)
+afield_sources(afield_sim)

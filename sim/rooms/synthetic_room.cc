@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "afield/random.h"
-#include "io/rooms/patches.h"
+#include "io/levels/patches.h"
 
 namespace afield {
 namespace {

@@ -1,5 +1,2 @@
-target_sources(afield_sim PRIVATE
-  scenario.cc
-  source_kinds.cc
-)
-afield_embed(afield_sim BuiltInScenarios "builtin/*.json")
+afield_sources(afield_sim)
+afield_embed(afield_sim BuiltInScenarios "builtin/*.json" "../../games/*/scenarios/*.json")

@@ -1,7 +1,7 @@
 #include "sim/scenarios/scenario.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "sim/scenarios/source_kinds.h"
 #include "sim/sensors/sensor_source.h"
 

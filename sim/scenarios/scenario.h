@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "afield/source.h"
-#include "io/levels/documents.h"
+#include "io/host/documents.h"
 
 namespace afield {
 

@@ -2,12 +2,12 @@
 
 #include <array>
 
+#include "games/shooter/fighter_bot.h"
+#include "games/story/visitor_bot.h"
 #include "sim/bots/bot_source.h"
-#include "sim/motion/keyframes.h"
-#include "sim/motion/walker.h"
-#include "sim/players/fighter_bot.h"
-#include "sim/scanning/scanner.h"
-#include "sim/visitor/visitor_bot.h"
+#include "sim/bots/keyframes.h"
+#include "sim/bots/walker.h"
+#include "sim/rooms/scanner.h"
 
 namespace afield {
 namespace {

@@ -3,10 +3,10 @@
 #include <array>
 #include <span>
 
-#include "core/base/embedded_file.h"
+#include "afield/embedded_file.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
-#include "io/levels/documents.h"
+#include "io/host/documents.h"
 
 namespace afield {
 

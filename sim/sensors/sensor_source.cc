@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "sim/sensors/delivery_queue.h"
 #include "sim/sensors/report_schedule.h"
 

@@ -4,7 +4,8 @@ set_tests_properties(Package.TutorialHoldsAgainstTheInstalledLibraries PROPERTIE
   LABELS package ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 
 # The test builds the game as a project of its own. This only gives ci/tidy and editors its flags.
-add_library(afield_tag OBJECT EXCLUDE_FROM_ALL tag/main.cc tag/tag.cc tag/tag_test.cc)
+add_library(afield_tag OBJECT EXCLUDE_FROM_ALL
+  ../../games/tag/main.cc ../../games/tag/tag.cc ../../games/tag/tag_test.cc)
 afield_configure(afield_tag)
 target_link_libraries(afield_tag PRIVATE afield::testing)
 

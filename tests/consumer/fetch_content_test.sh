@@ -8,7 +8,7 @@
 # shellcheck source=tests/ci/expect.sh
 source "$(dirname "$0")/../ci/expect.sh"
 
-cp -r tests/consumer/tag "$scratch"
+cp -r games/tag "$scratch"
 sed -n '/^include(FetchContent)/,/^FetchContent_MakeAvailable/p' docs/building.md |
   sed "s|GIT_REPOSITORY [^ )]*|GIT_REPOSITORY \"file://$root\"|
        s|GIT_TAG [^ )]*|GIT_TAG $(git rev-parse HEAD)|" >"$scratch/tag/fetch.cmake"

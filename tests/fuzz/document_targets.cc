@@ -1,13 +1,13 @@
 // What people type: JSON, the documents that are made of it, and arguments.
 #include "harness/calibrate/point_table.h"
 #include "harness/checks/expectations.h"
-#include "harness/cli/program.h"
-#include "harness/run/run.h"
+#include "harness/commands/program.h"
+#include "io/base/json.h"
 #include "io/devices/device_uri.h"
-#include "io/levels/json.h"
-#include "sim/faults/fault.h"
+#include "io/host/run.h"
 #include "sim/network/network_spec.h"
 #include "sim/scenarios/scenario.h"
+#include "sim/sensors/fault.h"
 #include "sim/sensors/sensor_profile.h"
 #include "tests/fuzz/edits.h"
 #include "tests/fuzz/golden_runs.h"
@@ -90,7 +90,7 @@ std::vector<FuzzTarget> DocumentTargets() {
   return {
       {"json", FuzzJson, ExpectationSeeds},
       {"expectations", FuzzExpectations, ExpectationSeeds},
-      EditsOf("scenario", "sim/scenarios/builtin", FuzzScenario),
+      EditsOf("scenario", "games/shooter/scenarios", FuzzScenario),
       EditsOf("sensors", "sim/sensors/profiles",
               [](const Value& document) { return ReadSensorProfile(document, "input").ok(); }),
 #ifdef AFIELD_FUZZ_DISPLAYS

@@ -2,8 +2,8 @@
 
 #include "afield/scene.h"
 #include "harness/checks/expectations.h"
-#include "harness/cli/program.h"
-#include "io/levels/json.h"
+#include "harness/commands/program.h"
+#include "io/base/json.h"
 #include "io/trace/trace_reader.h"
 #include "tests/support/files.h"
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/trace/recover.h"
 #include "tests/io/trace/example_trace.h"
 

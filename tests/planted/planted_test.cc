@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "afield/testing/generators.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "tests/planted/planted_games.h"
 #include "tests/planted/program_under_test.h"
 #include "tests/support/files.h"

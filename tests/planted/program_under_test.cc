@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "harness/cli/program.h"
+#include "harness/commands/program.h"
 #include "tests/support/files.h"
 
 namespace afield {

@@ -43,7 +43,11 @@ function objectsIn(value, path = "") {
 
 /** The built-in levels and rigs, those in scenarios and docs, and each game's content as a patch. */
 function documents() {
-  const json = ["io/levels/builtin", "io/levels/rigs", "sim/scenarios/builtin"].flatMap((folder) =>
+  const games = readdirSync(join(root, "games")).filter((name) => !name.includes("."));
+  const folders = games
+    .flatMap((game) => [`games/${game}/levels`, `games/${game}/scenarios`])
+    .filter((folder) => existsSync(join(root, folder)));
+  const json = [...folders, "io/host/rigs", "sim/scenarios/builtin"].flatMap((folder) =>
     filesIn(folder, /\.json$/),
   );
   for (const { path, text } of filesIn("docs", /\.md$/)) {
@@ -51,8 +55,8 @@ function documents() {
       json.push({ path, text: example });
     }
   }
-  for (const game of readdirSync(join(root, "core/games")).filter((name) => !name.includes("."))) {
-    for (const { path, text } of filesIn(`core/games/${game}`, /^content\.json$/)) {
+  for (const game of games.filter((name) => existsSync(join(root, `games/${name}/rules`)))) {
+    for (const { path, text } of filesIn(`games/${game}/rules`, /^content\.json$/)) {
       json.push({ path, text: `{"afield_level": 1, "game": "${game}", "content": ${text}}` });
     }
   }
@@ -65,7 +69,7 @@ function documents() {
 
 test("every level and rig of the project's is valid", () => {
   const all = documents();
-  assert.ok(all.some(({ path }) => path === "io/levels/builtin/roam.json"));
+  assert.ok(all.some(({ path }) => path === "games/shooter/levels/roam.json"));
   assert.ok(all.some(({ document }) => "afield_rig" in document));
   for (const { path, document } of all) assert.equal(faultsOf(document), "", path);
 });

@@ -6,9 +6,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "core/base/text.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 #include "io/base/shell_words.h"
-#include "io/levels/json.h"
 
 namespace afield {
 

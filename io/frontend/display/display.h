@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "afield/math.h"
-#include "io/levels/documents.h"
-#include "io/video/lens.h"
+#include "io/host/documents.h"
+#include "io/trace/lens.h"
 
 namespace afield {
 std::span<const EmbeddedFile> BuiltInDisplays();

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "afield/math.h"
-#include "io/video/lens.h"
+#include "io/trace/lens.h"
 
 namespace afield::frontend {
 

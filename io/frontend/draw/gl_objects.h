@@ -8,7 +8,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "io/video/picture.h"
+#include "io/trace/picture.h"
 
 namespace afield::frontend {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 
 namespace afield::frontend {
 namespace {

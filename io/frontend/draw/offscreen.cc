@@ -2,8 +2,8 @@
 
 #include <epoxy/egl.h>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/frontend/draw/gl_objects.h"
 
 namespace afield::frontend {

@@ -5,7 +5,7 @@
 
 #include "afield/level.h"
 #include "io/frontend/draw/flat_vertex.h"
-#include "io/video/lens.h"
+#include "io/trace/lens.h"
 
 namespace afield::frontend {
 

@@ -1,7 +1,7 @@
 #include "io/frontend/window/loudspeaker.h"
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/frontend/sound/synthesiser.h"
 #include "io/frontend/window/sdl_library.h"
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/frontend/draw/gl_objects.h"
 #include "io/frontend/window/loudspeaker.h"
 #include "io/frontend/window/sdl_library.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

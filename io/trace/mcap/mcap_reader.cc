@@ -5,8 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/trace/mcap/mcap_block_reader.h"
 #include "io/trace/mcap/mcap_file.h"
 

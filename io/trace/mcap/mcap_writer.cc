@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 #include "io/trace/mcap/mcap_bytes.h"
 
 namespace afield {

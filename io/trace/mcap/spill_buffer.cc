@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -2,9 +2,9 @@
 // search slow. The baseline is copying the frame.
 #include <benchmark/benchmark.h>
 
-#include "io/camera/tag_detector.h"
+#include "io/devices/camera/tag_detector.h"
 #include "io/video/jpeg.h"
-#include "tests/io/camera/tag_scene.h"
+#include "tests/io/devices/camera/tag_scene.h"
 
 namespace afield {
 namespace {

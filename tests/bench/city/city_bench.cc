@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <ctime>
 
-#include "core/games/city/city.h"
-#include "io/levels/documents.h"
+#include "games/city/rules/city.h"
+#include "io/host/documents.h"
 #include "sim/rooms/synthetic_room.h"
 
 namespace afield {

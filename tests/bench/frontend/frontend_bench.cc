@@ -2,7 +2,7 @@
 // it is what one core would give, however busy the machine is.
 #include <benchmark/benchmark.h>
 
-#include "harness/cli/program.h"
+#include "harness/commands/program.h"
 #include "harness/run/run_options.h"
 #include "io/frontend/draw/offscreen.h"
 

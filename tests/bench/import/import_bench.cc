@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "io/formats/nmea_decoder.h"
+#include "io/formats/gnss/nmea_decoder.h"
 #include "io/import/import.h"
 #include "io/import/import_source.h"
 #include "tests/bench/replay/synthetic_nmea.h"

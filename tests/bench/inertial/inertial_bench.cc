@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <ctime>
 
-#include "core/inertial/orientation_filter.h"
-#include "tests/core/inertial/synthetic_imu.h"
+#include "core/tracking/inertial/orientation_filter.h"
+#include "tests/core/tracking/inertial/synthetic_imu.h"
 #include "tests/support/files.h"
 
 namespace afield {

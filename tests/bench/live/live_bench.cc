@@ -12,8 +12,8 @@
 #include <thread>
 
 #include "absl/strings/str_format.h"
-#include "core/base/text.h"
-#include "harness/cli/program.h"
+#include "afield/text.h"
+#include "harness/commands/program.h"
 #include "harness/live/pacing.h"
 #include "harness/live/station.h"
 #include "io/trace/trace_reader.h"

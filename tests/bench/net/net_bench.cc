@@ -10,13 +10,13 @@
 #include <numeric>
 
 #include "absl/strings/str_format.h"
-#include "harness/cli/program.h"
+#include "games/shooter/fighter_bot.h"
+#include "harness/commands/program.h"
 #include "harness/match/match_guest.h"
 #include "harness/match/match_host.h"
 #include "harness/run/run_options.h"
 #include "io/net/enet_transport.h"
 #include "sim/bots/bot_source.h"
-#include "sim/players/fighter_bot.h"
 
 namespace afield {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_format.h"
-#include "io/formats/nmea_decoder.h"
+#include "io/formats/gnss/nmea_decoder.h"
 #include "tests/bench/replay/command_cost.h"
 #include "tests/bench/replay/synthetic_nmea.h"
 #include "tests/support/files.h"

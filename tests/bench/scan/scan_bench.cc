@@ -6,7 +6,7 @@
 #include <map>
 
 #include "afield/room.h"
-#include "io/rooms/scan_file.h"
+#include "io/levels/scan_file.h"
 #include "sim/rooms/synthetic_room.h"
 #include "tests/support/files.h"
 #include "tests/support/scripted_game.h"

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 
 namespace afield {
 

@@ -5,8 +5,8 @@
 #include <set>
 #include <tuple>
 
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 
 namespace afield {
 namespace {

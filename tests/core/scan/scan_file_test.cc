@@ -1,9 +1,9 @@
-#include "io/rooms/scan_file.h"
+#include "io/levels/scan_file.h"
 
 #include "afield/room.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/scan/triangle_index.h"
-#include "io/levels/json.h"
+#include "io/base/json.h"
 #include "sim/rooms/synthetic_room.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"

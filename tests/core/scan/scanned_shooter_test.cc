@@ -1,7 +1,7 @@
 // The shooter in a room that arrives as scan patches.
 #include "afield/simulation.h"
-#include "core/games/shooter/shooter.h"
-#include "io/levels/json.h"
+#include "games/shooter/rules/shooter.h"
+#include "io/base/json.h"
 #include "sim/rooms/synthetic_room.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -18,9 +18,10 @@ class ScannedMatch {
  public:
   explicit ScannedMatch(const Value& changes = Value::Object{}) {
     const GameDefinition game = ShooterGame();
-    RunSetup setup{.game = game.name,
-                   .content = ParseJson(game.content_json, "content").value(),
-                   .level = ReadJsonFile(InSourceTree("io/levels/builtin/scanned.json")).value()};
+    RunSetup setup{
+        .game = game.name,
+        .content = ParseJson(game.content_json, "content").value(),
+        .level = ReadJsonFile(InSourceTree("games/shooter/levels/scanned.json")).value()};
     setup.level.Merge(changes);
     simulation = Simulation::Create(game, setup).value();
     queued_ = {{.stream = 0, .payload = StreamDeclaration{"head"}},

@@ -7,3 +7,4 @@ afield_test(tracking
   SOURCES
     outdoors_test.cc poses_test.cc recordings_test.cc rig_test.cc robustness_test.cc timing_test.cc
   LIBRARIES afield_tracking_scores)
+afield_add_subfolders()

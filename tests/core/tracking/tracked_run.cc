@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/levels/json.h"
+#include "io/base/json.h"
 
 namespace afield {
 

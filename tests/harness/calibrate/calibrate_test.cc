@@ -4,10 +4,10 @@
 
 #include "afield/geodesy.h"
 #include "afield/random.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "core/tracking/tracker.h"
-#include "io/levels/documents.h"
-#include "tests/harness/cli/cli_test.h"
+#include "io/host/documents.h"
+#include "tests/harness/commands/cli_test.h"
 
 namespace afield {
 namespace {

@@ -11,10 +11,10 @@
 #include <random>
 #include <thread>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/base/clock.h"
 #include "io/devices/descriptor.h"
-#include "tests/harness/cli/cli_test.h"
+#include "tests/harness/commands/cli_test.h"
 
 namespace afield {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <thread>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "harness/live/emitter.h"
 #include "harness/live/pacing.h"
 #include "harness/run/trace_run.h"
 #include "io/devices/descriptor.h"
-#include "tests/harness/cli/cli_test.h"
+#include "tests/harness/commands/cli_test.h"
 #include "tests/support/scripted_game.h"
 
 namespace afield {

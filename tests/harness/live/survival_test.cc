@@ -9,11 +9,11 @@
 #include <random>
 #include <thread>
 
-#include "harness/cli/program.h"
+#include "harness/commands/program.h"
 #include "harness/live/live_recorder.h"
-#include "harness/run/recorder.h"
 #include "io/devices/descriptor.h"
-#include "tests/harness/cli/cli_test.h"
+#include "io/host/recorder.h"
+#include "tests/harness/commands/cli_test.h"
 #include "tests/support/scripted_game.h"
 
 namespace afield {

@@ -1,5 +1,5 @@
 // Real processes, on loopback. Each waits for what another has printed, and never for a time.
-#include "tests/harness/cli/cli_test.h"
+#include "tests/harness/commands/cli_test.h"
 
 namespace afield {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
-#include "tests/harness/cli/cli_test.h"
+#include "afield/text.h"
+#include "tests/harness/commands/cli_test.h"
 #include "tests/harness/report/scripted_trace.h"
 
 namespace afield {

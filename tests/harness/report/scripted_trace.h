@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/run/recorder.h"
 #include "harness/run/trace_run.h"
+#include "io/host/recorder.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scripted_game.h"
 

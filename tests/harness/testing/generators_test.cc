@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/cli/program.h"
-#include "io/levels/json.h"
+#include "harness/commands/program.h"
+#include "io/base/json.h"
 #include "tests/harness/testing/bell_game.h"
 
 namespace afield {

@@ -4,9 +4,9 @@
 
 #include <cerrno>
 
+#include "io/base/json.h"
 #include "io/devices/devices.h"
 #include "io/devices/serial_port.h"
-#include "io/levels/json.h"
 
 namespace afield {
 namespace {

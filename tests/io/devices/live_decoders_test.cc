@@ -1,13 +1,13 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/escaping.h"
-#include "io/formats/fastrak_decoder.h"
-#include "io/formats/gpsd_decoder.h"
-#include "io/formats/intersense_decoder.h"
-#include "io/formats/nmea_decoder.h"
-#include "io/formats/opentrack_decoder.h"
-#include "io/formats/osc_decoder.h"
-#include "io/formats/printed_table_decoder.h"
+#include "io/formats/gnss/gpsd_decoder.h"
+#include "io/formats/gnss/nmea_decoder.h"
+#include "io/formats/table/printed_table_decoder.h"
+#include "io/formats/trackers/fastrak_decoder.h"
+#include "io/formats/trackers/intersense_decoder.h"
+#include "io/formats/trackers/opentrack_decoder.h"
+#include "io/formats/trackers/osc_decoder.h"
 #include "tests/io/formats/decoding.h"
 
 namespace afield {

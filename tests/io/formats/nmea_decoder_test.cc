@@ -1,4 +1,4 @@
-#include "io/formats/nmea_decoder.h"
+#include "io/formats/gnss/nmea_decoder.h"
 
 #include <cmath>
 

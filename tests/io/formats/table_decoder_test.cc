@@ -1,4 +1,4 @@
-#include "io/formats/table_decoder.h"
+#include "io/formats/table/table_decoder.h"
 
 #include "absl/strings/str_replace.h"
 #include "tests/io/formats/decoding.h"

@@ -6,8 +6,8 @@
 #include <functional>
 #include <memory>
 
+#include "io/base/json.h"
 #include "io/frontend/draw/offscreen.h"
-#include "io/levels/json.h"
 
 namespace afield::frontend {
 

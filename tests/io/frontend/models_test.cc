@@ -1,11 +1,11 @@
 #include <cmath>
 #include <set>
 
+#include "io/base/json.h"
 #include "io/frontend/models/animation.h"
 #include "io/frontend/models/model_library.h"
 #include "io/frontend/sound/mixer.h"
 #include "io/frontend/sound/synthesiser.h"
-#include "io/levels/json.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
 
@@ -45,7 +45,7 @@ TEST(Mesh, HullTakesInnerRepeatedAndCoplanarPoints) {
 // The city checks headroom by these heights, so a model must not stand out of its box.
 TEST(Models, EachOfTheCitysBuildingsFillsTheHeightThatItClaims) {
   const ModelLibrary library;
-  const Value content = ReadJsonFile(InSourceTree("core/games/city/content.json")).value();
+  const Value content = ReadJsonFile(InSourceTree("games/city/rules/content.json")).value();
   for (const auto& [name, building] : *content.Find("buildings")->object()) {
     float top = 0;
     for (const Vertex& vertex : library.Find(name).limbs.front().mesh.vertices()) {
@@ -62,7 +62,7 @@ TEST(Models, EverythingOfTheShootersHasItsOwn) {
   const ModelLibrary library;
   const Figure& unknown = library.Find("no such model");
   EXPECT_FALSE(unknown.limbs.empty());
-  const Value content = ReadJsonFile(InSourceTree("core/games/shooter/content.json")).value();
+  const Value content = ReadJsonFile(InSourceTree("games/shooter/rules/content.json")).value();
   for (const std::string group : {"monsters", "items", "weapons", "attacks"}) {
     for (const auto& [name, entry] : *content.Find(group)->object()) {
       if (group != "attacks") {

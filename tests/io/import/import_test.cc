@@ -1,8 +1,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "core/base/text.h"
-#include "io/levels/json.h"
+#include "afield/text.h"
+#include "io/base/json.h"
 #include "tests/io/formats/decoding.h"
 #include "tests/io/import/importing.h"
 #include "tests/support/files.h"

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "absl/strings/str_split.h"
+#include "io/base/json.h"
 #include "io/formats/calendar.h"
-#include "io/levels/json.h"
 #include "tests/io/formats/decoding.h"
 #include "tests/io/import/importing.h"
 #include "tests/support/files.h"

@@ -1,1 +1,2 @@
-afield_test(documents SOURCES json_test.cc LIBRARIES afield::io)
+afield_test(assets SOURCES asset_files_test.cc LIBRARIES afield::io)
+afield_add_subfolders()

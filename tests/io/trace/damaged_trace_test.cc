@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/trace/mcap/mcap_file.h"
 #include "io/trace/mcap/mcap_writer.h"
 #include "io/trace/recover.h"

@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include "absl/strings/escaping.h"
+#include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "core/base/text.h"
 
 namespace afield {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "tests/support/matchers.h"
 
 namespace afield {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "io/levels/json.h"
+#include "io/base/json.h"
 #include "sim/sensors/sensor_source.h"
 #include "tests/sim/sensors/scripted_source.h"
 #include "tests/support/files.h"

@@ -4,7 +4,7 @@
 #include <lz4frame.h>
 
 #include "absl/strings/escaping.h"
-#include "core/base/text.h"
+#include "afield/text.h"
 #include "io/trace/mcap/mcap_bytes.h"
 #include "io/trace/mcap/mcap_file.h"
 #include "io/trace/mcap/mcap_writer.h"

@@ -1,4 +1,0 @@
-target_sources(afield_core PRIVATE
-  empathy.cc
-  spheres.cc
-)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "afield/random.h"
+#include "land.h"
+
+namespace afield::city {
+
+// Lays roads and raises buildings on the vacant land in and around the disturbed lots, and leaves
+// every region with one network of roads and every building beside it. Two of the starting roads
+// cross at `player_m`.
+void Develop(std::span<const LotId> disturbed, Vec3 player_m, Land& land, Random& random);
+
+}  // namespace afield::city

@@ -1,0 +1,102 @@
+#include "town.h"
+
+#include <algorithm>
+
+#include "development.h"
+#include "survey.h"
+
+namespace afield::city {
+namespace {
+
+// The first patches may show no wall, and so leave the grid askew.
+constexpr double kAskewRad = Radians(4);
+
+bool HasMoved(std::optional<double> was_m, std::optional<double> is_m) {
+  if (!was_m || !is_m) return was_m.has_value() != is_m.has_value();
+  return std::abs(*was_m - *is_m) > Room::kToleranceM;
+}
+
+Vec3 WherePlayerStands(const World& world) {
+  const TrackedPose head = world.PoseAt({}, world.now());
+  return head.has_position ? head.world_from_body.position_m : world.level().anchor.start_m + kUp;
+}
+
+}  // namespace
+
+void Town::Start(World& world) { LayGrid(world); }
+
+void Town::Follow(World& world) {
+  if (world.geometry_changes().empty()) return;
+  const Room& room = world.room();
+  if (WantsNewGrid(room)) return LayGrid(world);
+  if (!has_grid_) return;
+  if (HasMoved(floor_m_, room.floor_m()) || HasMoved(ceiling_m_, room.ceiling_m())) {
+    return SurveyWhole(world);
+  }
+  std::vector<GridCell> cells;
+  for (const GeometryChange& change : world.geometry_changes()) {
+    const std::vector<GridCell> near = room.CellsNear(land_.grid(), change.low_m, change.high_m);
+    cells.insert(cells.end(), near.begin(), near.end());
+  }
+  Grow(world, std::move(cells));
+}
+
+void Town::NoteWork(const World& world) {
+  land_.TakeTally();
+  worked_on_ = true;
+  changed_in_ = world.tick();
+}
+
+bool Town::WantsNewGrid(const Room& room) const {
+  if (!room.floor_m() || worked_on_) return false;
+  // A grid is the same after a quarter turn.
+  const double askew_rad = WrapAngle(4 * (room.wall_yaw_rad() - land_.grid().yaw_rad)) / 4;
+  return !has_grid_ || std::abs(askew_rad) > kAskewRad;
+}
+
+void Town::LayGrid(World& world) {
+  const std::optional<RoomGrid> grid = world.room().Grid(land_.rules().tile_m);
+  if (!grid) return;
+  has_grid_ = true;
+  land_.LayOut(*grid);
+  world.Raise(
+      Event("grid_laid").With("floor_m", grid->origin_m.z).With("yaw_deg", Degrees(grid->yaw_rad)));
+  SurveyWhole(world);
+}
+
+void Town::SurveyWhole(World& world) {
+  const Room& room = world.room();
+  floor_m_ = room.floor_m();
+  ceiling_m_ = room.ceiling_m();
+  std::vector<GridCell> cells = room.Cells(land_.grid());
+  for (LotId id = 0; id < land_.size(); ++id) {
+    if (!land_.Is(id, LandUse::kNone)) cells.push_back(land_[id].plot.cell);
+  }
+  Grow(world, std::move(cells));
+}
+
+void Town::Grow(World& world, std::vector<GridCell> cells) {
+  std::sort(cells.begin(), cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  Develop(SurveyCells(world.room(), cells, land_), WherePlayerStands(world), land_, random_);
+  changed_in_ = world.tick();
+  const LandTally tally = land_.TakeTally();
+  if (tally == LandTally{}) return;
+  world.Raise(Event("city_changed")
+                  .With("roads_added", tally.roads_added)
+                  .With("buildings_added", tally.buildings_added)
+                  .With("roads_lost", tally.roads_lost)
+                  .With("buildings_lost", tally.buildings_lost));
+}
+
+void Town::Visit(StateVisitor& state) {
+  state.Field("land", land_);
+  state.Field("random", random_);
+  state.Field("has_grid", has_grid_);
+  state.Field("worked_on", worked_on_);
+  state.Field("floor_m", floor_m_);
+  state.Field("ceiling_m", ceiling_m_);
+  state.Field("changed_in", changed_in_);
+}
+
+}  // namespace afield::city

@@ -1,0 +1,3 @@
+#include "harness/commands/program.h"
+
+int main(int argc, char** argv) { return afield::RunProgram(afield::BuiltInGames(), argc, argv); }

@@ -1,0 +1,65 @@
+#include "invariants.h"
+
+#include "afield/text.h"
+#include "monsters.h"
+#include "targets.h"
+
+namespace afield::shooter {
+
+std::optional<std::string> CheckPlayersInBounds(View view) {
+  const Content& content = view.rules.content;
+  for (const auto& [id, fighter] : view.state.fighters) {
+    if (fighter.health < 0 || fighter.health > 2 * content.player.health || fighter.armour < 0) {
+      return Cat(view.world.NameOf(id), " has health ", fighter.health, " and armour ",
+                 fighter.armour);
+    }
+    for (size_t i = 0; i < content.ammo.size(); ++i) {
+      if (fighter.ammo[i] < 0 || fighter.ammo[i] > content.ammo[i].max) {
+        return Cat(view.world.NameOf(id), " has ", fighter.ammo[i], " ", content.ammo[i].name);
+      }
+    }
+    if (!fighter.Has(fighter.weapon)) {
+      return Cat(view.world.NameOf(id), " holds a weapon that they never picked up");
+    }
+    if (!InPlay(view, id) && !view.world.HitShapesOf(id, view.world.now()).empty()) {
+      return Cat(view.world.NameOf(id), " can be hit while dead or not tracked");
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> CheckDeathsCreditedOnce(View view) {
+  int credited = view.state.round.unclaimed;
+  for (const auto& row : view.state.fighters) credited += row.value.kills;
+  if (credited == view.state.round.deaths) return std::nullopt;
+  return Cat(view.state.round.deaths, " deaths were credited ", credited, " times");
+}
+
+// A monster is checked in the tick of its thought, against where the world says that it is.
+std::optional<std::string> CheckMonstersOnTheirFeet(View view) {
+  const int64_t period = std::max<int64_t>(1, view.world.level().rate.hz / kThoughtsPerSecond);
+  const int64_t phase = view.world.tick() % period;
+  for (const auto& [id, monster] : view.state.monsters) {
+    if (monster.phase != phase || !monster.moving) continue;
+    const Vec3 at_m = view.world.PoseOf(id).position_m;
+    const std::optional<Vec3> floor_m = view.rules.terrain.Stand(at_m, view.rules.monster_walker);
+    if (!floor_m || std::abs(floor_m->z - at_m.z) > 0.01) {
+      return Cat(view.world.NameOf(id), " is in a wall or off the floor at ", at_m.x, ", ", at_m.y,
+                 ", ", at_m.z);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> CheckProjectilesAboveGround(View view) {
+  const std::optional<double> ground_m = view.world.level().ground_m;
+  for (const Projectile& projectile : view.state.projectiles) {
+    if (!IsFinite(projectile.position_m) || (ground_m && projectile.position_m.z < *ground_m)) {
+      return Cat("a shot from ", view.rules.content.weapons[projectile.shot.weapon].name,
+                 " is at height ", projectile.position_m.z);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace afield::shooter

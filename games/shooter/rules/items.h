@@ -1,0 +1,14 @@
+// Items are picked up by walking to them.
+#pragma once
+
+#include "match.h"
+
+namespace afield::shooter {
+
+EntityId SpawnItem(Match& match, const Item& item);
+// The nearest player in reach who has a use for an item takes it.
+void PickUpItems(Match& match);
+// Whether the item would do the player any good.
+bool Wants(View view, const Fighter& fighter, const Item& item);
+
+}  // namespace afield::shooter

@@ -1,0 +1,172 @@
+#include "visitors.h"
+
+#include <algorithm>
+
+#include "props.h"
+
+namespace afield::story {
+namespace {
+
+constexpr double kTouchM = 0.3;
+constexpr double kPointingM = 2.5;
+constexpr double kPointingRad = Radians(12);
+// From a prop's base to about its middle.
+constexpr Vec3 kPropMiddleM{0, 0, 0.08};
+// Where someone whose hand has no position holds a prop, from their eyes.
+constexpr Vec3 kBeforeEyesM{0.7, 0, -0.25};
+// A prop that is let go this near to an actor or a place, seen from above, goes to them.
+constexpr double kHandOverM = 0.45;
+constexpr double kSetDownM = 0.5;
+constexpr double kSteeringMps = 1.6;
+
+bool IsKnown(const TrackedPose& pose) { return pose.has_position || pose.has_orientation; }
+
+void Steer(const Play& play, int player, const Pose& head) {
+  Vec3 stick;
+  for (const Role& role : play.world.roles()) {
+    if (role.player != player) continue;
+    stick += Vec3{play.world.Axis(role, "forward"), play.world.Axis(role, "left")};
+  }
+  if (stick == Vec3{}) return;
+  const double pace_m = kSteeringMps * play.world.level().rate.period_s();
+  const Vec3 way_m = Quat::FromYawPitchRoll(Yaw(head.orientation)) * stick *
+                     (pace_m / std::max(1.0, Length(stick)));
+  const Floor& floor = play.script.floor;
+  for (const Vec3 tried_m : {way_m, Vec3{way_m.x, 0}, Vec3{0, way_m.y}}) {
+    // Whoever starts inside the furniture can walk out of it.
+    if (floor.IsFree(head.position_m) && !floor.IsFree(head.position_m + tried_m)) continue;
+    PlaySpace space = play.world.PlaySpaceOf(player);
+    space.world_from_space.position_m += tried_m;
+    return play.world.SetPlaySpace(player, space);
+  }
+}
+
+void FollowHeads(const Play& play) {
+  const double floor_m = play.script.actors[0].pose.position_m.z;
+  play.state.visitors.clear();
+  for (const Player& player : play.world.players()) {
+    const TrackedPose head = play.world.PoseAt({player.number}, play.world.now());
+    if (!IsKnown(head)) continue;
+    const Pose& pose = head.world_from_body;
+    const Vec3 feet_m = Horizontal(pose.position_m) + kUp * floor_m;
+    play.state.visitors.push_back({player.number, player.entity, feet_m});
+    play.world.Move(player.entity, {feet_m, Quat::FromYawPitchRoll(Yaw(pose.orientation))});
+    if (!head.has_position) Steer(play, player.number, pose);
+  }
+}
+
+void Grab(const Play& play, const Role& grip, EntityId player) {
+  const std::optional<size_t> index = PropWithinGrasp(play.view(), grip);
+  if (!index) return;
+  Prop& prop = play.state.props[*index];
+  prop.grip = grip;
+  prop.meddled = true;
+  play.state.whereabouts[*index] = {Whereabouts::Kind::kVisitor};
+  play.world.Raise(Event("took", player, prop.entity));
+}
+
+// Who or what gets a prop that is let go at this point.
+Whereabouts LandingOf(const Play& play, Vec3 point_m) {
+  const auto gap_m = [point_m](Vec3 other_m) { return Length(Horizontal(other_m - point_m)); };
+  Whereabouts landing{Whereabouts::Kind::kLoose, 0, point_m};
+  landing.point_m.z = play.world.FloorBelow(point_m + kUp * kTouchM)
+                          .value_or(play.script.actors[0].pose.position_m.z);
+  const double surface_m = landing.point_m.z;
+  double nearest_m = kSetDownM;
+  for (size_t i = 0; i < play.script.places.size(); ++i) {
+    const Vec3 spot_m = play.script.places[i].pose.position_m;
+    const bool on_its_level = surface_m < spot_m.z + kTouchM;
+    if (gap_m(spot_m) >= nearest_m || !on_its_level) continue;
+    nearest_m = gap_m(spot_m);
+    landing = RoomAt(play.script, i, play.state.whereabouts);
+  }
+  nearest_m = std::min(nearest_m, kHandOverM);
+  for (size_t i = 0; i < play.state.actors.size(); ++i) {
+    if (gap_m(play.state.actors[i].gait.feet_m) >= nearest_m) continue;
+    nearest_m = gap_m(play.state.actors[i].gait.feet_m);
+    landing = {Whereabouts::Kind::kActor, i};
+  }
+  return landing;
+}
+
+void LetGo(const Play& play, size_t index, const Role& grip, EntityId player) {
+  const Whereabouts at = LandingOf(play, PoseInGrip(play.world, grip).position_m);
+  Prop& prop = play.state.props[index];
+  prop.grip.reset();
+  play.state.whereabouts[index] = at;
+  if (at.kind == Whereabouts::Kind::kActor) {
+    const std::string& name = play.script.actors[at.index].name;
+    return play.world.Raise(Event("gave", player, prop.entity).With("to", name));
+  }
+  const std::vector<Actor>& actors = play.state.actors;
+  const auto could_see = [&](const Actor& a) {
+    return IsInSight(play.world, a.eye_m(), at.point_m);
+  };
+  const bool hidden =
+      IsConcealed(play.script, at) || std::none_of(actors.begin(), actors.end(), could_see);
+  Event event(hidden ? "hid" : "put", player, prop.entity);
+  if (at.kind == Whereabouts::Kind::kPlace) event.With("place", play.script.places[at.index].name);
+  play.world.Raise(std::move(event));
+}
+
+void TakeButton(const Play& play, const Action& action, EntityId player) {
+  const Role grip = GripFor(play.world, action.role);
+  bool full = false;
+  for (size_t i = 0; i < play.state.props.size(); ++i) {
+    const std::optional<Role> held = play.state.props[i].grip;
+    // A hand that was first tracked after the press still lets go of what the head took.
+    if (!held || (held != grip && held != Role{grip.player})) continue;
+    full = true;
+    if (!action.pressed) LetGo(play, i, *held, player);
+  }
+  if (action.pressed && !full) Grab(play, grip, player);
+}
+
+}  // namespace
+
+void ReceiveVisitors(const Play& play) {
+  FollowHeads(play);
+  for (const Action& action : play.world.actions()) {
+    if (action.name == "grab") TakeButton(play, action, play.world.EntityOf(action.role.player));
+  }
+}
+
+Role GripFor(const World& world, const Role& role) {
+  return IsKnown(world.PoseAt(role, world.now())) ? role : Role{role.player};
+}
+
+std::optional<size_t> PropWithinGrasp(const StoryView& view, const Role& grip) {
+  const TrackedPose tracked = view.world.PoseAt(grip, view.world.now());
+  if (!tracked.tracked()) return std::nullopt;
+  const Pose& hand = tracked.world_from_body;
+  std::optional<size_t> best;
+  // Up to 1 for a prop that is touched, and up to 2 for one that is pointed at.
+  double best_miss = 2;
+  for (size_t i = 0; i < view.state.props.size(); ++i) {
+    const Prop& prop = view.state.props[i];
+    const Vec3 base_m = view.world.PoseOf(prop.entity).position_m;
+    const Vec3 way_m = base_m + kPropMiddleM - hand.position_m;
+    if (prop.grip || Length(way_m) > kPointingM) continue;
+    const bool touched = Length(way_m) <= kTouchM;
+    const double miss = touched
+                            ? Length(way_m) / kTouchM
+                            : 1 + AngleBetween(way_m, hand.orientation * kForward) / kPointingRad;
+    if (miss >= best_miss || !(touched || IsInSight(view.world, hand.position_m, base_m))) continue;
+    best = i;
+    best_miss = miss;
+  }
+  return best;
+}
+
+Pose PoseInGrip(const World& world, const Role& grip) {
+  const TrackedPose tracked = world.PoseAt(grip, world.now());
+  const Pose& hand = tracked.world_from_body;
+  const Quat upright = Quat::FromYawPitchRoll(Yaw(hand.orientation));
+  if (grip.part != "head" && tracked.has_position) return {hand.position_m - kPropMiddleM, upright};
+  const Vec3 ahead_m = hand * kBeforeEyesM;
+  const std::optional<CastHit> wall =
+      world.FirstHit({.from_m = hand.position_m, .to_m = ahead_m, .filter = kBlocksSight});
+  return {wall ? wall->point_m + wall->normal * 0.05 : ahead_m, upright};
+}
+
+}  // namespace afield::story

@@ -1,1 +1,0 @@
-target_sources(afield_harness PRIVATE city_command.cc)

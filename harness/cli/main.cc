@@ -1,3 +1,0 @@
-#include "harness/cli/program.h"
-
-int main(int argc, char** argv) { return afield::RunProgram(afield::BuiltInGames(), argc, argv); }

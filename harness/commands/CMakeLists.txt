@@ -1,0 +1,1 @@
+afield_sources(afield_harness)

@@ -1,0 +1,86 @@
+#include "afield/text.h"
+#include "core/base/status_macros.h"
+#include "harness/console/subcommand.h"
+#include "harness/run/run_options.h"
+#include "io/base/json.h"
+#include "io/base/output_file.h"
+#include "io/levels/maps/world_import.h"
+
+namespace afield {
+namespace {
+
+class LevelCommand final : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags
+        .Text("FILE", "FILE", options_.path,
+              "A Quake map, OpenStreetMap XML or PBF, GeoJSON, a mesh, or a level to anchor anew.")
+        .required = true;
+    flags.Output("LEVEL.json", output_, "The level to write.");
+    flags.Choice("--up", {"y", "z"}, up_, "A mesh's up axis. Default: y, but z for STL and PLY.");
+    flags.Number(
+        "--scale", "M", {1e-6, 1e6}, options_.scale_m,
+        "Metres to one of the file's units. Default: 1/32 for a Quake map, and 1 for a mesh.");
+    flags.Place("--anchor", options_.anchor, "The place on Earth of the level's origin.");
+    flags.Switch("--here", options_.here,
+                 "Lay the level at the place and heading where each run starts.");
+    flags.Switch("--real", options_.real,
+                 "The mesh is a scan of the real world, so AR does not draw it.");
+    flags.Seed(options_.seed);
+    DeclareCount(flags, "monsters", options_.monsters);
+    DeclareCount(flags, "items", options_.items);
+  }
+
+  absl::StatusOr<Verdict> Execute(const Invocation& call) override {
+    if (!up_.empty()) options_.up = up_ == "y" ? UpAxis::kY : UpAxis::kZ;
+    AFIELD_ASSIGN_OR_RETURN(const ImportedWorld world, ImportWorld(options_));
+    // A level that its game would refuse is better refused now than in the field.
+    if (const Document level{world.level, Cat("the level made of ", options_.path)};
+        call.games.GameFor(level).ok()) {
+      AFIELD_RETURN_IF_ERROR(PrepareRun(call.games, level, {}, 0).status());
+    }
+    AFIELD_RETURN_IF_ERROR(WriteWholeFile(output_, ToPrettyJson(world.level), world.input_paths));
+
+    Console& console = call.console;
+    console.Say(Cat(options_.path, ": ", world.format));
+    for (const std::string& line : world.changed) console.Say(Cat("  ", line));
+    for (const std::string& line : world.unsupported)
+      console.Warning(Cat(options_.path, ": left out: ", line));
+    console.Say(Cat("Wrote ", output_, ": ", Counted(world.triangles, "triangle"), ", ",
+                    world.buildings > 0 ? Counted(world.buildings, "building") + ", " : "",
+                    Counted(world.monsters, "monster"), ", ", Counted(world.items, "item")));
+    console.Result(Value::Object{
+        {"ok", true},
+        {"path", output_},
+        {"format", world.format},
+        {"triangles", world.triangles},
+        {"buildings", world.buildings},
+        {"monsters", world.monsters},
+        {"items", world.items},
+        {"unsupported", Value::Array(world.unsupported.begin(), world.unsupported.end())},
+        {"changed", Value::Array(world.changed.begin(), world.changed.end())}});
+    return Verdict::kPassed;
+  }
+
+ private:
+  static void DeclareCount(Flags& flags, const std::string& what, std::optional<int>& count) {
+    flags.Custom("--" + what, "N",
+                 Cat("How many ", what, " to put among buildings. Default: by the open area."),
+                 [&count](const std::string& text) {
+                   int64_t number = 0;
+                   AFIELD_RETURN_IF_ERROR(ParseInteger(text, {0, 100'000}, number));
+                   count = static_cast<int>(number);
+                   return absl::OkStatus();
+                 });
+  }
+
+  WorldOptions options_;
+  std::string output_;
+  std::string up_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> MakeLevelCommand() { return std::make_unique<LevelCommand>(); }
+
+}  // namespace afield

@@ -1,0 +1,112 @@
+#include "harness/commands/program.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "afield/main.h"
+#include "afield/text.h"
+#include "core/base/status_macros.h"
+#include "harness/console/command_line.h"
+#include "harness/console/subcommand.h"
+#include "harness/console/within_memory.h"
+#include "io/host/recorder.h"
+
+namespace afield {
+namespace {
+
+std::string Overview(const std::string& name) {
+  std::string text =
+      Cat("Replays tracked AR and VR games from their sensor samples, bit for bit.\n\n"
+          "Usage: ",
+          name, " COMMAND [OPTIONS]\n\n");
+  for (const SubcommandEntry& entry : Subcommands()) {
+    text += absl::StrFormat("  %-11s %s\n", ForAbseil(entry.name), ForAbseil(entry.summary));
+  }
+  return Cat(text, "\n`", name, " COMMAND --help` gives a command's options and an example.\n",
+             "Exit status 0 is success, 1 a failed check, and 2 bad usage or input.");
+}
+
+absl::StatusOr<std::string> RevisionOn(const GameDefinition& game, Document level) {
+  AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, std::move(level), {}, 0));
+  AFIELD_ASSIGN_OR_RETURN(const auto simulation, Simulation::Create(game, setup));
+  return simulation->revision().ToString();
+}
+
+// The whole of it is known only once the game has accepted a level.
+std::string RevisionOf(const GameDefinition& game) {
+  absl::StatusOr<std::string> revision =
+      RevisionOn(game, {Value::Object{{"afield_level", 1}, {"game", game.name}}});
+  for (const EmbeddedFile& file : BuiltInLevels()) {
+    if (revision.ok() || file.text.find(Cat("\"", game.name, "\"")) == std::string::npos) continue;
+    const absl::StatusOr<Document> level = LoadLevel(std::string(file.name));
+    if (level.ok() && GameOf(*level).value_or("") == game.name) revision = RevisionOn(game, *level);
+  }
+  return revision.value_or(Cat(game.revision));
+}
+
+void SayVersion(const GameCatalog& games, Console& console) {
+  console.Say(Cat("afield ", Version(), ", trace format ", kTraceFormatVersion));
+  for (const GameDefinition& game : games.games()) {
+    console.Say(Cat(game.name, ": revision ", RevisionOf(game)));
+  }
+}
+
+absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
+  const std::string& name = call.arguments[0];
+  if (call.arguments.size() < 2) return BadInput("no command was given.\n\n", Overview(name));
+  const std::string& word = call.arguments[1];
+  if (word == "--help" || word == "-h" || word == "help") {
+    call.console.Say(Overview(name));
+    return Verdict::kPassed;
+  }
+  if (word == "--version") {
+    SayVersion(call.games, call.console);
+    return Verdict::kPassed;
+  }
+  std::vector<std::string> known;
+  for (const SubcommandEntry& entry : Subcommands()) {
+    known.emplace_back(entry.name);
+    if (entry.name != word) continue;
+    const std::unique_ptr<Subcommand> command = entry.make();
+    Flags flags;
+    command->Declare(flags);
+    if (entry.takes_json)
+      flags.Switch("--json", call.console.json, "Print the result as one JSON object.");
+    const Usage usage{Cat(name, " ", word), std::string(entry.summary), std::string(entry.example)};
+    AFIELD_ASSIGN_OR_RETURN(const std::optional<std::string> help,
+                            ParseCommandLine(usage, flags, std::span(call.arguments).subspan(2)));
+    if (!help) return command->Execute(call);
+    call.console.json = false;
+    call.console.Say(*help);
+    return Verdict::kPassed;
+  }
+  return BadInput("\"", word, "\" is not a command. ", SuggestName(word, known));
+}
+
+}  // namespace
+
+int RunProgram(const GameCatalog& games, std::span<const std::string> words, Console& console) {
+  Invocation call{games, console, {words.begin(), words.end()}};
+  if (call.arguments.empty()) call.arguments.emplace_back("afield");
+  call.program = call.arguments[0];
+  call.arguments[0].erase(0, call.program.rfind('/') + 1);
+  const absl::StatusOr<Verdict> verdict = WithinMemory<Verdict>([&call] { return Dispatch(call); });
+  const absl::Status status = verdict.ok() ? console.Flush() : verdict.status();
+  if (status.ok()) return static_cast<int>(*verdict);
+  const std::string message(status.message());
+  console.Error(message);
+  console.Result(Value::Object{{"ok", false}, {"error", message}});
+  console.Flush().IgnoreError();
+  return static_cast<int>(Verdict::kRefused);
+}
+
+int RunProgram(const GameCatalog& games, int argc, const char* const* argv) {
+  Console console(stdout, stderr);
+  return RunProgram(games, std::vector<std::string>(argv, argv + argc), console);
+}
+
+int Main(int argc, const char* const* argv, const GameDefinition& game) {
+  return RunProgram(GameCatalog({game}, ""), argc, argv);
+}
+
+}  // namespace afield

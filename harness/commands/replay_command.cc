@@ -1,0 +1,235 @@
+#include <algorithm>
+#include <chrono>
+
+#include "absl/strings/str_join.h"
+#include "afield/text.h"
+#include "core/base/status_macros.h"
+#include "harness/checks/expectations.h"
+#include "harness/commands/junit.h"
+#include "harness/commands/shard.h"
+#include "harness/commands/trace_search.h"
+#include "harness/console/subcommand.h"
+#include "harness/console/within_memory.h"
+#include "io/base/output_file.h"
+
+namespace afield {
+namespace {
+
+Value ResultOfTrace(const JudgedTrace& trace) {
+  const ReplayReport& report = trace.report;
+  Value::Array failures;
+  for (const Failure& failure : report.findings.failures) failures.push_back(ResultOf(failure));
+  const std::optional<Tick>& divergent = report.first_divergent_tick;
+  return Value::Object{
+      {"path", trace.path},
+      {"ok", report.ok()},
+      {"check", report.check.empty() ? Value() : Value(report.check)},
+      {"ticks", report.ticks},
+      {"samples", report.samples},
+      {"events", report.events},
+      {"duration_s", report.duration.seconds()},
+      {"final_hash", report.final_hash ? Value(DescribeHash(*report.final_hash)) : Value()},
+      {"first_divergent_tick", divergent ? Value(*divergent) : Value()},
+      {"verified_ticks", report.verified_ticks},
+      {"expectations", report.expectations},
+      {"updated", report.updated},
+      {"failures", std::move(failures)},
+      {"notes", Value::Array(report.findings.notes.begin(), report.findings.notes.end())},
+      {"error", report.refusal.empty() ? Value() : Value(report.refusal)}};
+}
+
+void Tell(const JudgedTrace& trace, Console& console) {
+  const ReplayReport& report = trace.report;
+  if (!report.refusal.empty()) return console.Error(report.refusal);
+  std::string line = Cat(report.updated ? "updated"
+                         : report.ok()  ? "ok"
+                                        : "FAILED",
+                         " ", trace.path);
+  if (report.final_hash) {
+    line += Cat(": ", report.check, ", ", HumanDuration(report.duration.seconds()), ", ",
+                Counted(report.ticks, "tick"), ", ", Counted(report.events, "event"),
+                report.expectations > 0 ? ", " + Counted(report.expectations, "expectation") : "",
+                ", final hash ", DescribeHash(*report.final_hash));
+  }
+  if (report.verified_ticks < report.ticks && report.check != "invariants" && !report.updated &&
+      !report.first_divergent_tick) {
+    line += Cat("; only ", report.verified_ticks, " ticks had recorded results to compare with");
+  }
+  console.Say(line);
+  for (const Failure& failure : report.findings.failures) {
+    const std::string text = Cat(trace.path, ": ", failure.message);
+    if (failure.kind == Failure::Kind::kDamage) {
+      console.Warning(text);
+    } else {
+      console.Say(Cat("  ", Hanging(failure.message)));
+    }
+  }
+  for (const std::string& note : report.findings.notes) {
+    if (report.updated) {
+      console.Say(Cat("  ", Hanging(note)));
+    } else {
+      console.Warning(Cat(trace.path, ": ", note));
+    }
+  }
+}
+
+class ReplayCommand final : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Texts("TRACE", "FILE", places_, "Traces, or folders to search for them.").required = true;
+    flags.Choice("--check", {"bits", "events", "invariants", "sync"}, options_.check,
+                 "What to compare besides invariants and expectations. The default is bits, or "
+                 "events if the revision, level or rig is not the recorded one.");
+    flags.Text("--expect", "FILE", options_.expect,
+               "Expectations, instead of NAME.expect.json beside NAME.mcap.");
+    flags.Text("--level", "LEVEL", level_, "Play this level instead of the recorded one.");
+    flags.Text("--rig", "RIG", rig_, "Use this rig instead of the recorded one.");
+    flags.Choice("--content", {"recorded", "current"}, content_,
+                 "The game's tuning: as it was (the default), or as it is now.");
+    flags.Choice("--bot", {"gun"}, bot_, "A bot aims afresh, instead of the recorded guns.");
+    flags.Number("--from", "S", kRunSeconds, options_.from_s,
+                 "Start here, from a checkpoint if possible.");
+    flags.Number("--to", "S", kRunSeconds, options_.to_s, "Stop here.");
+    flags.Number("--tolerance-s", "S", kRunSeconds, options_.tolerance_s,
+                 "How far an event may move, with --check events.");
+    flags.Switch("--update", options_.update,
+                 "Rewrite each trace's outputs, and list the events that changed.");
+    flags.Text("--junit", "FILE", junit_, "Write the results as JUnit XML too.");
+    DeclareJobFlags(limits_, shard_, flags);
+  }
+
+  absl::StatusOr<Verdict> Execute(const Invocation& call) override {
+    AFIELD_RETURN_IF_ERROR(ResolveOptions(call.games));
+    AFIELD_ASSIGN_OR_RETURN(
+        const std::vector<std::string> paths,
+        FindTraces(places_, options_.update ? TraceUse::kRewrite : TraceUse::kRead,
+                   call.console.warner()));
+    for (size_t i = 0; i < paths.size(); ++i) {
+      if (shard_.Has(i)) traces_.push_back({paths[i]});
+      inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
+    }
+    std::optional<OutputFile> junit;
+    if (!junit_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(junit, OutputFile::Create(junit_, inputs_));
+    }
+    AFIELD_RETURN_IF_ERROR(JudgeAll(call));
+    const Verdict verdict = Summarise(paths.size(), call.console);
+    if (junit) {
+      AFIELD_RETURN_IF_ERROR(junit->Write(ToJunit(traces_)));
+      AFIELD_RETURN_IF_ERROR(junit->Commit());
+    }
+    return verdict;
+  }
+
+ private:
+  absl::Status ResolveOptions(const GameCatalog& games) {
+    options_.changes.current_content = content_ == "current";
+    if (options_.update && (!level_.empty() || !rig_.empty() || options_.changes.current_content ||
+                            !bot_.empty() || options_.from_s || options_.to_s)) {
+      return BadInput(
+          "--update rewrites only a trace's outputs, so it cannot be used with --level, --rig, "
+          "--content, --bot, --from or --to. Leave those out.");
+    }
+    if (options_.to_s && *options_.to_s <= options_.from_s.value_or(0)) {
+      return BadInput("--to must be later than --from, and than 0.");
+    }
+    if (!bot_.empty() && (options_.check == "bits" || options_.check == "sync")) {
+      return BadInput(
+          "--bot gun changes the samples, so the hashes cannot agree. Leave out --check.");
+    }
+    if (IsTraceName(junit_)) {
+      return BadInput("--junit ", junit_, ": a trace would be overwritten. Name an XML file.");
+    }
+    options_.changes.bot_guns = !bot_.empty();
+    inputs_ = {options_.expect, level_, rig_};
+    if (!level_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(options_.changes.level, games.FindLevel(level_));
+    }
+    if (!rig_.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(options_.changes.rig, LoadRig(rig_));
+    }
+    return absl::OkStatus();
+  }
+
+  ReplayReport Judge(const GameCatalog& games, const std::string& path, Pulse& pulse) const {
+    absl::StatusOr<ReplayReport> report =
+        WithinMemory<ReplayReport>([&] { return ReplayTrace(games, path, options_, &pulse); });
+    if (report.ok()) return *std::move(report);
+    ReplayReport refused;
+    refused.refusal = Cat(path, ": ", report.status().message());
+    return refused;
+  }
+
+  absl::Status JudgeAll(const Invocation& call) {
+    using Timed = std::pair<ReplayReport, double>;
+    std::vector<bool> finished(traces_.size());
+    size_t told = 0;
+    const auto show_progress = [&] {
+      call.console.Progress(Cat(std::count(finished.begin(), finished.end(), true), " of ",
+                                traces_.size(), " traces replayed"));
+    };
+    show_progress();
+    return RunJobs<Timed>(
+        traces_.size(), limits_,
+        [&](size_t index, Pulse& pulse) {
+          const auto start = std::chrono::steady_clock::now();
+          ReplayReport report = Judge(call.games, traces_[index].path, pulse);
+          const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+          return Timed(std::move(report), elapsed.count());
+        },
+        [&](size_t index, Timed result, const Death* death) {
+          if (death != nullptr) result.first.findings.failures.push_back(FailureOf(*death));
+          std::tie(traces_[index].report, traces_[index].elapsed_s) = std::move(result);
+          finished[index] = true;
+          // In order, so that the output does not depend on which job was quicker.
+          for (; told < traces_.size() && finished[told]; ++told) Tell(traces_[told], call.console);
+          show_progress();
+        });
+  }
+
+  Verdict Summarise(size_t found, Console& console) {
+    Verdict verdict = traces_.empty() ? Verdict::kFailed : Verdict::kPassed;
+    Value::Array results;
+    size_t passed = 0;
+    for (const JudgedTrace& trace : traces_) {
+      results.push_back(ResultOfTrace(trace));
+      passed += trace.report.ok() ? 1U : 0U;
+      if (!trace.report.ok()) {
+        verdict =
+            std::max(verdict, trace.report.refusal.empty() ? Verdict::kFailed : Verdict::kRefused);
+      }
+    }
+    if (traces_.size() > 1) console.Say(Cat(passed, " of ", traces_.size(), " traces passed"));
+    console.Result(
+        Value::Object{{"ok", verdict == Verdict::kPassed}, {"traces", std::move(results)}});
+    if (traces_.empty()) {
+      const std::string places = absl::StrJoin(places_, ", ");
+      const std::string message =
+          found == 0 ? Cat(places, ": there are no traces (*.mcap) here, so nothing was checked.")
+                     : Cat(places, ": this shard has no traces. Use at most ", found, " shards.");
+      console.Error(message);
+      // So that a CI which reads only the JUnit file fails too.
+      traces_.push_back(
+          {places, {.findings = {{{Failure::Kind::kEmpty, "no traces", {}, message}}}}});
+    }
+    return verdict;
+  }
+
+  std::vector<std::string> places_;
+  ReplayOptions options_;
+  std::string level_;
+  std::string rig_;
+  std::string content_;
+  std::string bot_;
+  std::string junit_;
+  JobLimits limits_;
+  Shard shard_;
+  std::vector<std::string> inputs_;
+  std::vector<JudgedTrace> traces_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> MakeReplayCommand() { return std::make_unique<ReplayCommand>(); }
+
+}  // namespace afield

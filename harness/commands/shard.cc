@@ -1,0 +1,28 @@
+#include "harness/commands/shard.h"
+
+#include "afield/text.h"
+
+namespace afield {
+
+void DeclareJobFlags(JobLimits& limits, Shard& shard, Flags& flags) {
+  flags.Integer("--jobs", {0, 256}, limits.parallel,
+                "How many processes run at once. 0 runs in this one, for a debugger.");
+  flags.Number("--timeout", "S", {0.1, 1e6}, limits.timeout_s,
+               "A run that spends this long on one tick has hung.");
+  flags.Custom(
+      "--shard", "I/N", "Take the Ith of N even shares, counting from 1.",
+      [&shard](const std::string& text) {
+        const size_t slash = text.find('/');
+        int64_t count = 0;
+        int64_t number = 0;
+        if (slash == std::string::npos ||
+            !ParseInteger(text.substr(slash + 1), {1, 1e6}, count).ok() ||
+            !ParseInteger(text.substr(0, slash), {1, static_cast<double>(count)}, number).ok()) {
+          return BadInput("\"", text, "\" is not a share. Of four, they are 1/4 to 4/4.");
+        }
+        shard = {static_cast<uint64_t>(number), static_cast<uint64_t>(count)};
+        return absl::OkStatus();
+      });
+}
+
+}  // namespace afield

@@ -1,0 +1,114 @@
+#include "afield/text.h"
+#include "core/base/status_macros.h"
+#include "harness/checks/expectations.h"
+#include "harness/checks/replay.h"
+#include "harness/console/subcommand.h"
+#include "harness/search/shrink.h"
+#include "io/base/shell_words.h"
+
+namespace afield {
+namespace {
+
+Value SizeOf(const Case& run, TickRate rate) {
+  return Value::Object{{"duration_s", rate.StartOf(run.ticks).seconds()},
+                       {"ticks", run.ticks},
+                       {"samples", run.data_samples()},
+                       {"entities", run.entities()}};
+}
+
+std::string DescribeSize(const Case& run, TickRate rate) {
+  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), " with ",
+             Counted(run.data_samples(), "sample"),
+             run.entities() > 0 ? Cat(" and ", run.entities(), " of the level's entities") : "");
+}
+
+class ShrinkCommand final : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Trace(path_);
+    flags.Output("TRACE", output_, "The trace to write.");
+    flags.Text("--expect", "FILE", expect_,
+               "Expectations, instead of NAME.expect.json beside NAME.mcap.");
+    flags.Choice("--check", {"invariants", "sync"}, check_,
+                 "With sync, unlisted state is a failure too.");
+    flags.Number("--budget", "S", {0, 1e6}, options_.budget_s, "Stop searching after this long.");
+    options_.limits.timeout_s = 2;
+    flags.Number("--timeout", "S", {0.1, 1e6}, options_.limits.timeout_s,
+                 "A run that spends this long on one tick has hung.");
+  }
+
+  absl::StatusOr<Verdict> Execute(const Invocation& call) override {
+    AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
+    const TraceHeader& header = trace.header();
+    AFIELD_ASSIGN_OR_RETURN(const GameDefinition* game, call.games.Find(header.setup.game, path_));
+    AFIELD_ASSIGN_OR_RETURN(options_.standards.expectations, FindExpectations(path_, expect_));
+    options_.standards.sync = check_ == "sync";
+    if (options_.standards.expectations) expect_ = options_.standards.expectations->path;
+    // The search is long, so a path that cannot be written is refused before it.
+    AFIELD_RETURN_IF_ERROR(OutputFile::Create(output_, std::vector{path_, expect_}).status());
+    Console& console = call.console;
+    if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
+      console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
+    }
+
+    Case original = Case::Of(trace);
+    if (original.ticks == 0)
+      return BadInput(path_, ": has no tick, so there is nothing to shrink.");
+    const std::string before = DescribeSize(original, header.rate);
+    Value result =
+        Value::Object{{"ok", true}, {"path", output_}, {"before", SizeOf(original, header.rate)}};
+    options_.on_progress = [&](const Case& smaller) {
+      console.Progress(DescribeSize(smaller, header.rate));
+    };
+    AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk,
+                            Shrink(*game, header.rate, std::move(original), options_));
+    if (!shrunk.failure) {
+      return BadInput(path_,
+                      ": passes, so there is no failure to shrink. It neither crashes nor "
+                      "breaks an invariant",
+                      expect_.empty() ? "" : Cat(" or ", expect_),
+                      ". Say what should not happen in a file, and give it with --expect.");
+    }
+    AFIELD_RETURN_IF_ERROR(SaveFailure(shrunk.smallest.Maker(*game), *shrunk.failure, output_,
+                                       {call.arguments, header.synthetic}, options_.limits));
+    console.Say(Cat("Wrote ", output_, ": ", DescribeSize(shrunk.smallest, header.rate), ", from ",
+                    before));
+    result["after"] = SizeOf(shrunk.smallest, header.rate);
+    Tell(call, shrunk, std::move(result));
+    return Verdict::kPassed;
+  }
+
+ private:
+  void Tell(const Invocation& call, const Shrunk& shrunk, Value result) const {
+    const Failure& failure = *shrunk.failure;
+    std::vector<std::string> repeat = {call.program, "replay", output_};
+    if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});
+    if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
+    call.console.Say(Cat("  ", Hanging(failure.message), "\nTo repeat it: ", ShellCommand(repeat)));
+    if (failure.name.ends_with("too few")) {
+      call.console.Warning(
+          "the failure is that something does not happen, which nearly any run can "
+          "manage. Expect the wrong thing never to happen, to keep its cause.");
+    }
+    if (shrunk.out_of_time) {
+      call.console.Warning(
+          "the search ran out of time. Shrink the result again, or raise --budget.");
+    }
+    result["failure"] = ResultOf(failure);
+    result["trials"] = shrunk.trials;
+    result["command"] = ShellCommand(repeat);
+    call.console.Result(result);
+  }
+
+  std::string path_;
+  std::string output_;
+  std::string expect_;
+  std::string check_;
+  ShrinkOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> MakeShrinkCommand() { return std::make_unique<ShrinkCommand>(); }
+
+}  // namespace afield

@@ -1,0 +1,59 @@
+#include <array>
+
+#include "harness/console/subcommand.h"
+
+namespace afield {
+
+std::span<const SubcommandEntry> Subcommands() {
+  static constexpr std::array kTable = {
+      SubcommandEntry{"import", "Play recorded sensor logs through the game, and write a trace.",
+                      "walk.nmea --bot gun -o walk.mcap", MakeImportCommand},
+      SubcommandEntry{"simulate", "Play a synthetic scenario, and write a trace.",
+                      "patrol --seed 7 --sensors gps -o patrol.mcap", MakeSimulateCommand},
+      SubcommandEntry{"live", "Play in real time, with devices or keyboard and mouse.",
+                      "--level campus --record game.mcap", MakeLiveCommand},
+      SubcommandEntry{"doctor", "Listen to devices, and say how each is doing and what is wrong.",
+                      "gpsd://127.0.0.1:2947 gun=imu:///dev/ttyACM0", MakeDoctorCommand},
+      SubcommandEntry{"calibrate",
+                      "Work out a tracker's frame, a gun's boresight or north, as a rig.",
+                      "tracker pairs.csv -o rig.json", MakeCalibrateCommand},
+      SubcommandEntry{"join", "Play in a match that another machine serves, or watch it.",
+                      "192.168.1.20:7777 gun=vrpn://127.0.0.1/Wand0 --key-file match.key",
+                      MakeJoinCommand},
+      SubcommandEntry{"replay", "Simulate traces again from their inputs, and check the results.",
+                      "traces --jobs 2 --junit results.xml", MakeReplayCommand},
+      SubcommandEntry{"expect", "Draft a file of expectations from a trace's events.",
+                      "walk.mcap -o walk.expect.json", MakeExpectCommand},
+      SubcommandEntry{"diff", "Say where two traces first differ, and in what.",
+                      "before.mcap after.mcap", MakeDiffCommand},
+      SubcommandEntry{"cut",
+                      "Make a new run of a window of a trace, elsewhere on Earth if need be.",
+                      "walk.mcap --from 600 --to 660 --move-to 0,0 -o minute.mcap", MakeCutCommand},
+      SubcommandEntry{"explore",
+                      "Play a scenario under many seeds and faults, and save each failure.",
+                      "patrol --seeds 1..100 --jobs 2", MakeExploreCommand},
+      SubcommandEntry{"shrink", "Make a failing trace as small as it can be and still fail.",
+                      "walk.mcap --expect bug.json -o small.mcap", MakeShrinkCommand},
+      SubcommandEntry{"info", "Say what a trace holds.", "walk.mcap", MakeInfoCommand},
+      SubcommandEntry{"report",
+                      "Write one HTML page with the map, events, shots and tracking health.",
+                      "walk.mcap -o walk.html", MakeReportCommand},
+      SubcommandEntry{"robustness", "Judge every shot again under the errors of a kind of sensor.",
+                      "match.mcap --sensors dgps", MakeRobustnessCommand},
+      SubcommandEntry{"export", "Write a trace's samples, poses, events or bodies as text.",
+                      "walk.mcap poses --role head --format tum", MakeExportCommand, false},
+      SubcommandEntry{"view", "Watch a trace in a window: pause, step, seek and fly about.",
+                      "patrol.mcap --at 20 --hit-shapes", MakeViewCommand},
+      SubcommandEntry{"render", "Draw a picture or a film of a trace, with no display.",
+                      "patrol.mcap --at 20 --mode optical -o patrol.png", MakeRenderCommand},
+      SubcommandEntry{"recover", "Make a good trace of what is left of a damaged one.",
+                      "crashed.mcap -o recovered.mcap", MakeRecoverCommand},
+      SubcommandEntry{"level", "Make a level from a Quake map, buildings' outlines or a mesh.",
+                      "campus.osm -o campus.json", MakeLevelCommand},
+      SubcommandEntry{"city", "Make a level in which a miniature city fills a scanned room.",
+                      "room.obj --seed 7 -o city.json", MakeCityCommand},
+  };
+  return kTable;
+}
+
+}  // namespace afield

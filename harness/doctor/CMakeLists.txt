@@ -1,1 +1,0 @@
-target_sources(afield_harness PRIVATE doctor_command.cc)

@@ -1,0 +1,64 @@
+#include "io/host/recorder.h"
+
+#include "afield/text.h"
+#include "core/base/status_macros.h"
+
+namespace afield {
+
+std::string_view Version() { return AFIELD_VERSION; }
+
+TraceHeader TraceHeaderOf(const Run& run, Provenance provenance) {
+  return {.setup = run.setup(),
+          .rate = run.rate(),
+          .revision = run.simulation().revision(),
+          .writer = Cat("afield ", Version()),
+          .command = std::move(provenance.command),
+          .synthetic = provenance.synthetic,
+          .recovered_from = std::move(provenance.recovered_from)};
+}
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& path,
+                                                           std::span<const std::string> inputs,
+                                                           const Run& run, Provenance provenance) {
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  std::optional<FrameOrigin> frames = std::exchange(provenance.frames, std::nullopt);
+  AFIELD_ASSIGN_OR_RETURN(
+      TraceWriter writer,
+      TraceWriter::Create(std::move(file), TraceHeaderOf(run, std::move(provenance))));
+  std::unique_ptr<Recorder> recorder(new Recorder(std::move(writer)));
+  recorder->frame_origin_ = std::move(frames);
+  return recorder;
+}
+
+absl::Status Recorder::CopyFrames(Tick tick) {
+  const auto& [trace, first_tick] = *frame_origin_;
+  if (tick == 0) {
+    // The frame that was showing when the window began.
+    if (const std::optional<CameraFrame> standing = trace.FrameAtOrBefore(first_tick - 1)) {
+      AFIELD_RETURN_IF_ERROR(writer_.WriteFrame(*standing));
+    }
+    frames_ = trace.Read({.frames = true, .from_tick = first_tick, .on_loss = OnLoss::kSkip});
+    next_frame_ = frames_->Next();
+  }
+  for (; next_frame_ != nullptr; next_frame_ = frames_->Next()) {
+    const auto& frame = std::get<CameraFrame>(*next_frame_);
+    if (frame.tick > first_tick + tick) break;
+    AFIELD_RETURN_IF_ERROR(writer_.WriteFrame(frame));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Recorder::OnInputs(Tick /*tick*/, std::span<const Sample> samples) {
+  for (const Sample& sample : samples) AFIELD_RETURN_IF_ERROR(writer_.WriteSample(sample));
+  return absl::OkStatus();
+}
+
+absl::Status Recorder::OnTick(const Simulation& simulation) {
+  const Tick tick = simulation.ticks() - 1;
+  AFIELD_RETURN_IF_ERROR(writer_.WriteEvents(tick, simulation.events()));
+  AFIELD_RETURN_IF_ERROR(writer_.WriteHash(tick, simulation.hash()));
+  if (frame_origin_) AFIELD_RETURN_IF_ERROR(CopyFrames(tick));
+  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(simulation.Save()) : absl::OkStatus();
+}
+
+}  // namespace afield

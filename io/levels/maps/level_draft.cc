@@ -1,0 +1,63 @@
+#include "io/levels/maps/level_draft.h"
+
+#include <array>
+
+#include "io/levels/maps/chunk_builder.h"
+
+namespace afield {
+namespace {
+
+Value AnchorValue(const LevelDraft& draft) {
+  Value anchor;
+  if (draft.origin) {
+    anchor["lat_deg"] = draft.origin->lat_deg;
+    anchor["lon_deg"] = draft.origin->lon_deg;
+  }
+  anchor["start_m"] = Tidied(draft.start_m);
+  if (draft.start_yaw_deg) anchor["start_yaw_deg"] = *draft.start_yaw_deg;
+  return anchor;
+}
+
+Value ChunkValue(const GeometryChunk& chunk) {
+  constexpr std::array kKindNames = {"solid", "real", "clip"};
+  const Colour& colour = chunk.colour;
+  Value value;
+  value["name"] = chunk.name;
+  value["kind"] = kKindNames[static_cast<size_t>(chunk.kind)];
+  value["colour"] = Tidied(Vec3{colour.red, colour.green, colour.blue});
+  if (colour.alpha < 1) value["colour"].Append(Tidied(colour.alpha));
+  Value::Array coordinates;
+  for (const Vec3 v : chunk.vertices_m) coordinates.insert(coordinates.end(), {v.x, v.y, v.z});
+  value["vertices_m"] = std::move(coordinates);
+  value["triangles"] = Value::Array(chunk.triangles.begin(), chunk.triangles.end());
+  return value;
+}
+
+Value EntityValue(const EntityDraft& entity) {
+  Value value;
+  value["class"] = entity.entity_class;
+  value["position_m"] = Tidied(entity.position_m);
+  if (entity.yaw_deg != 0) value["yaw_deg"] = entity.yaw_deg;
+  if (!entity.properties.is_null()) value["properties"] = entity.properties;
+  return value;
+}
+
+}  // namespace
+
+Value LevelValue(const LevelDraft& draft) {
+  Value level;
+  level["afield_level"] = 1;
+  level["name"] = draft.name;
+  if (!draft.description.empty()) level["description"] = draft.description;
+  level["game"] = "shooter";
+  level["settings"]["mode"] = draft.mode;
+  level["anchor"] = AnchorValue(draft);
+  level["ground_m"] = draft.ground_m ? Value(Tidied(*draft.ground_m)) : Value(false);
+  for (const EntityDraft& entity : draft.entities) level["entities"].Append(EntityValue(entity));
+  for (const GeometryChunk& chunk : draft.geometry) {
+    if (!chunk.triangles.empty()) level["geometry"].Append(ChunkValue(chunk));
+  }
+  return level;
+}
+
+}  // namespace afield

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "io/levels/maps/level_draft.h"
+#include "io/levels/maps/world_import.h"
+
+namespace afield {
+
+// The triangles of any file that Assimp reads, turned z-up and scaled but not moved.
+absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options);
+// The same for a Wavefront OBJ file, whose `text` is UTF-8 with lines that end in a line feed.
+absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options);
+
+}  // namespace afield

@@ -1,0 +1,234 @@
+#include "io/levels/maps/quake_entities.h"
+
+#include <algorithm>
+#include <array>
+
+#include "afield/text.h"
+#include "io/levels/maps/chunk_builder.h"
+
+namespace afield {
+namespace {
+
+struct Counterpart {
+  std::string_view quake;  // A name that ends in an underscore stands for all that begin so.
+  std::string_view ours;
+  bool is_same = true;
+  double amount = 0;
+  double flagged_amount = 0;  // With spawn flag 1.
+  double absorbs = 0;
+};
+
+constexpr auto kCounterparts = std::to_array<Counterpart>({
+    {"info_player_start", "start"},
+    {"info_player_coop", "start"},
+    {"info_player_deathmatch", "start"},
+
+    {"monster_army", "grunt"},
+    {"monster_dog", "dog"},
+    {"monster_enforcer", "enforcer"},
+    {"monster_knight", "knight"},
+    {"monster_ogre", "ogre"},
+    {"monster_ogre_marksman", "ogre"},
+    {"monster_zombie", "zombie"},
+    {"monster_boss", "ogre", false},
+    {"monster_demon1", "dog", false},
+    {"monster_fish", "dog", false},
+    {"monster_hell_knight", "knight", false},
+    {"monster_oldone", "ogre", false},
+    {"monster_shalrath", "ogre", false},
+    {"monster_shambler", "ogre", false},
+    {"monster_tarbaby", "dog", false},
+    {"monster_wizard", "enforcer", false},
+    {"monster_", "grunt", false},
+
+    {"weapon_grenadelauncher", "grenade_launcher"},
+    {"weapon_nailgun", "nailgun"},
+    {"weapon_rocketlauncher", "rocket_launcher"},
+    {"weapon_shotgun", "shotgun"},
+    {"weapon_supershotgun", "super_shotgun"},
+    {"weapon_lightning", "nailgun", false},
+    {"weapon_supernailgun", "nailgun", false},
+    {"weapon_", "shotgun", false},
+
+    {"item_health", "health", true, 25, 15},
+    {"item_shells", "shells", true, 20, 40},
+    {"item_spikes", "nails", true, 25, 50},
+    {"item_rockets", "rockets", true, 5, 10},
+    {"item_cells", "nails", false, 25, 50},
+    {"item_armor1", "armour", true, 100, 0, 0.3},
+    {"item_armor2", "armour", true, 150, 0, 0.6},
+    {"item_armorInv", "armour", true, 200, 0, 0.8},
+    {"item_key1", "silver_key"},
+    {"item_key2", "gold_key"},
+    {"item_artifact_invulnerability", "invulnerability"},
+
+    {"misc_explobox", "crate", false},
+    {"misc_explobox2", "crate", false},
+});
+
+// Mappers write any huge number to mean for ever, deadly or at once.
+constexpr double kForEverS = 100'000;
+constexpr double kLongestSlideM = 1000;
+constexpr double kFastestMps = 1000;
+constexpr double kMostPoints = 10'000;
+constexpr Stature kItemStature{0.2, 0.5};
+constexpr Stature kCrateStature{0.5, 1};
+
+const Counterpart* CounterpartOf(std::string_view classname) {
+  const auto* found = std::find_if(kCounterparts.begin(), kCounterparts.end(), [&](const auto& c) {
+    return c.quake.ends_with('_') ? classname.starts_with(c.quake) : classname == c.quake;
+  });
+  return found != kCounterparts.end() ? found : nullptr;
+}
+
+void CopyText(QuakeKeys& keys, std::string_view from, std::string_view to, Value& properties) {
+  if (std::string text = keys.Text(from); !text.empty()) properties[to] = std::move(text);
+}
+
+// We have one target, which stands for a killtarget where there is no other.
+void CopyTarget(QuakeKeys& keys, Value& properties) {
+  CopyText(keys, keys.Text("target").empty() ? "killtarget" : "target", "target", properties);
+}
+
+double WaitS(QuakeKeys& keys, double fallback_s) {
+  const double wait_s = keys.Number("wait", fallback_s);
+  return wait_s < 0 || wait_s >= kForEverS ? -1 : wait_s;
+}
+
+void ReadMonster(QuakeKeys& keys, StandingEntity& monster, Remarks& changed) {
+  const bool is_zombie = keys.classname() == "monster_zombie";
+  if (is_zombie && keys.Flag(1)) {
+    changed.Add("crucified monster_zombie waits in ambush below its place", keys.place());
+  }
+  if (keys.Flag(1) || (is_zombie && keys.Flag(2))) monster.draft.properties["ambush"] = true;
+  CopyTarget(keys, monster.draft.properties);
+}
+
+void ReadItem(QuakeKeys& keys, const Counterpart& kind, Value& properties) {
+  if (kind.amount > 0) properties["amount"] = kind.amount;
+  if (kind.flagged_amount > 0 && keys.Flag(1)) properties["amount"] = kind.flagged_amount;
+  if (kind.ours == "health" && keys.Flag(2)) properties["amount"] = 100;
+  if (kind.absorbs > 0) properties["absorbs"] = kind.absorbs;
+  CopyTarget(keys, properties);
+}
+
+EntityDraft Filling(std::string_view entity_class, const Bounds& box_m) {
+  constexpr double kThinnestM = 0.01;
+  const Vec3 size = box_m.size();
+  EntityDraft entity{std::string(entity_class), box_m.centre()};
+  entity.properties["size_m"] = Tidied(Vec3{
+      std::max(size.x, kThinnestM), std::max(size.y, kThinnestM), std::max(size.z, kThinnestM)});
+  return entity;
+}
+
+EntityDraft ToDoor(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit) {
+  EntityDraft door = Filling("door", box_m);
+  Value& properties = door.properties;
+  const Vec3 way = keys.Direction();
+  const double width_m = Dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, box_m.size());
+  const double travel_m = width_m - keys.Number("lip", 8) * metres_per_unit;
+  properties["slide_m"] = Tidied(way * std::clamp(travel_m, -kLongestSlideM, kLongestSlideM));
+  properties["speed_mps"] =
+      Tidied(std::clamp(std::abs(keys.Number("speed", 100)) * metres_per_unit, 0.001, kFastestMps));
+  properties["wait_s"] = WaitS(keys, 3);
+  CopyText(keys, "targetname", "id", properties);
+  CopyTarget(keys, properties);
+  if (keys.classname() == "func_door_secret") {
+    if (keys.Flag(1)) properties["wait_s"] = -1;
+    if (keys.Text("targetname").empty() || keys.Flag(16)) properties["shootable"] = true;
+    return door;
+  }
+  if (keys.Flag(1)) properties["starts_open"] = true;
+  if (keys.Number("health") > 0) properties["shootable"] = true;
+  if (keys.Flag(8) || keys.Flag(16)) {
+    properties["key"] = keys.Flag(8) ? "gold" : "silver";
+    properties["wait_s"] = -1;
+  }
+  return door;
+}
+
+EntityDraft ToButton(QuakeKeys& keys, const Bounds& box_m) {
+  EntityDraft button = Filling("button", box_m);
+  button.properties["wait_s"] = WaitS(keys, 1);
+  if (keys.Number("health") > 0) button.properties["shootable"] = true;
+  CopyTarget(keys, button.properties);
+  return button;
+}
+
+std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
+  const std::string& name = keys.classname();
+  EntityDraft trigger = Filling("trigger", box_m);
+  Value& properties = trigger.properties;
+  if (name == "trigger_hurt") {
+    properties["damage"] = std::clamp(std::round(keys.Number("dmg", 5)), 1.0, kMostPoints);
+    properties["wait_s"] = 1;
+    return trigger;
+  }
+  if (name == "trigger_once" || name == "trigger_secret" || name == "trigger_multiple") {
+    const double wait_s = name == "trigger_multiple" ? WaitS(keys, 0.2) : -1;
+    if (wait_s < 0) properties["once"] = true;
+    if (wait_s >= 0) properties["wait_s"] = wait_s;
+    if (keys.Flag(1)) properties["touch"] = false;
+  } else if (name == "trigger_relay") {
+    properties["touch"] = false;
+    properties["wait_s"] = 0;
+  } else if (name == "trigger_counter") {
+    properties["touch"] = false;
+    properties["once"] = true;
+    properties["count"] = std::clamp(std::round(keys.Number("count", 2)), 1.0, kMostPoints);
+  } else {
+    return std::nullopt;
+  }
+  if (keys.Number("delay") > 0) properties["delay_s"] = std::min(keys.Number("delay"), kForEverS);
+  CopyText(keys, "message", "message", properties);
+  CopyText(keys, "targetname", "id", properties);
+  CopyTarget(keys, properties);
+  return trigger;
+}
+
+}  // namespace
+
+std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_per_unit,
+                                               Remarks& changed) {
+  const Counterpart* kind = CounterpartOf(keys.classname());
+  if (kind == nullptr) return std::nullopt;
+  if (!kind->is_same) changed.Add(Cat(keys.classname(), " became ", kind->ours), keys.place());
+
+  // A box of health or ammunition, or a barrel, has its origin at a bottom corner.
+  const bool by_corner = kind->flagged_amount > 0 || kind->ours == "crate";
+  const bool is_item = keys.classname().starts_with("item_") || kind->quake.starts_with("weapon_");
+  const Vec3 inside = by_corner ? Vec3{16, 16, 16} : Vec3{0, 0, is_item ? 8.0 : 0.0};
+  StandingEntity entity{
+      {std::string(kind->ours), (keys.Vector("origin") + inside) * metres_per_unit, keys.YawDeg()},
+      kind->ours == "crate" ? kCrateStature : kPersonStature};
+  if (is_item) {
+    entity.stature = kItemStature;
+    ReadItem(keys, *kind, entity.draft.properties);
+  } else if (kind->quake.starts_with("monster_")) {
+    ReadMonster(keys, entity, changed);
+  }
+  return entity;
+}
+
+std::optional<EntityDraft> ToBoxEntity(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit,
+                                       Remarks& changed) {
+  const std::string& name = keys.classname();
+  if (name == "func_door_secret") changed.Add("func_door_secret became a plain door", keys.place());
+  if (name == "func_door" || name == "func_door_secret") {
+    return ToDoor(keys, box_m, metres_per_unit);
+  }
+  if (name == "func_button") return ToButton(keys, box_m);
+  if (name == "trigger_changelevel") return Filling("goal", box_m);
+  return ToTrigger(keys, box_m);
+}
+
+EntityDraft ToSinkingWall(QuakeKeys& keys, const Bounds& box_m) {
+  EntityDraft door = Filling("door", box_m);
+  door.properties["slide_m"] = Tidied(-kUp * box_m.size().z);
+  door.properties["speed_mps"] = 10;
+  door.properties["wait_s"] = -1;
+  door.properties["id"] = keys.Text("targetname");
+  return door;
+}
+
+}  // namespace afield

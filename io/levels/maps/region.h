@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "afield/math.h"
+#include "io/levels/maps/bounds.h"
+
+struct GEOSGeom_t;
+
+namespace afield {
+
+// An immutable part of the ground plane, in metres, of any number of pieces with any holes. It
+// ignores the z of points, and gives 0. An operation that GEOS cannot do gives the empty region.
+class Region {
+ public:
+  Region() = default;
+  // The ring may run either way round, be left unclosed, and cross itself.
+  static Region Inside(std::span<const Vec3> ring);
+  static Region Around(std::span<const Vec3> path, double distance_m);
+  static Region UnionOf(std::span<const Region> regions);
+
+  Region Without(const Region& other) const;
+  // Shrinks for a negative distance. Corners stay sharp.
+  Region GrownBy(double distance_m) const;
+  Region LargestPiece() const;
+
+  bool empty() const { return AreaM2() == 0; }
+  double AreaM2() const;
+  Bounds Extent() const;
+  bool Contains(Vec3 point) const { return !empty() && NearestTo(point) == Horizontal(point); }
+  // The region must not be empty.
+  Vec3 NearestTo(Vec3 point) const;
+  // Closed rings, each with the region on its left.
+  std::vector<std::vector<Vec3>> Borders() const;
+  // Anticlockwise, with no corners but those of the borders.
+  std::vector<std::array<Vec3, 3>> Triangles() const;
+
+ private:
+  // Takes ownership.
+  explicit Region(GEOSGeom_t* geometry);
+
+  std::shared_ptr<GEOSGeom_t> geometry_;
+};
+
+}  // namespace afield

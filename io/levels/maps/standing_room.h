@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "afield/math.h"
+#include "io/levels/maps/brush.h"
+
+namespace afield {
+
+// The upright space that something needs.
+struct Stature {
+  double radius_m = 0;
+  double height_m = 0;
+};
+
+inline constexpr Stature kPersonStature{0.45, 1.8};
+
+// Whether a solid is at the point, or anywhere straight below it.
+bool IsOverASolid(std::span<const Brush> solids, Vec3 point_m);
+// The place on a floor, with room to stand, that is nearest to `centre_m`: straight below it if
+// possible, and otherwise a little aside, but never beyond a wall. The sky is no floor.
+std::optional<Vec3> FindStandingRoom(std::span<const Brush> solids, Vec3 centre_m, Stature stature);
+// The middle of the lowest top of a brush that has room to stand.
+std::optional<Vec3> LowestStandingRoom(std::span<const Brush> solids, Stature stature);
+
+bool IsSky(std::string_view texture);
+
+}  // namespace afield

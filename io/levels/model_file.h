@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/world/level_assets.h"
+#include "io/levels/maps/confined_folder.h"
+
+namespace afield {
+
+// The triangles of a glTF or OBJ file, in its own axes and units. Each gets one colour, from its
+// material, its vertices and the texture at its middle. A damaged file may crash this.
+absl::StatusOr<std::vector<AssetTriangle>> ReadModelFile(const ConfinedFolder& folder,
+                                                         const std::string& path);
+
+}  // namespace afield

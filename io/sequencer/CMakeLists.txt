@@ -1,1 +1,0 @@
-target_sources(afield_io PRIVATE sequencer.cc)

@@ -1,4 +1,0 @@
-target_sources(afield_sim PRIVATE
-  keyframes.cc
-  walker.cc
-)

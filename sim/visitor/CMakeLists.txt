@@ -1,1 +1,0 @@
-target_sources(afield_sim PRIVATE visitor_bot.cc)

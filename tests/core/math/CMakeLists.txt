@@ -1,6 +1,0 @@
-list(APPEND CMAKE_MODULE_PATH /usr/share/cmake/geographiclib)
-find_package(GeographicLib REQUIRED)
-
-afield_test(math
-  SOURCES functions_test.cc geometry_test.cc
-  LIBRARIES afield::core ${GeographicLib_LIBRARIES})

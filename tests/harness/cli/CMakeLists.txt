@@ -1,3 +1,0 @@
-afield_test(cli
-  SOURCES expectations_test.cc replay_test.cc search_test.cc usage_test.cc
-  LIBRARIES afield::harness afield_test_program)

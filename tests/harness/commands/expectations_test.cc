@@ -1,0 +1,131 @@
+#include "afield/text.h"
+#include "tests/harness/commands/cli_test.h"
+
+namespace afield {
+namespace {
+
+// The player stands at (3, 4) and shoots at the sky at 1 s and at 3 s, in a run of 5 s.
+class ExpectationsTest : public CliTest {
+ protected:
+  void SetUp() override {
+    sh_.folder.Write("s.json",
+                     R"({"afield_scenario": 1, "level": "empty", "duration_s": 5, "sources": [
+      {"kind": "keyframes", "poses": [{"t_s": 0, "position_m": [3, 4, 1.7], "pitch_deg": 30}]},
+      {"kind": "keyframes", "role": "gun", "presses": [{"t_s": 1}, {"t_s": 3}]}]})");
+    ASSERT_THAT(sh_("afield simulate s.json -o run.mcap"), Passes());
+  }
+
+  Outcome Expect(const std::string& entry, const std::string& options = "") {
+    sh_.folder.Write("run.expect.json", Cat(R"({"expect": [)", entry, "]}"));
+    return sh_("afield replay run.mcap " + options);
+  }
+};
+
+TEST_F(ExpectationsTest, WhatHappenedPasses) {
+  EXPECT_THAT(Expect(R"(
+    {"event": "fired"}, {"event": "fired", "subject": "player*", "count": 2},
+    {"event": "fired", "between_s": [2.9, 3.1], "count": 1}, {"event": "jumped", "count": 0},
+    {"event": "fired", "between_s": [1.5, 2.5], "count": "never"},
+    {"event": "killed", "object": "ogre*", "count": 0},
+    {"event": "fired", "fields": {"weapon": "shotgun", "shot": {"min": 2}}, "count": 1},
+    {"sequence": [{"event": "fired"}, {"event": "shot_missed"}, {"event": "fired"}]},
+    {"at_s": 2, "entity": "player1", "position_m": {"near": [3, 4, 0], "within": 0.05}},
+    {"at_s": 2, "state": "world.tick", "is": 239})"),
+              Passes());
+}
+
+TEST_F(ExpectationsTest, AFailureShowsWhatHappenedInstead) {
+  EXPECT_THAT(Expect(R"({"event": "fired", "between_s": [1.5, 2.5]})"),
+              Exits(1, "3.008 s: fired player1"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "count": 0})"),
+              Exits(1, "it happened:\n    1.008 s: fired"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "count": 3})"), Exits(1, "only 2 times"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"weapon": "axe"}})"),
+              Exits(1, "weapon shotgun"));
+  EXPECT_THAT(Expect(R"({"sequence": [{"event": "fired"}, {"event": "player_joined"}]})"),
+              Exits(1, "no such player_joined followed"));
+  EXPECT_THAT(
+      Expect(
+          R"({"at_s": 2, "entity": "player1", "position_m": {"near": [3, 5, 0], "within": 0.9}})"),
+      Exits(1, "player1 is at [3"));
+  EXPECT_THAT(Expect(R"({"at_s": 2, "entity": "player1", "exists": false})"),
+              Exits(1, "player1 exists"));
+  EXPECT_THAT(Expect(R"({"at_s": 2, "state": "world.tick", "is": {"max": 238}})"),
+              Exits(1, "it is 239"));
+}
+
+TEST_F(ExpectationsTest, ANeverCannotPassByAccident) {
+  EXPECT_THAT(Expect(R"({"event": "fierd", "count": 0})"),
+              Exits(2, "expect[0].event: \"fierd\" is not known. Did you mean \"fired\"?"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "subject": "plyer1", "count": 0})"),
+              Exits(2, "Did you mean \"player1\"?"));
+  EXPECT_THAT(Expect(R"({"event": "killed", "object": "orge*", "count": 0})"),
+              Exits(2, "Did you mean \"ogre*\"?"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"wepon": "axe"}, "count": 0})"),
+              Exits(2, "Did you mean \"weapon\"?"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "cuont": 0})"), Exits(2, "Did you mean \"count\"?"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "between_s": [50, 60], "count": 0})"),
+              Exits(1, "the run ends at 5.000 s"));
+  EXPECT_THAT(Expect(R"({"at_s": 1, "state": "world.tik", "is": 0})"),
+              Exits(2, "Did you mean \"world.tick\"?"));
+  EXPECT_THAT(sh_("afield replay run.mcap --expect absent.json"),
+              Exits(2, "absent.json: no such file"));
+}
+
+TEST_F(ExpectationsTest, ANeverThatNothingCouldMatchIsPointedOut) {
+  EXPECT_THAT(Expect(R"({"at_s": 2, "entity": "player*", "exists": false})"),
+              Exits(2, "one entity's whole name"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"shot": "1"}, "count": 0})"),
+              Exits(2, "values such as 1."));
+  EXPECT_THAT(Expect(R"({"event": "fired", "between_s": [1.001, 1.002], "count": 0})"),
+              Exits(2, "no tick ends"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"weapon": "shotgnu"}, "count": 0})"),
+              Exits(0, "Did you mean \"shotgun\"?"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "object": "player1", "count": 0})"),
+              Exits(0, "no fired event had an object"));
+  EXPECT_EQ(
+      Expect(
+          R"({"event": "fired", "fields": {"weapon": "axe"}, "count": 0}, {"event": "fired", "between_s": [2, 2], "count": 0})")
+          .err,
+      "");
+}
+
+TEST_F(ExpectationsTest, ANeverIsJudgedInPartOfARunToo) {
+  EXPECT_THAT(Expect(R"({"event": "fired", "count": 0})", "--to 2"), Exits(1, "it happened"));
+  EXPECT_THAT(Expect(R"({"event": "jumped"})", "--to 99"), Exits(1, "it never happened"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "subject": "plyer1", "between_s": [0, 2], "count": 0})",
+                     "--to 2"),
+              Exits(0, "Did you mean \"player1\"?"));
+}
+
+TEST_F(ExpectationsTest, NoFileOfExpectationsInAFolderIsPassedOverInSilence) {
+  ASSERT_THAT(Expect(R"({"event": "fired", "count": 0})"), Exits(1, "1 expectation,"));
+  ASSERT_THAT(sh_("mkdir all far && mv run.expect.json far && mv run.mcap far/run.MCAP && ln -s "
+                  "../far all && ln -s ../all far"),
+              Passes());
+  EXPECT_THAT(sh_("afield replay all"), Exits(1, "it happened"));
+  EXPECT_THAT(sh_("mv far/run.MCAP far/new.mcap && afield replay all"),
+              Exits(0, "run.expect.json: has no trace"));
+}
+
+TEST_F(ExpectationsTest, PartOfARunJudgesOnlyWhatLiesInItAndSaysSo) {
+  EXPECT_THAT(Expect(R"({"event": "fired", "count": 2}, {"event": "fired", "between_s": [2, 4]})",
+                     "--from 2"),
+              Exits(0, "1 of the 2 expectations"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "between_s": [2, 4], "count": 0})", "--from 2"),
+              Exits(1, "it happened"));
+}
+
+TEST_F(ExpectationsTest, ADraftPassesOnItsTraceFailsOnAnotherAndOverwritesNoEdits) {
+  ASSERT_THAT(sh_("afield simulate stroll --duration 30 -o busy.mcap && afield expect busy.mcap -o "
+                  "draft.json"),
+              Passes());
+  EXPECT_THAT(sh_("afield replay busy.mcap --expect draft.json"), Passes());
+  EXPECT_THAT(
+      sh_("afield expect run.mcap -o quiet.json && afield replay busy.mcap --expect quiet.json"),
+      Exits(1, "more than"));
+  EXPECT_THAT(sh_("afield expect run.mcap -o draft.json"), Exits(2, "may hold edits"));
+}
+
+}  // namespace
+}  // namespace afield

@@ -1,1 +1,0 @@
-afield_test(assets SOURCES asset_files_test.cc LIBRARIES afield::io)

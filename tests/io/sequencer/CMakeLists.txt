@@ -1,1 +1,0 @@
-afield_test(sequencer SOURCES sequencer_test.cc LIBRARIES afield::io)
