@@ -58,13 +58,22 @@ class StateDescriber final : public StateVisitor {
   }
 
   void OnWord(Kind kind, uint64_t& word) override {
-    fields_.push_back({kind == Kind::kCount ? path_ + ".size" : path_, AsText(kind, word)});
+    fields_.push_back(
+        {kind == Kind::kCount ? path_ + ".size" : path_, AsText(kind, word), AsData(kind, word)});
   }
-  void OnText(std::string& text) override { fields_.push_back({path_, Cat("\"", text, "\"")}); }
+  void OnText(std::string& text) override {
+    fields_.push_back({path_, Cat("\"", text, "\""), text});
+  }
 
   void Push(std::string_view step) {
     lengths_.push_back(path_.size());
     path_ += step;
+  }
+
+  static Value AsData(Kind kind, uint64_t word) {
+    if (kind == Kind::kBool) return word != 0;
+    if (kind == Kind::kSigned) return static_cast<int64_t>(word);
+    return kind == Kind::kReal ? Value(std::bit_cast<double>(word)) : Value(word);
   }
 
   static std::string AsText(Kind kind, uint64_t word) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "afield/text.h"
+#include "core/events/event_batch.h"
 
 namespace afield {
 
@@ -22,7 +23,8 @@ bool AreFinite(std::span<const HitCapsule> shapes) {
 }
 
 // What is wrong with an event, if anything.
-std::optional<std::string> FaultOf(const Event& event, const std::vector<EventType>& types) {
+std::optional<std::string> FaultOf(const Event& event, const Vocabulary& vocabulary) {
+  const std::vector<EventType>& types = vocabulary.events;
   const auto type = std::find_if(types.begin(), types.end(),
                                  [&event](const EventType& t) { return t.name == event.name; });
   if (type == types.end()) {
@@ -31,6 +33,13 @@ std::optional<std::string> FaultOf(const Event& event, const std::vector<EventTy
   for (const EventField& field : event.fields) {
     if (std::find(type->fields.begin(), type->fields.end(), field.name) == type->fields.end()) {
       return Cat(event.name, " has the field \"", field.name, "\", which its EventType lacks");
+    }
+    if (const auto* text = std::get_if<std::string>(&field.value)) {
+      const std::vector<std::string>* texts = vocabulary.TextsOf(event.name, field.name);
+      if (texts != nullptr && std::find(texts->begin(), texts->end(), *text) == texts->end()) {
+        return Cat(event.name, ".", field.name, " is \"", *text,
+                   "\", which Vocabulary::texts lacks");
+      }
     }
     const auto* number = std::get_if<double>(&field.value);
     const auto* vector = std::get_if<Vec3>(&field.value);
@@ -55,7 +64,7 @@ GameWorld::GameWorld(Level& level, const Vocabulary& vocabulary, const ValueRead
       detector_(event_thresholds, *physics_),
       entities_(std::move(level_names)) {}
 
-std::vector<EventType> GameWorld::EventTypes() {
+void GameWorld::AddOwnNames(Vocabulary& vocabulary) {
   std::vector<EventType> types = {
       {"player_joined"},
       {"tracking_lost", {"role"}},
@@ -63,8 +72,14 @@ std::vector<EventType> GameWorld::EventTypes() {
       {"jumped", {"speed_mps"}},
       {"patch_refused", {"patch"}},
       {std::string(EventQueue::kCascadeStopped), {"unanswered", "depth"}}};
-  for (EventType& type : EventDetector::Types()) types.push_back(std::move(type));
-  return types;
+  for (EventType& type : EventDetector::Types()) {
+    if (std::find(type.fields.begin(), type.fields.end(), "cause") != type.fields.end()) {
+      vocabulary.texts[type.name + ".cause"] = {std::string(kCauseLost),
+                                                std::string(kCauseDestroyed)};
+    }
+    types.push_back(std::move(type));
+  }
+  vocabulary.events.insert(vocabulary.events.begin(), types.begin(), types.end());
 }
 
 void GameWorld::Step(std::span<const Sample> samples, Game& game) {
@@ -159,7 +174,7 @@ void GameWorld::AppendViolations(std::vector<Violation>& violations) const {
   if (!refused_command_.empty()) violations.push_back({"sound_commands", refused_command_});
   if (auto broken = physics_->FindBrokenBody()) violations.push_back({"finite_bodies", *broken});
   for (const Event& event : events()) {
-    if (auto fault = FaultOf(event, vocabulary_.events)) {
+    if (auto fault = FaultOf(event, vocabulary_)) {
       violations.push_back({"sound_events", *fault});
       return;
     }
@@ -284,6 +299,7 @@ void GameWorld::SetPlaySpace(int player, const PlaySpace& space) {
 void GameWorld::Raise(Event event) {
   for (Participant* participant : {&event.subject, &event.object}) {
     if (participant->name.empty()) participant->name = NameOf(participant->id);
+    if (participant->entity_class.empty()) participant->entity_class = ClassOf(participant->id);
   }
   events_.Raise(std::move(event));
 }

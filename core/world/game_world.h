@@ -23,8 +23,8 @@ class GameWorld final : public World {
   GameWorld(Level& level, const Vocabulary& vocabulary, const ValueReader& rig,
             const ValueReader& event_thresholds, std::set<std::string, std::less<>> level_names);
 
-  // The events that the engine raises.
-  static std::vector<EventType> EventTypes();
+  // Puts the events that the engine raises before the game's.
+  static void AddOwnNames(Vocabulary& vocabulary);
 
   void Step(std::span<const Sample> samples, Game& game);
   void RebuildCaches() { physics_->RebuildCaches(); }

@@ -1,7 +1,5 @@
 #include "afield/simulation.h"
 
-#include <cassert>
-
 #include "afield/text.h"
 #include "core/base/state_visitors.h"
 #include "core/base/status_macros.h"
@@ -48,6 +46,10 @@ struct Simulation::Parts {
 };
 
 absl::Status Simulation::Parts::Build(const GameDefinition& definition, const RunSetup& setup) {
+  if (!definition.create) {
+    return BadInput("The game \"", definition.name,
+                    "\" has no factory. Set GameDefinition::create.");
+  }
   AFIELD_RETURN_IF_ERROR(CheckLevelVersion(setup.level, setup.level_origin));
   const ValueReader root(setup.level, setup.level_origin);
   const ValueReader content(setup.content, Cat(setup.level_origin, ": content"));
@@ -58,8 +60,7 @@ absl::Status Simulation::Parts::Build(const GameDefinition& definition, const Ru
                     "\", not \"", definition.name, "\". Choose a level of that game.");
   }
   vocabulary = definition.vocabulary;
-  const std::vector<EventType> engine_events = GameWorld::EventTypes();
-  vocabulary.events.insert(vocabulary.events.begin(), engine_events.begin(), engine_events.end());
+  GameWorld::AddOwnNames(vocabulary);
   const GameSetup game_setup{
       level, setup.seed, content, root["settings"], ReadLevelEntities(root), vocabulary};
   const ValueReader event_thresholds = root["events"];
@@ -151,9 +152,13 @@ bool Simulation::at_checkpoint() const {
   return ticks() > 0 && ticks() % interval == 0;
 }
 
-Checkpoint Simulation::Save() const {
-  assert(at_checkpoint());
-  return {ticks() - 1, hash(), parts_->words, parts_->world->SaveGeometry()};
+absl::StatusOr<Checkpoint> Simulation::Save() const {
+  if (!at_checkpoint()) {
+    return absl::FailedPreconditionError(Cat("a checkpoint can be saved only every ",
+                                             kCheckpointInterval.seconds(), " s, and not after ",
+                                             ticks(), " ticks. Ask at_checkpoint() first."));
+  }
+  return Checkpoint{ticks() - 1, hash(), parts_->words, parts_->world->SaveGeometry()};
 }
 
 absl::Status Simulation::Restore(const Checkpoint& checkpoint) {

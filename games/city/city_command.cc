@@ -97,7 +97,7 @@ class CityCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Text("MESH", "MESH", path_, "The scan of a room: OBJ, PLY or glTF.").required = true;
-    flags.Output("LEVEL.json", output_, "The level to write.");
+    flags.Writes("LEVEL.json", output_, "The level to write.");
     flags.Choice("--up", {"y", "z"}, up_, "The mesh's up axis. Default: y, but z for STL and PLY.");
     flags.Number("--scale", "M", {1e-6, 1e6}, scale_m_,
                  "Metres to one of the file's units. Default: 1.");
@@ -111,7 +111,8 @@ class CityCommand final : public Subcommand {
     std::optional<UpAxis> up;
     if (!up_.empty()) up = up_ == "y" ? UpAxis::kY : UpAxis::kZ;
     AFIELD_ASSIGN_OR_RETURN(ScanFile scan, ReadScanFile(path_, up, scale_m_));
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, scan.input_paths));
+    AFIELD_ASSIGN_OR_RETURN(OutputFile file,
+                            OutputFile::Create(output_, "a level", scan.input_paths));
     Console& console = call.console;
     for (const std::string& warning : scan.warnings) console.Warning(warning);
     const Value level = LevelOf(std::move(scan.chunks));
@@ -123,13 +124,13 @@ class CityCommand final : public Subcommand {
     console.Say(Cat(path_, ": ", scan.format, ", with its floor at ",
                     std::round(floor_m * 1000) / 1000 + 0.0, " m and tiles of ", map.tile_m, " m"));
     SayWhatWasBuilt(map, console);
-    console.Say(
-        Cat("Wrote ", output_, ". Play it with: ", call.program, " live --level ", output_));
+    console.Say(Cat("Wrote ", output_.path, ". Play it with: ", call.program, " live --level ",
+                    output_.path));
     Value::Array tiles;
     tiles.reserve(map.tiles.size());
     for (const CityTile& tile : map.tiles) tiles.push_back(TileValue(tile));
     console.Result(Value::Object{{"ok", true},
-                                 {"path", output_},
+                                 {"path", output_.path},
                                  {"floor_m", ToMillionths(floor_m)},
                                  {"tile_m", map.tile_m},
                                  {"tiles", std::move(tiles)}});
@@ -171,7 +172,7 @@ class CityCommand final : public Subcommand {
   }
 
   std::string path_;
-  std::string output_;
+  Output output_;
   std::string up_;
   std::optional<double> scale_m_;
   std::optional<double> tile_m_;

@@ -27,7 +27,7 @@ absl::Status HashCheck::OnTick(const Simulation& simulation) {
                               DescribeHash(simulation.hash())));
     } else if (!SameBits(recorded_.events(), simulation.events())) {
       Diverge(simulation, "its hash agrees, but the trace holds other events");
-    } else if (checkpoint != nullptr && !Matches(*checkpoint, simulation.Save())) {
+    } else if (checkpoint != nullptr && !Matches(*checkpoint, *simulation.Save())) {
       Diverge(simulation, "its hash agrees, but the trace holds another checkpoint");
     } else {
       ++verified_ticks_;

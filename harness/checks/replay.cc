@@ -93,10 +93,10 @@ class Replay {
     if (options_.update) {
       // With no tolerance, so that every event that moved is listed.
       events_ = Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
-      AFIELD_ASSIGN_OR_RETURN(
-          recorder_, Recorder::Create(trace_.path(), {}, run,
-                                      {header.command, header.synthetic, header.recovered_from,
-                                       FrameOrigin{trace_}}));
+      AFIELD_ASSIGN_OR_RETURN(recorder_,
+                              Recorder::Create({trace_.path(), /*force=*/true}, {}, run,
+                                               {header.command, header.synthetic, header.made_from,
+                                                header.recovered_from, FrameOrigin{trace_}}));
     } else if (report_.check == "events") {
       events_ =
           Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);

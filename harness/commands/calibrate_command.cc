@@ -43,7 +43,7 @@ class CalibrateCommand final : public Subcommand {
                "A table of points, a trace, or both. The table has x_m, y_m, z_m in the room, and "
                "either tracker_x, tracker_y, tracker_z or a press in the trace for each row.")
         .required = true;
-    flags.Output("RIG.json", output_, "The rig to write.");
+    flags.Writes("RIG.json", output_, "The rig to write.");
     flags.Text("--rig", "RIG", rig_, "The rig to start from. Default: the trace's.");
     flags.Custom("--role", "ROLE", "Whose sensor was used, if the trace has several.",
                  [this](const std::string& text) {
@@ -66,7 +66,7 @@ class CalibrateCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(CheckFlags());
     const Warn warn = call.console.warner();
     AFIELD_RETURN_IF_ERROR(ReadInputs(warn));
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, files_));
+    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, "a rig", files_));
     AFIELD_ASSIGN_OR_RETURN(const Calibration calibration,
                             what_ == "tracker" ? CalibrateTracker(inputs_, warn)
                             : what_ == "gun"   ? CalibrateGun(inputs_)
@@ -76,13 +76,13 @@ class CalibrateCommand final : public Subcommand {
     result.Merge(calibration.findings);
     const bool passes = JudgeResiduals(calibration.residuals, call.console, result);
     if (passes) {
-      AFIELD_RETURN_IF_ERROR(ReadSensors(SensorsOnly(calibration.rig), output_).status());
+      AFIELD_RETURN_IF_ERROR(ReadSensors(SensorsOnly(calibration.rig), output_.path).status());
       AFIELD_RETURN_IF_ERROR(file.Write(ToPrettyJson(calibration.rig)));
       AFIELD_RETURN_IF_ERROR(file.Commit());
       const std::string streams = absl::StrJoin(calibration.streams, ", ");
-      call.console.Say(Cat("Wrote ", output_, streams.empty() ? "" : ", for ", streams));
+      call.console.Say(Cat("Wrote ", output_.path, streams.empty() ? "" : ", for ", streams));
       result["ok"] = true;
-      result["path"] = output_;
+      result["path"] = output_.path;
     }
     result["streams"] = Value::Array(calibration.streams.begin(), calibration.streams.end());
     call.console.Result(result);
@@ -159,15 +159,16 @@ class CalibrateCommand final : public Subcommand {
     result[Cat("max_", unit)] = worst.size;
     result["residuals"] = std::move(list);
     if (rms <= tolerance) return true;
-    console.Error(Cat(files_[0], ": the RMS residual is over ", amount(tolerance), ", so ", output_,
-                      " was not written. Check the worst measurement (", PlaceOfResidual(worst),
-                      ") and their order, or give --tolerance-", unit, "."));
+    console.Error(Cat(files_[0], ": the RMS residual is over ", amount(tolerance), ", so ",
+                      output_.path, " was not written. Check the worst measurement (",
+                      PlaceOfResidual(worst), ") and their order, or give --tolerance-", unit,
+                      "."));
     return false;
   }
 
   std::string what_;
   std::vector<std::string> files_;
-  std::string output_;
+  Output output_;
   std::string rig_;
   std::string handedness_;
   std::optional<double> tolerance_m_;

@@ -12,7 +12,7 @@ class CutCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
-    flags.Output("TRACE", output_, "The trace to write.");
+    flags.Writes("TRACE", output_, "The trace to write.");
     flags.Number("--from", "S", kRunSeconds, options_.from_s, "The window's start.");
     flags.Number("--to", "S", kRunSeconds, options_.to_s, "The window's end. Default: the run's.");
     flags.Place("--move-to", options_.move_to,
@@ -25,7 +25,8 @@ class CutCommand final : public Subcommand {
                             PrepareCut(call.games, trace, options_, call.console.warner()));
     // The command has paths in it, which may tell whose trace it was.
     Provenance provenance{options_.move_to ? std::vector<std::string>() : call.arguments,
-                          trace.header().synthetic};
+                          trace.header().synthetic,
+                          {options_.move_to ? std::string(kWithheldName) : path_}};
     if (!options_.move_to) {
       provenance.frames = {trace, trace.header().rate.TickAt(Time{} + Seconds(options_.from_s))};
     } else if (trace.FrameAtOrBefore(std::numeric_limits<Tick>::max())) {
@@ -36,7 +37,7 @@ class CutCommand final : public Subcommand {
 
  private:
   std::string path_;
-  std::string output_;
+  Output output_;
   CutOptions options_;
 };
 

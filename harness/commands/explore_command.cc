@@ -178,7 +178,7 @@ class ExploreCommand final : public Subcommand {
     const std::string path =
         fs::path(folder_) / Cat(fs::path(options_.scenario).stem().string(), "-", seed, ".mcap");
     const absl::Status saved =
-        SaveFailure(Maker(call, seed), failure, path, {CommandFor(call.arguments[0], seed), true},
+        SaveFailure(Maker(call, seed), failure, {path}, {CommandFor(call.arguments[0], seed), true},
                     limits_, Opener(call, seed));
     std::vector<std::string> repeat = {call.program, "replay", path};
     if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});

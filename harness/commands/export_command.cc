@@ -112,7 +112,7 @@ class ExportCommand final : public Subcommand {
         .required = true;
     flags.Text("--role", "ROLE", role_, "Only this role: head, player2/gun.");
     flags.Choice("--format", {"jsonl", "csv", "tum", "gpx"}, options_.format, "Default: jsonl.");
-    flags.Text("-o,--output", "FILE", output_, "Write here instead of to standard output.");
+    flags.Writes("FILE", output_, "Write here instead of to standard output.", /*optional=*/true);
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
@@ -121,8 +121,8 @@ class ExportCommand final : public Subcommand {
     }
     AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
     std::optional<OutputFile> file;
-    if (!output_.empty()) {
-      AFIELD_ASSIGN_OR_RETURN(file, OutputFile::Create(output_, {&path_, 1}));
+    if (!output_.path.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(file, OutputFile::Create(output_, "an export", {&path_, 1}));
     }
     if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
       call.console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
@@ -188,7 +188,7 @@ class ExportCommand final : public Subcommand {
   std::string path_;
   std::string what_;
   std::string role_;
-  std::string output_;
+  Output output_;
   ExportOptions options_;
 };
 

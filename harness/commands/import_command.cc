@@ -28,7 +28,7 @@ class ImportCommand final : public Subcommand {
             "FILE", "FILE", options_.files,
             "Recordings, each optionally after its role: gun=wand.txt. The default role is head.")
         .required = true;
-    flags.Output("TRACE", output_, "The trace to write.");
+    flags.Writes("TRACE", output_, "The trace to write.");
     DeclareRunFlags(run_, flags);
     flags.Seed(run_.seed);
     flags.Choice("--format", ImportFormatNames(), options_.format,
@@ -78,13 +78,15 @@ class ImportCommand final : public Subcommand {
         call.console.Warning(Cat(file.path, ": its gun is left out, since --bot gun replaces it."));
       }
     }
-    return RecordRun(call, prepared, output_, {call.arguments}, std::move(result));
+    return RecordRun(call, prepared, output_,
+                     {.command = call.arguments, .made_from = std::move(import.input_paths)},
+                     std::move(result));
   }
 
  private:
   ImportOptions options_;
   RunOptions run_;
-  std::string output_;
+  Output output_;
 };
 
 }  // namespace

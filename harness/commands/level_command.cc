@@ -16,7 +16,7 @@ class LevelCommand final : public Subcommand {
         .Text("FILE", "FILE", options_.path,
               "A Quake map, OpenStreetMap XML or PBF, GeoJSON, a mesh, or a level to anchor anew.")
         .required = true;
-    flags.Output("LEVEL.json", output_, "The level to write.");
+    flags.Writes("LEVEL.json", output_, "The level to write.");
     flags.Choice("--up", {"y", "z"}, up_, "A mesh's up axis. Default: y, but z for STL and PLY.");
     flags.Number(
         "--scale", "M", {1e-6, 1e6}, options_.scale_m,
@@ -39,19 +39,20 @@ class LevelCommand final : public Subcommand {
         call.games.GameFor(level).ok()) {
       AFIELD_RETURN_IF_ERROR(PrepareRun(call.games, level, {}, 0).status());
     }
-    AFIELD_RETURN_IF_ERROR(WriteWholeFile(output_, ToPrettyJson(world.level), world.input_paths));
+    AFIELD_RETURN_IF_ERROR(
+        WriteWholeFile(output_, "a level", ToPrettyJson(world.level), world.input_paths));
 
     Console& console = call.console;
     console.Say(Cat(options_.path, ": ", world.format));
     for (const std::string& line : world.changed) console.Say(Cat("  ", line));
     for (const std::string& line : world.unsupported)
       console.Warning(Cat(options_.path, ": left out: ", line));
-    console.Say(Cat("Wrote ", output_, ": ", Counted(world.triangles, "triangle"), ", ",
+    console.Say(Cat("Wrote ", output_.path, ": ", Counted(world.triangles, "triangle"), ", ",
                     world.buildings > 0 ? Counted(world.buildings, "building") + ", " : "",
                     Counted(world.monsters, "monster"), ", ", Counted(world.items, "item")));
     console.Result(Value::Object{
         {"ok", true},
-        {"path", output_},
+        {"path", output_.path},
         {"format", world.format},
         {"triangles", world.triangles},
         {"buildings", world.buildings},
@@ -75,7 +76,7 @@ class LevelCommand final : public Subcommand {
   }
 
   WorldOptions options_;
-  std::string output_;
+  Output output_;
   std::string up_;
 };
 

@@ -40,7 +40,7 @@ class RenderCommand final : public Subcommand {
   void Declare(Flags& flags) override {
     DeclarePlaybackFlags(flags, options_.playback,
                          "The picture's time, by default halfway; or the film's start.");
-    flags.Output("FILE", options_.output, "The picture (.png) or film (.mp4) to write.");
+    flags.Writes("FILE", options_.output, "The picture (.png) or film (.mp4) to write.");
     flags.Number("--from", "S", kRunSeconds, options_.playback.at_s, "The same as --at.");
     flags.Number("--to", "S", kRunSeconds, options_.to_s, "The film's end. Default: the run's.");
     flags.Number("--fps", "N", {1, 240}, options_.frames_per_second,

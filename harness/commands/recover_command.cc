@@ -10,7 +10,7 @@ class RecoverCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
-    flags.Output("TRACE", output_, "The trace to write. The damaged one is left as it is.");
+    flags.Writes("TRACE", output_, "The trace to write. The damaged one is left as it is.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
@@ -21,11 +21,11 @@ class RecoverCommand final : public Subcommand {
       losses.emplace_back(Value::Object{{"kind", loss.KindName()}, {"message", loss.ToString()}});
     }
     if (report.losses.empty()) call.console.Say(Cat(path_, " is whole, and nothing was lost."));
-    call.console.Say(Cat("Wrote ", output_, ": ", Counted(report.ticks, "tick"), ", of which ",
+    call.console.Say(Cat("Wrote ", output_.path, ": ", Counted(report.ticks, "tick"), ", of which ",
                          report.hashed_ticks, " can be verified; ",
                          Counted(report.samples, "sample"), ", ", Counted(report.events, "event")));
     call.console.Result(Value::Object{{"ok", true},
-                                      {"path", output_},
+                                      {"path", output_.path},
                                       {"ticks", report.ticks},
                                       {"hashed_ticks", report.hashed_ticks},
                                       {"samples", report.samples},
@@ -36,7 +36,7 @@ class RecoverCommand final : public Subcommand {
 
  private:
   std::string path_;
-  std::string output_;
+  Output output_;
 };
 
 }  // namespace

@@ -94,7 +94,8 @@ class ReplayCommand final : public Subcommand {
                  "How far an event may move, with --check events.");
     flags.Switch("--update", options_.update,
                  "Rewrite each trace's outputs, and list the events that changed.");
-    flags.Text("--junit", "FILE", junit_, "Write the results as JUnit XML too.");
+    flags.Text("--junit", "FILE", junit_.path, "Write the results as JUnit XML too.");
+    flags.Force(junit_.force);
     DeclareJobFlags(limits_, shard_, flags);
   }
 
@@ -109,8 +110,8 @@ class ReplayCommand final : public Subcommand {
       inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
     }
     std::optional<OutputFile> junit;
-    if (!junit_.empty()) {
-      AFIELD_ASSIGN_OR_RETURN(junit, OutputFile::Create(junit_, inputs_));
+    if (!junit_.path.empty()) {
+      AFIELD_ASSIGN_OR_RETURN(junit, OutputFile::Create(junit_, "a JUnit file", inputs_));
     }
     AFIELD_RETURN_IF_ERROR(JudgeAll(call));
     const Verdict verdict = Summarise(paths.size(), call.console);
@@ -137,8 +138,8 @@ class ReplayCommand final : public Subcommand {
       return BadInput(
           "--bot gun changes the samples, so the hashes cannot agree. Leave out --check.");
     }
-    if (IsTraceName(junit_)) {
-      return BadInput("--junit ", junit_, ": a trace would be overwritten. Name an XML file.");
+    if (IsTraceName(junit_.path)) {
+      return BadInput("--junit ", junit_.path, ": a trace would be overwritten. Name an XML file.");
     }
     options_.changes.bot_guns = !bot_.empty();
     inputs_ = {options_.expect, level_, rig_};
@@ -221,7 +222,7 @@ class ReplayCommand final : public Subcommand {
   std::string rig_;
   std::string content_;
   std::string bot_;
-  std::string junit_;
+  Output junit_;
   JobLimits limits_;
   Shard shard_;
   std::vector<std::string> inputs_;

@@ -13,7 +13,7 @@ class ReportCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
-    flags.Output("FILE.html", output_, "The page to write.");
+    flags.Writes("FILE.html", output_, "The page to write.");
     flags.Switch("--recorded-only", recorded_only_,
                  "Do not simulate: draw the sensors' own positions, and no monsters.");
   }
@@ -21,7 +21,7 @@ class ReportCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     Console& console = call.console;
     AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, {&path_, 1}));
+    AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output_, "a report", {&path_, 1}));
     const TraceSurvey survey = trace.Survey();
     if (!survey.losses.empty()) {
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, survey.losses)));
@@ -31,14 +31,14 @@ class ReportCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(file.Write(page));
     AFIELD_RETURN_IF_ERROR(file.Commit());
 
-    console.Say(absl::StrFormat("%s: %s of %s, %.2f MB. Open it in a browser.", output_,
+    console.Say(absl::StrFormat("%s: %s of %s, %.2f MB. Open it in a browser.", output_.path,
                                 HumanDuration(trace.header().rate.StartOf(survey.ticks).seconds()),
                                 path_, static_cast<double>(page.size()) / 1e6));
     for (const char* list : {"notes", "thinned"}) {
       for (const Value& line : *report[list].array()) console.Say(Cat("  ", *line.text()));
     }
     console.Result(Value::Object{{"ok", true},
-                                 {"path", output_},
+                                 {"path", output_.path},
                                  {"size_bytes", page.size()},
                                  {"losses", survey.losses.size()},
                                  {"notes", report["notes"]},
@@ -48,7 +48,7 @@ class ReportCommand final : public Subcommand {
 
  private:
   std::string path_;
-  std::string output_;
+  Output output_;
   bool recorded_only_ = false;
 };
 

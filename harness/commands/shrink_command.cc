@@ -5,6 +5,7 @@
 #include "harness/console/subcommand.h"
 #include "harness/search/shrink.h"
 #include "io/base/shell_words.h"
+#include "io/trace/trace_output.h"
 
 namespace afield {
 namespace {
@@ -26,7 +27,7 @@ class ShrinkCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
-    flags.Output("TRACE", output_, "The trace to write.");
+    flags.Writes("TRACE", output_, "The trace to write.");
     flags.Text("--expect", "FILE", expect_,
                "Expectations, instead of NAME.expect.json beside NAME.mcap.");
     flags.Choice("--check", {"invariants", "sync"}, check_,
@@ -45,7 +46,7 @@ class ShrinkCommand final : public Subcommand {
     options_.standards.sync = check_ == "sync";
     if (options_.standards.expectations) expect_ = options_.standards.expectations->path;
     // The search is long, so a path that cannot be written is refused before it.
-    AFIELD_RETURN_IF_ERROR(OutputFile::Create(output_, std::vector{path_, expect_}).status());
+    AFIELD_RETURN_IF_ERROR(CreateTraceFile(output_, std::vector{path_, expect_}).status());
     Console& console = call.console;
     if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
@@ -55,8 +56,8 @@ class ShrinkCommand final : public Subcommand {
     if (original.ticks == 0)
       return BadInput(path_, ": has no tick, so there is nothing to shrink.");
     const std::string before = DescribeSize(original, header.rate);
-    Value result =
-        Value::Object{{"ok", true}, {"path", output_}, {"before", SizeOf(original, header.rate)}};
+    Value result = Value::Object{
+        {"ok", true}, {"path", output_.path}, {"before", SizeOf(original, header.rate)}};
     options_.on_progress = [&](const Case& smaller) {
       console.Progress(DescribeSize(smaller, header.rate));
     };
@@ -70,9 +71,10 @@ class ShrinkCommand final : public Subcommand {
                       ". Say what should not happen in a file, and give it with --expect.");
     }
     AFIELD_RETURN_IF_ERROR(SaveFailure(shrunk.smallest.Maker(*game), *shrunk.failure, output_,
-                                       {call.arguments, header.synthetic}, options_.limits));
-    console.Say(Cat("Wrote ", output_, ": ", DescribeSize(shrunk.smallest, header.rate), ", from ",
-                    before));
+                                       {call.arguments, header.synthetic, {path_}},
+                                       options_.limits));
+    console.Say(Cat("Wrote ", output_.path, ": ", DescribeSize(shrunk.smallest, header.rate),
+                    ", from ", before));
     result["after"] = SizeOf(shrunk.smallest, header.rate);
     Tell(call, shrunk, std::move(result));
     return Verdict::kPassed;
@@ -81,7 +83,7 @@ class ShrinkCommand final : public Subcommand {
  private:
   void Tell(const Invocation& call, const Shrunk& shrunk, Value result) const {
     const Failure& failure = *shrunk.failure;
-    std::vector<std::string> repeat = {call.program, "replay", output_};
+    std::vector<std::string> repeat = {call.program, "replay", output_.path};
     if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});
     if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
     call.console.Say(Cat("  ", Hanging(failure.message), "\nTo repeat it: ", ShellCommand(repeat)));
@@ -101,7 +103,7 @@ class ShrinkCommand final : public Subcommand {
   }
 
   std::string path_;
-  std::string output_;
+  Output output_;
   std::string expect_;
   std::string check_;
   ShrinkOptions options_;

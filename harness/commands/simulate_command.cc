@@ -26,7 +26,7 @@ class SimulateCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Text("SCENARIO", "NAME", options_.scenario, "A scenario's file or built-in name.");
-    flags.Text("-o,--output", "TRACE", output_, "The trace to write.");
+    flags.Writes("TRACE", output_, "The trace to write.", /*optional=*/true);
     flags.Switch("--list", list_, "Name the built-in scenarios instead.");
     DeclareScenarioFlags(options_, flags);
     flags.Seed(options_.run.seed);
@@ -39,13 +39,13 @@ class SimulateCommand final : public Subcommand {
                       " simulate --list");
     }
     AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareScenario(call.games, options_));
-    if (output_.empty()) return BadInput("--output is required. Name the trace: -o run.mcap");
+    if (output_.path.empty()) return BadInput("--output is required. Name the trace: -o run.mcap");
     return RecordRun(call, prepared, output_, {.command = call.arguments, .synthetic = true});
   }
 
  private:
   ScenarioOptions options_;
-  std::string output_;
+  Output output_;
   bool list_ = false;
 };
 

@@ -110,8 +110,14 @@ Flag& Flags::Place(std::string names, std::optional<Geodetic>& place, std::strin
 
 void Flags::Trace(std::string& path) { Text("TRACE", "FILE", path, "The trace.").required = true; }
 
-void Flags::Output(std::string value_name, std::string& path, std::string help) {
-  Text("-o,--output", std::move(value_name), path, std::move(help)).required = true;
+void Flags::Writes(std::string value_name, Output& output, std::string help, bool optional) {
+  Text("-o,--output", std::move(value_name), output.path, std::move(help)).required = !optional;
+  Force(output.force);
+}
+
+void Flags::Force(bool& force) {
+  Switch("--force", force,
+         "Replace a file that afield could not write again, such as a recording.");
 }
 
 void Flags::Seed(uint64_t& seed) {

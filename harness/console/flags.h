@@ -9,6 +9,7 @@
 
 #include "afield/geodesy.h"
 #include "afield/value.h"
+#include "io/base/output_file.h"
 
 namespace afield {
 
@@ -42,7 +43,9 @@ class Flags {
 
   // Those that many commands have.
   void Trace(std::string& path);
-  void Output(std::string value_name, std::string& path, std::string help);
+  // -o, which is required unless `optional`, and --force.
+  void Writes(std::string value_name, Output& output, std::string help, bool optional = false);
+  void Force(bool& force);
   void Seed(uint64_t& seed);
 
   const std::vector<Flag>& list() const { return list_; }

@@ -42,11 +42,12 @@ void DeclareScenarioFlags(ScenarioOptions& options, Flags& flags) {
 }
 
 absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
-                                  const std::string& path, Provenance provenance, Value result) {
+                                  const Output& output, Provenance provenance, Value result) {
   Run& run = prepared.run;
   Console& console = call.console;
-  AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Recorder> recorder,
-                          Recorder::Create(path, prepared.input_paths, run, std::move(provenance)));
+  AFIELD_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Recorder> recorder,
+      Recorder::Create(output, prepared.input_paths, run, std::move(provenance)));
   Findings findings;
   InvariantCheck invariants(findings);
   RunCounts totals;
@@ -54,7 +55,7 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
   AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &totals, &progress}));
   AFIELD_RETURN_IF_ERROR(recorder->Close());
   WarnOfIdleFaults(prepared, console.warner());
-  return TellOfRun(call, run.simulation(), path, totals, findings, std::move(result));
+  return TellOfRun(call, run.simulation(), output.path, totals, findings, std::move(result));
 }
 
 Verdict TellOfRun(const Invocation& call, const Simulation& simulation, const std::string& path,

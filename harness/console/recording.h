@@ -19,8 +19,7 @@ void DeclareScenarioFlags(ScenarioOptions& options, Flags& flags);
 // Plays the run to its end and writes its trace, then prints what it holds, after `result` with
 // --json. A broken invariant fails the command, and the trace is written all the same.
 absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
-                                  const std::string& path, Provenance provenance,
-                                  Value result = {});
+                                  const Output& output, Provenance provenance, Value result = {});
 
 // The printing alone. `path` is empty if the run was not recorded.
 Verdict TellOfRun(const Invocation& call, const Simulation& simulation, const std::string& path,

@@ -54,7 +54,7 @@ absl::Status LiveRecorder::OnTick(const Simulation& simulation) {
   for (const Event& event : events)
     bytes += sizeof(Event) + event.fields.size() * sizeof(EventField);
   if (simulation.at_checkpoint()) {
-    bytes += outputs.checkpoint.emplace(simulation.Save()).state.size() * sizeof(uint64_t);
+    bytes += outputs.checkpoint.emplace(*simulation.Save()).state.size() * sizeof(uint64_t);
   }
   {
     const std::lock_guard lock(attachments_mutex_);

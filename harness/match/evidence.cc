@@ -45,7 +45,7 @@ void SaveEvidence(const std::string& folder, Tick tick, std::string_view side,
     const absl::StatusOr<std::string> there = ReadWholeFile(path, contents.size());
     if (there.ok() && *there == contents) break;
   }
-  const absl::Status status = WriteWholeFile(path, contents);
+  const absl::Status status = WriteWholeFile({path, /*force=*/true}, {}, contents);
   if (!tell) return;
   tell(status.ok() ? Cat("the ", side, "'s state at tick ", tick, " is in ", path, ".")
                    : Cat("the evidence was not saved. ", status.message()));

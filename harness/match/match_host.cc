@@ -116,7 +116,7 @@ absl::Status MatchHost::OnInputs(Tick tick, std::span<const Sample> samples) {
 absl::Status MatchHost::OnTick(const Simulation& simulation) {
   tick_.hash = simulation.hash();
   server_.Publish(tick_,
-                  simulation.at_checkpoint() ? std::optional(simulation.Save()) : std::nullopt);
+                  simulation.at_checkpoint() ? std::optional(*simulation.Save()) : std::nullopt);
   for (const MismatchReport& report : server_.TakeMismatches()) Open(report);
   if (!inquiries_.empty()) Inquire();
   while (tick_.ends_match() && !inquiries_.empty()) Inquire();

@@ -28,7 +28,7 @@ absl::Status Shadow::OnTick(const Simulation& simulation) {
     due_.reset();
   }
   if (simulation_ != nullptr) simulation_->Step(samples_);
-  if (simulation.at_checkpoint()) due_ = simulation.Save();
+  if (simulation.at_checkpoint()) due_ = *simulation.Save();
   return absl::OkStatus();
 }
 

@@ -65,11 +65,11 @@ class StopBeforeLastStep final : public Sink {
 };
 
 absl::Status Record(const RunMaker& make, const MatchMaker& open, const Failure& failure,
-                    const std::string& path, const Provenance& provenance, Pulse& pulse) {
+                    const Output& output, const Provenance& provenance, Pulse& pulse) {
   AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, make());
   Run& run = prepared.run;
   AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Recorder> recorder,
-                          Recorder::Create(path, prepared.input_paths, run, provenance));
+                          Recorder::Create(output, prepared.input_paths, run, provenance));
   run.SetLength(failure.tick.value_or(0) + 1);
   StopBeforeLastStep stop(run);
   std::vector<Sink*> sinks = {&pulse, recorder.get()};
@@ -103,19 +103,19 @@ TrialResult Try(const RunMaker& make, const Standards& standards, const Failure*
   return result;
 }
 
-absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std::string& path,
+absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const Output& output,
                          const Provenance& provenance, JobLimits limits, const MatchMaker& open) {
   limits.quiet = true;
   std::string error;
   AFIELD_RETURN_IF_ERROR(RunJobs<std::string>(
       1, limits,
       [&](size_t /*index*/, Pulse& pulse) {
-        return std::string(Record(make, open, failure, path, provenance, pulse).message());
+        return std::string(Record(make, open, failure, output, provenance, pulse).message());
       },
       [&](size_t /*index*/, std::string result, const Death* death) {
         error = death == nullptr
                     ? std::move(result)
-                    : Cat(path, ": was not written, because the run died (", death->cause,
+                    : Cat(output.path, ": was not written, because the run died (", death->cause,
                           ") outside a tick's step. The fault is in a source, a bot, "
                           "Present or the game's factory, which no trace repeats.");
       }));

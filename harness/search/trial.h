@@ -38,7 +38,7 @@ TrialResult Try(const RunMaker& make, const Standards& standards, const Failure*
                 Pulse& pulse, const MatchMaker& open = nullptr);
 
 // Writes the run as far as the tick of its failure, in a job of its own.
-absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const std::string& path,
+absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const Output& output,
                          const Provenance& provenance, JobLimits limits,
                          const MatchMaker& open = nullptr);
 

@@ -246,7 +246,7 @@ void TestWorld::Save(const std::string& path) const {
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(),
                                       left_to_the_recorder);
   Run again = parts_->Again(parts_->ticks);
-  const auto recorder = OrFailTest(Recorder::Create(path, {}, again, {.synthetic = true}));
+  const auto recorder = OrFailTest(Recorder::Create({path}, {}, again, {.synthetic = true}));
   absl::Status played;
   try {
     played = again.Play({recorder.get()});

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -34,11 +36,39 @@ bool GiveName(int descriptor, const std::string& name) {
                 AT_SYMLINK_FOLLOW) == 0;
 }
 
+// A CSV file that we exported looks just like one that a logger wrote, so each of ours is marked by
+// an extended attribute. A copy, or a disk without attributes, has no mark, and so needs --force.
+constexpr const char* kMarkName = "user.afield";
+
+std::string MarkOf(std::string_view kind, const struct stat& info) {
+  return Cat(kind, "\n", info.st_size, " ", info.st_mtim.tv_sec, ".", info.st_mtim.tv_nsec);
+}
+
+absl::Status CheckReplaceable(const std::string& path, std::string_view kind,
+                              const struct stat& old) {
+  std::array<char, 256> buffer{};
+  const ssize_t size = getxattr(path.c_str(), kMarkName, buffer.data(), buffer.size());
+  const std::string_view mark(buffer.data(), static_cast<size_t>(std::max<ssize_t>(size, 0)));
+  if (old.st_size == 0 || mark == MarkOf(kind, old)) return absl::OkStatus();
+  const std::string_view was = mark.substr(0, mark.find('\n'));
+  if (was.empty())
+    return WouldBeLost(path, "is not known to be a file that afield can write again");
+  return WouldBeLost(path, was == kind ? "has been edited since afield wrote it"
+                                       : Cat("is ", was, ", which is another kind of file"));
+}
+
 }  // namespace
 
-absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
+absl::Status WouldBeLost(const std::string& path, std::string_view what) {
+  return absl::AlreadyExistsError(
+      Cat(path, ": ", what,
+          ", so it was left as it is. Choose another name, or replace it with --force."));
+}
+
+absl::StatusOr<OutputFile> OutputFile::Create(const Output& output, std::string_view kind,
                                               std::span<const std::string> inputs) {
   namespace fs = std::filesystem;
+  const std::string& path = output.path;
   std::error_code error;
   for (const std::string& input : inputs) {
     if (fs::equivalent(path, input, error)) {
@@ -54,6 +84,11 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
   } else {
     const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
     if (error) return BadInput(path, ": cannot be written: ", error.message(), ". Check the path.");
+    struct stat old {};
+    const bool replaces = stat(target.c_str(), &old) == 0;
+    if (replaces && !output.force) AFIELD_RETURN_IF_ERROR(CheckReplaceable(path, kind, old));
+    file.replaced_inode_ = old.st_ino;
+    file.kind_ = kind;
     file.target_ = target;
     file.descriptor_ = OpenNameless(target.parent_path());
     if (file.descriptor_ < 0) {
@@ -62,9 +97,7 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path,
       if (file.descriptor_ >= 0) file.temporary_ = name;
     }
     // A file that was kept private stays so. Some disks have no modes, so a failure is no error.
-    if (struct stat old{}; file.descriptor_ >= 0 && stat(target.c_str(), &old) == 0) {
-      fchmod(file.descriptor_, old.st_mode & kFileMode);
-    }
+    if (replaces && file.descriptor_ >= 0) fchmod(file.descriptor_, old.st_mode & kFileMode);
   }
   if (file.descriptor_ < 0) return file.Failure();
   return file;
@@ -90,6 +123,8 @@ OutputFile& OutputFile::operator=(OutputFile&& other) noexcept {
   std::swap(path_, other.path_);
   std::swap(target_, other.target_);
   std::swap(temporary_, other.temporary_);
+  std::swap(kind_, other.kind_);
+  std::swap(replaced_inode_, other.replaced_inode_);
   std::swap(descriptor_, other.descriptor_);
   return *this;
 }
@@ -134,6 +169,16 @@ absl::Status OutputFile::Commit() {
   // Pipes and devices cannot be synced, and say so with EINVAL.
   if (fsync(descriptor_) != 0 && errno != EINVAL) return Failure();
   if (target_.empty()) return absl::OkStatus();
+  struct stat info {};
+  if (stat(target_.c_str(), &info) == 0 && info.st_ino != replaced_inode_) {
+    return absl::AlreadyExistsError(
+        Cat(path_,
+            ": another program wrote it meanwhile, so it was left as it is. Choose another name."));
+  }
+  if (!kind_.empty() && fstat(descriptor_, &info) == 0) {
+    const std::string mark = MarkOf(kind_, info);
+    fsetxattr(descriptor_, kMarkName, mark.data(), mark.size(), 0);
+  }
   if (temporary_.empty()) {
     const std::string name = PartialName(target_);
     if (!GiveName(descriptor_, name)) return Failure();
@@ -145,9 +190,9 @@ absl::Status OutputFile::Commit() {
   return absl::OkStatus();
 }
 
-absl::Status WriteWholeFile(const std::string& path, std::string_view bytes,
+absl::Status WriteWholeFile(const Output& output, std::string_view kind, std::string_view bytes,
                             std::span<const std::string> inputs) {
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(output, kind, inputs));
   AFIELD_RETURN_IF_ERROR(file.Write(bytes));
   return file.Commit();
 }

@@ -9,13 +9,21 @@
 
 namespace afield {
 
+// Where a command was told to write.
+struct Output {
+  std::string path{};
+  bool force = false;  // Replace whatever is there, unless it is an input.
+};
+
 // A file that appears whole or not at all: nothing is at the path until Commit, and a process that
 // dies first leaves nothing behind. Writes are not buffered.
 class OutputFile {
  public:
-  // Refuses a path that is one of `inputs`, under any name. A device or pipe, such as /dev/null,
-  // is written directly.
-  static absl::StatusOr<OutputFile> Create(const std::string& path,
+  // Without `force`, it replaces only an empty file, or one that it wrote as the same `kind` and
+  // that nobody has edited since. The kind is a noun for messages, such as "a level"; a file of no
+  // kind is never replaced. It never replaces one of `inputs`, under any name. A device or pipe,
+  // such as /dev/null, is written directly.
+  static absl::StatusOr<OutputFile> Create(const Output& output, std::string_view kind = {},
                                            std::span<const std::string> inputs = {});
   // For a recording, which must survive a crash. The path must be new. The file appears with its
   // first write, and a write that fails leaves none of its bytes.
@@ -26,7 +34,7 @@ class OutputFile {
 
   const std::string& path() const { return path_; }
   absl::Status Write(std::string_view bytes);
-  // Syncs the file and puts it in place.
+  // Syncs the file and puts it in place, unless another has come there since Create.
   absl::Status Commit();
 
  private:
@@ -36,10 +44,15 @@ class OutputFile {
   std::string path_;
   std::string target_;     // The path with links followed. Empty if written in place.
   std::string temporary_;  // Empty while the file has no name.
+  std::string kind_;
+  uint64_t replaced_inode_ = 0;  // Zero if nothing was there.
   int descriptor_ = -1;
 };
 
-absl::Status WriteWholeFile(const std::string& path, std::string_view bytes,
+absl::Status WriteWholeFile(const Output& output, std::string_view kind, std::string_view bytes,
                             std::span<const std::string> inputs = {});
+
+// The refusal to replace a file. `what` completes "PATH: ", as in "is a live recording".
+absl::Status WouldBeLost(const std::string& path, std::string_view what);
 
 }  // namespace afield

@@ -2,6 +2,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/trace/trace_output.h"
 
 namespace afield {
 
@@ -14,13 +15,14 @@ TraceHeader TraceHeaderOf(const Run& run, Provenance provenance) {
           .writer = Cat("afield ", Version()),
           .command = std::move(provenance.command),
           .synthetic = provenance.synthetic,
-          .recovered_from = std::move(provenance.recovered_from)};
+          .recovered_from = std::move(provenance.recovered_from),
+          .made_from = std::move(provenance.made_from)};
 }
 
-absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& path,
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const Output& output,
                                                            std::span<const std::string> inputs,
                                                            const Run& run, Provenance provenance) {
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, inputs));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, CreateTraceFile(output, inputs));
   std::optional<FrameOrigin> frames = std::exchange(provenance.frames, std::nullopt);
   AFIELD_ASSIGN_OR_RETURN(
       TraceWriter writer,
@@ -58,7 +60,8 @@ absl::Status Recorder::OnTick(const Simulation& simulation) {
   AFIELD_RETURN_IF_ERROR(writer_.WriteEvents(tick, simulation.events()));
   AFIELD_RETURN_IF_ERROR(writer_.WriteHash(tick, simulation.hash()));
   if (frame_origin_) AFIELD_RETURN_IF_ERROR(CopyFrames(tick));
-  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(simulation.Save()) : absl::OkStatus();
+  return simulation.at_checkpoint() ? writer_.WriteCheckpoint(*simulation.Save())
+                                    : absl::OkStatus();
 }
 
 }  // namespace afield

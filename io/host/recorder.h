@@ -23,6 +23,7 @@ struct FrameOrigin {
 struct Provenance {
   std::vector<std::string> command{};
   bool synthetic = false;
+  std::vector<std::string> made_from{};
   std::vector<std::string> recovered_from{};
   std::optional<FrameOrigin> frames{};
 };
@@ -32,8 +33,8 @@ TraceHeader TraceHeaderOf(const Run& run, Provenance provenance);
 // Writes a run, from its first tick, as a trace.
 class Recorder final : public Sink {
  public:
-  // Nothing appears at the path until Close. Refuses to overwrite any of `inputs`.
-  static absl::StatusOr<std::unique_ptr<Recorder>> Create(const std::string& path,
+  // Nothing appears at the path until Close. CreateTraceFile says what it may replace.
+  static absl::StatusOr<std::unique_ptr<Recorder>> Create(const Output& output,
                                                           std::span<const std::string> inputs,
                                                           const Run& run, Provenance provenance);
 

@@ -5,6 +5,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/trace/trace_output.h"
 #include "io/trace/trace_reader.h"
 #include "io/trace/trace_writer.h"
 
@@ -70,10 +71,9 @@ class Salvage {
 
 }  // namespace
 
-absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
-                                            const std::string& out_path) {
+absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path, const Output& output) {
   AFIELD_ASSIGN_OR_RETURN(const TraceReader reader, TraceReader::Open(in_path));
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(out_path, {&in_path, 1}));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, CreateTraceFile(output, {&in_path, 1}));
   const TraceSurvey survey = reader.Survey();
   if (survey.ticks == 0) {
     return BadInput(in_path, ": ",
@@ -82,6 +82,7 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
   }
   TraceHeader header = reader.header();
   header.format_version = kTraceFormatVersion;
+  header.made_from = {in_path};
   for (const TraceLoss& loss : survey.losses) header.recovered_from.push_back(loss.ToString());
   AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "io/base/output_file.h"
 #include "io/trace/trace_loss.h"
 
 namespace afield {
@@ -23,7 +24,6 @@ struct RecoveryReport {
 // trusted, and the events, hashes and checkpoints from before the first loss, since no replay could
 // make the later ones again. A run that has lost its end is given one. The new header lists the
 // losses. Fails if no tick is left.
-absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path,
-                                            const std::string& out_path);
+absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path, const Output& output);
 
 }  // namespace afield

@@ -24,6 +24,9 @@ inline constexpr Duration kMaxTraceSilence = Seconds(86'400);
 // Stands in for a stream whose declaration is lost, so that the others keep their numbers.
 inline constexpr std::string_view kLostStreamName = "(lost)";
 
+// Stands in for the name of a recording that could tell where a walk was.
+inline constexpr std::string_view kWithheldName = "(withheld)";
+
 struct TraceHeader {
   uint32_t format_version = kTraceFormatVersion;
   RunSetup setup{};
@@ -34,6 +37,8 @@ struct TraceHeader {
   bool synthetic = false;              // No sample came from a real sensor.
   // Empty unless the trace was recovered. Then, a line for each loss that the original had.
   std::vector<std::string> recovered_from{};
+  // The recordings that its samples came from, as they were named. Empty for a live recording.
+  std::vector<std::string> made_from{};
 };
 
 struct RecordedEvent {

@@ -46,7 +46,7 @@ bool FuzzTrace(std::string_view input) {
   trace->CheckpointAtOrBefore(survey.ticks / 2);
   trace->FrameAtOrBefore(survey.ticks / 2);
   ReadRecords(*trace, {.samples = true, .hashes = true, .from_tick = survey.ticks / 2});
-  if (!RecoverTrace(path, path + ".recovered").ok()) return false;
+  if (!RecoverTrace(path, {path + ".recovered", true}).ok()) return false;
   const absl::StatusOr<TraceReader> recovered = TraceReader::Open(path + ".recovered");
   Require(recovered.ok() && recovered->Verify().empty(), "a recovered trace is good");
   return true;

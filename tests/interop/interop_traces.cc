@@ -27,7 +27,8 @@ absl::Status Compare(const std::string& path) {
 
 absl::Status Run(const std::vector<std::string>& words) {
   if (words.size() == 2 && words[0] == "write") return WriteTrace(words[1], ExampleRun(kTicks));
-  if (words.size() == 3 && words[0] == "recover") return RecoverTrace(words[1], words[2]).status();
+  if (words.size() == 3 && words[0] == "recover")
+    return RecoverTrace(words[1], {words[2], true}).status();
   if (words.size() == 2 && words[0] == "compare") return Compare(words[1]);
   return BadInput("Usage: interop_traces write OUT | recover IN OUT | compare IN");
 }

@@ -17,8 +17,10 @@ namespace afield {
 struct Participant {
   EntityId id{};
   std::string name{};  // Empty if there is no such participant.
+  // Traces do not store it, so it is empty in an event that was read from one.
+  std::string entity_class{};
 
-  bool operator==(const Participant&) const = default;
+  bool operator==(const Participant& other) const { return id == other.id && name == other.name; }
 };
 
 struct EventField {
@@ -32,10 +34,10 @@ struct EventField {
 
 // Something that happened in a tick.
 //
-//   world.Raise(Event("killed", player, monster).With("weapon", "shotgun"));
+//   world.Raise(Event("caught", player, ball).With("speed_mps", 4.2));
 struct Event {
   Event() = default;
-  // World::Raise fills in the participants' names.
+  // World::Raise fills in the participants' names and classes.
   explicit Event(std::string_view event_name, EntityId actor = {}, EntityId target = {})
       : name(event_name), subject{actor}, object{target} {}
 

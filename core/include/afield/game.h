@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,12 @@ struct Vocabulary {
   // Unless the rig says otherwise, button n is bound to action n, and axis n to axis name n.
   std::vector<std::string> actions{};
   std::vector<std::string> axes{};
+  // Every text that an event's field may hold, so that a test cannot wait for a misspelt one. The
+  // key is "missed.reason", or "reason" for that field of any event.
+  std::map<std::string, std::vector<std::string>, std::less<>> texts{};
+
+  // Null if the field's texts are not listed.
+  const std::vector<std::string>* TextsOf(std::string_view event, std::string_view field) const;
 };
 
 struct LevelEntity {

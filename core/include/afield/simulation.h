@@ -51,10 +51,13 @@ struct Checkpoint {
 };
 
 struct StateField {
-  std::string path;  // "game.monsters.rows[2].value.health"
-  std::string value;
+  std::string path;   // "game.monsters.rows[2].value.health"
+  std::string value;  // Exact, for showing and comparing.
+  Value data{};       // A bool, a number or text. An integer beyond 2^53 is rounded.
 
-  bool operator==(const StateField&) const = default;
+  bool operator==(const StateField& other) const {
+    return path == other.path && value == other.value;
+  }
 };
 
 struct Violation {
@@ -93,9 +96,9 @@ class Simulation {
   const Vocabulary& vocabulary() const;
 
   // True after the last tick of each kCheckpointInterval, when every run rebuilds its caches. Only
-  // then is a checkpoint exact, so only then may Save be called.
+  // then is a checkpoint exact, so at any other time Save fails.
   bool at_checkpoint() const;
-  Checkpoint Save() const;
+  absl::StatusOr<Checkpoint> Save() const;
   // After a failure the simulation must be discarded.
   absl::Status Restore(const Checkpoint& checkpoint);
   // All state as text, for finding what differs between two runs.

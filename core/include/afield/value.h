@@ -156,7 +156,7 @@ class ValueReader {
   size_t node_ = 0;
 };
 
-// 'Did you mean "grunt"?' if one of `known` is close to `name`; otherwise it lists them.
+// 'Did you mean "sprint"?' if one of `known` is close to `name`; otherwise it lists them.
 std::string SuggestName(std::string_view name, std::span<const std::string> known);
 
 }  // namespace afield

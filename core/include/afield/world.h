@@ -20,7 +20,7 @@ class Room;
 
 struct EntityDef {
   std::string entity_class;
-  // Events call the entity this. If empty or taken, it gets a number: "grunt1", "grunt2".
+  // Events call the entity this. If empty or taken, it gets a number: "ball1", "ball2".
   std::string name{};
   Pose pose{};
   std::optional<BodyDef> body{};

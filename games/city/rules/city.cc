@@ -17,7 +17,9 @@ namespace {
 
 class City final : public Game {
  public:
-  explicit City(const GameSetup& setup) : rules_(ReadCityRules(setup)), state_(rules_) {}
+  explicit City(const GameSetup& setup) : rules_(ReadCityRules(setup)), state_(rules_) {
+    for (const auto& kind : rules_.buildings) setup.vocabulary.texts["what"].push_back(kind.name);
+  }
 
   void Start(World& world) override { state_.town.Start(world); }
 
@@ -69,7 +71,13 @@ Vocabulary CityVocabulary() {
                      {"fares_paid", {"trips", "funds"}},
                      {"population_reached", {"people"}}},
           .actions = {"build", "demolish", "next_tool"},
-          .axes = {"forward", "left"}};
+          .axes = {"forward", "left"},
+          .texts = {{"action", {"build", "demolish"}},
+                    {"surface", {"floor", "furniture", "wall", "ceiling"}},
+                    {"what", {"road"}},
+                    {"why",
+                     {"nothing_there", "road_needed", "occupied", "no_road", "no_headroom",
+                      "no_funds"}}}};
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct PlaybackOptions {
 
 struct RenderOptions {
   PlaybackOptions playback{};
-  std::string output{};
+  Output output{};
   std::optional<double> to_s{};
   std::optional<double> frames_per_second{};
 };

@@ -89,9 +89,9 @@ absl::StatusOr<Reel> ReelOf(const RenderOptions& options, const Playback& playba
 }  // namespace
 
 absl::StatusOr<Verdict> RenderTrace(const Invocation& call, const RenderOptions& options) {
-  const bool film = absl::EndsWithIgnoreCase(options.output, ".mp4");
-  if (!film && !absl::EndsWithIgnoreCase(options.output, ".png")) {
-    return BadInput(options.output,
+  const bool film = absl::EndsWithIgnoreCase(options.output.path, ".mp4");
+  if (!film && !absl::EndsWithIgnoreCase(options.output.path, ".png")) {
+    return BadInput(options.output.path,
                     ": render writes a picture or a film. End the name in .png or .mp4.");
   }
   AFIELD_ASSIGN_OR_RETURN(Playback playback,
@@ -102,7 +102,8 @@ absl::StatusOr<Verdict> RenderTrace(const Invocation& call, const RenderOptions&
   AFIELD_ASSIGN_OR_RETURN(const Reel reel, ReelOf(options, playback, film));
   const std::array inputs{options.playback.trace, options.playback.video,
                           options.playback.view.display};
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(options.output, inputs));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file,
+                          OutputFile::Create(options.output, "a picture or film", inputs));
   using Edges = frontend::Offscreen::Edges;
   const PictureSize size = playback.size();
   AFIELD_ASSIGN_OR_RETURN(auto offscreen, frontend::Offscreen::Open(
@@ -115,11 +116,11 @@ absl::StatusOr<Verdict> RenderTrace(const Invocation& call, const RenderOptions&
     AFIELD_RETURN_IF_ERROR(file.Write(frontend::EncodePng(picture)));
   }
   AFIELD_RETURN_IF_ERROR(file.Commit());
-  call.console.Say(Cat("Wrote ", options.output, ": ", size.width, "x", size.height, ", ",
+  call.console.Say(Cat("Wrote ", options.output.path, ": ", size.width, "x", size.height, ", ",
                        film ? Counted(reel.frames, "frame") + " from " : "at ",
                        reel.start.seconds(), " s."));
   call.console.Result(Value::Object{{"ok", true},
-                                    {"path", options.output},
+                                    {"path", options.output.path},
                                     {"width", size.width},
                                     {"height", size.height},
                                     {"frames", reel.frames},

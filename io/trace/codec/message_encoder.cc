@@ -66,10 +66,12 @@ std::string_view MessageEncoder::Encode(const TraceHeader& header) {
   const auto writer = builder.CreateString(header.writer);
   const auto command = builder.CreateVectorOfStrings(header.command);
   const auto recovered_from = builder.CreateVectorOfStrings(header.recovered_from);
-  return buffer_->Finish(trace::CreateHeader(builder, header.format_version, game, content, level,
-                                             rig, header.setup.seed, header.rate.hz, revision,
-                                             writer, command, header.synthetic, recovered_from),
-                         trace::HeaderIdentifier());
+  const auto made_from = builder.CreateVectorOfStrings(header.made_from);
+  return buffer_->Finish(
+      trace::CreateHeader(builder, header.format_version, game, content, level, rig,
+                          header.setup.seed, header.rate.hz, revision, writer, command,
+                          header.synthetic, recovered_from, made_from),
+      trace::HeaderIdentifier());
 }
 
 std::string_view MessageEncoder::Encode(const Roster& roster) {

@@ -34,7 +34,8 @@ constexpr Tick kPoses = kTicks / kTicksPerPose;
 
 void WriteWalk(const std::string& path) {
   const TraceHeader header;
-  TraceWriter writer = TraceWriter::Create(OutputFile::Create(path).value(), header).value();
+  TraceWriter writer =
+      TraceWriter::Create(OutputFile::Create({path, true}).value(), header).value();
   std::mt19937_64 random(1);
   const auto noise = [&] { return static_cast<double>(random() >> 11) * 0x1p-53; };
   uint64_t sequence = 0;

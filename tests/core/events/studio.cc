@@ -100,7 +100,7 @@ void Studio::RunUntil(double t_s) {
     const std::span<const Event> events = simulation_->events();
     steps_.push_back({std::move(samples), simulation_->hash(), {events.begin(), events.end()}});
     log_.insert(log_.end(), events.begin(), events.end());
-    if (simulation_->at_checkpoint()) checkpoints_.push_back(simulation_->Save());
+    if (simulation_->at_checkpoint()) checkpoints_.push_back(simulation_->Save().value());
     for (const Violation& violation : simulation_->CheckInvariants()) {
       FAIL() << violation.invariant << ": " << violation.detail;
     }

@@ -162,7 +162,7 @@ TEST(ReplacedGeometry, AnySimulationGoesOnAlikeFromAnyCheckpoint) {
   std::vector<std::optional<double>> floors_m;
   for (const Tick ticks : {1200, 2400, 3600}) {
     Remodel(ticks, *whole);
-    checkpoints.push_back(whole->Save());
+    checkpoints.push_back(whole->Save().value());
     floors_m.push_back(whole->world().room().floor_m());
   }
   EXPECT_NEAR(whole->world().PoseOf(whole->world().Find("crate")).position_m.z, 0.2, 0.005);
@@ -173,7 +173,7 @@ TEST(ReplacedGeometry, AnySimulationGoesOnAlikeFromAnyCheckpoint) {
       ASSERT_EQ(simulation->Restore(checkpoints[from]), absl::OkStatus());
       EXPECT_EQ(simulation->world().room().floor_m(), floors_m[from]);
       Remodel(3600, *simulation);
-      EXPECT_TRUE(simulation->Save() == checkpoints[2]) << from;
+      EXPECT_TRUE(simulation->Save().value() == checkpoints[2]) << from;
     }
   }
 }
@@ -181,7 +181,7 @@ TEST(ReplacedGeometry, AnySimulationGoesOnAlikeFromAnyCheckpoint) {
 TEST(ReplacedGeometry, ACheckpointWhoseGeometryIsLostOrAlteredIsRefused) {
   const auto simulation = StartRemodelling();
   Remodel(1200, *simulation);
-  Checkpoint checkpoint = simulation->Save();
+  Checkpoint checkpoint = simulation->Save().value();
   ASSERT_EQ(checkpoint.geometry.size(), 1U);
   ++checkpoint.geometry.begin()->second.back();
   EXPECT_THAT(std::string(StartRemodelling()->Restore(checkpoint).message()),

@@ -155,7 +155,7 @@ TEST(ScannedShooter, GoesOnAlikeFromACheckpoint) {
   whole.Run(5);
   ScannedMatch restored;
   restored.Run(0.1);
-  ASSERT_EQ(restored.simulation->Restore(whole.simulation->Save()), absl::OkStatus());
+  ASSERT_EQ(restored.simulation->Restore(whole.simulation->Save().value()), absl::OkStatus());
   for (ScannedMatch* match : {&whole, &restored}) {
     match->Run(2);
     match->Scan({"partition"});

@@ -73,13 +73,13 @@ TEST(Simulation, ACheckpointGoesOnExactlyInANewSimulationAndInAUsedOne) {
   original->Step(HeadAt(1));
   HashAfter(kCheckpointTicks, *original);
   ASSERT_TRUE(original->at_checkpoint());
-  const Checkpoint checkpoint = original->Save();
+  const Checkpoint checkpoint = original->Save().value();
   const uint64_t expected = HashAfter(2 * kCheckpointTicks + 10, *original);
 
   const auto fresh = StartScript({Bustle}).value();
   for (Simulation* simulation : {fresh.get(), original.get()}) {
     ASSERT_THAT(simulation->Restore(checkpoint), IsOk());
-    EXPECT_EQ(simulation->Save(), checkpoint);
+    EXPECT_EQ(simulation->Save().value(), checkpoint);
     EXPECT_EQ(HashAfter(2 * kCheckpointTicks + 10, *simulation), expected);
   }
 }
@@ -87,7 +87,7 @@ TEST(Simulation, ACheckpointGoesOnExactlyInANewSimulationAndInAUsedOne) {
 TEST(Simulation, RefusesACheckpointThatWasAlteredOrIsOfAnotherShape) {
   const auto simulation = StartScript().value();
   HashAfter(kCheckpointTicks, *simulation);
-  Checkpoint checkpoint = simulation->Save();
+  Checkpoint checkpoint = simulation->Save().value();
   checkpoint.state.pop_back();
   EXPECT_THAT(StartScript().value()->Restore(checkpoint), FailsWith("does not match its hash"));
   checkpoint.hash = HashWords(checkpoint.state);

@@ -48,7 +48,7 @@ class Understudy : public Sink {
     if (!simulation.at_checkpoint()) return absl::OkStatus();
     ++restores;
     restored_ = Simulation::Create(*prepared_.game, prepared_.run.setup()).value();
-    return restored_->Restore(simulation.Save());
+    return restored_->Restore(*simulation.Save());
   }
 
   int restores = 0;

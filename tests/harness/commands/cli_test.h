@@ -40,7 +40,8 @@ class CliTest : public testing::Test {
     TraceHeader header = trace.header();
     if (change_header) change_header(header);
     TraceWriter writer =
-        TraceWriter::Create(OutputFile::Create(sh_.folder.Path(to)).value(), header).value();
+        TraceWriter::Create(OutputFile::Create({sh_.folder.Path(to), true}).value(), header)
+            .value();
     TraceCursor cursor = trace.Read({true, true, true, true});
     while (const TraceRecord* next = cursor.Next()) {
       TraceRecord record = *next;

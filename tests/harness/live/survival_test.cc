@@ -128,9 +128,9 @@ class StuckDisk : public CliTest {
     fcntl(pipe_.get(), F_SETPIPE_SZ, 65536);
     run_.Add(std::make_unique<NoiseSource>());
     const Warn warn = [this](std::string_view message) { warnings_ += message; };
-    recorder_ =
-        LiveRecorder::Start(OutputFile::Create(path).value(), TraceHeaderOf(run_, {}), warn, limits)
-            .value();
+    recorder_ = LiveRecorder::Start(OutputFile::Create({path, true}).value(),
+                                    TraceHeaderOf(run_, {}), warn, limits)
+                    .value();
   }
   void PlayUntil(const std::function<bool()>& done) {
     const auto paced = [&done] { return usleep(1000), done(); };

@@ -22,7 +22,7 @@ inline TraceReader RecordScript(const ScriptedRun& plan, const std::string& path
   Run run = Run::Create(ScriptedGame(plan.script), setup).value();
   run.Add(SourceOf(plan.samples));
   run.SetLength(TicksIn(Seconds(plan.duration_s), run.rate()));
-  const std::unique_ptr<Recorder> recorder = Recorder::Create(path, {}, run, {}).value();
+  const std::unique_ptr<Recorder> recorder = Recorder::Create({path, true}, {}, run, {}).value();
   EXPECT_THAT(run.Play({recorder.get()}), IsOk());
   EXPECT_THAT(recorder->Close(), IsOk());
   return TraceReader::Open(path).value();

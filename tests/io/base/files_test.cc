@@ -18,11 +18,11 @@ TEST(OutputFile, AppearsWholeOrNotAtAll) {
   const ScratchFolder folder;
   const std::string path = folder.Write("out", "old");
   {
-    OutputFile abandoned = OutputFile::Create(path).value();
+    OutputFile abandoned = OutputFile::Create({path, true}).value();
     ASSERT_THAT(abandoned.Write("half"), IsOk());
   }
   EXPECT_EQ(ContentsOf(path), "old");
-  ASSERT_THAT(WriteWholeFile(path, "new"), IsOk());
+  ASSERT_THAT(WriteWholeFile({path, true}, {}, "new"), IsOk());
   EXPECT_EQ(ContentsOf(path), "new");
   EXPECT_THAT(FilesIn(folder.path(), ""), ElementsAre(path));
 }
@@ -32,7 +32,8 @@ TEST(OutputFile, NeverOverwritesAnInputUnderAnyName) {
   const std::vector<std::string> inputs = {folder.Write("walk.nmea", "precious")};
   ASSERT_EQ(symlink(inputs[0].c_str(), folder.Path("link").c_str()), 0);
   for (const std::string& path : {inputs[0], folder.Path("./walk.nmea"), folder.Path("link")}) {
-    EXPECT_THAT(OutputFile::Create(path, inputs), FailsWith("is also an input")) << path;
+    EXPECT_THAT(OutputFile::Create({path, true}, {}, inputs), FailsWith("is also an input"))
+        << path;
   }
   EXPECT_THAT(OutputFile::CreateInPlace(inputs[0]), FailsWith("Choose a new name"));
   EXPECT_EQ(ContentsOf(inputs[0]), "precious");
@@ -40,8 +41,9 @@ TEST(OutputFile, NeverOverwritesAnInputUnderAnyName) {
 
 TEST(OutputFile, SaysWhatToDoAboutAMissingFolderOrAFullDisk) {
   const ScratchFolder folder;
-  EXPECT_THAT(OutputFile::Create(folder.Path("no/out")), FailsWith("Make its folder first"));
-  EXPECT_THAT(WriteWholeFile("/dev/full", "x"), FailsWith("Free some space"));
+  EXPECT_THAT(OutputFile::Create({folder.Path("no/out"), true}),
+              FailsWith("Make its folder first"));
+  EXPECT_THAT(WriteWholeFile({"/dev/full"}, {}, "x"), FailsWith("Free some space"));
 }
 
 TEST(InputFile, RefusesFoldersMissingFilesAndHugeOnes) {

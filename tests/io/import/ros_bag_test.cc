@@ -66,7 +66,7 @@ class RosBag : public ::testing::Test {
   }
 
   ScratchFolder folder_;
-  McapWriter writer_{OutputFile::Create(folder_.Path("b.mcap")).value(), "ros2", "test"};
+  McapWriter writer_{OutputFile::Create({folder_.Path("b.mcap"), true}).value(), "ros2", "test"};
   std::map<std::string, uint16_t> channels_;
   bool closed_ = false;
 };

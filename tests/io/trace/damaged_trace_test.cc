@@ -55,7 +55,7 @@ class DamagedTrace : public testing::Test {
 
   // Checks what every recovered trace must be, and returns its records.
   TraceRecords Recover(Tick hashed_ticks) const {
-    const RecoveryReport report = RecoverTrace(path, folder.Path("recovered.mcap")).value();
+    const RecoveryReport report = RecoverTrace(path, {folder.Path("recovered.mcap"), true}).value();
     const TraceReader reader = TraceReader::Open(folder.Path("recovered.mcap")).value();
     const TraceSurvey survey = reader.Survey();
     EXPECT_THAT(survey.losses, IsEmpty());
@@ -295,9 +295,9 @@ TEST_F(DamagedTrace, RecoveringAGoodTraceCopiesIt) {
 }
 
 TEST_F(DamagedTrace, RecoveryRefusesToOverwriteItsInputOrToWriteNoTicks) {
-  EXPECT_THAT(RecoverTrace(path, path), FailsWith("also an input"));
+  EXPECT_THAT(RecoverTrace(path, {path, true}), FailsWith("also an input"));
   CutAt(chunks[1].end_byte - 1);
-  EXPECT_THAT(RecoverTrace(path, folder.Path("b.mcap")), FailsWith("No tick is left"));
+  EXPECT_THAT(RecoverTrace(path, {folder.Path("b.mcap"), true}), FailsWith("No tick is left"));
   EXPECT_THAT(FilesIn(folder.path(), ""), testing::ElementsAre(path));
 }
 
@@ -308,9 +308,9 @@ TEST(TraceRefusal, NamesWhatTheFileIs) {
               FailsWith("byte 0: is not an afield trace"));
   EXPECT_THAT(TraceReader::Open(folder.path()), FailsWith("is a folder"));
 
-  ASSERT_THAT(
-      McapWriter(OutputFile::Create(folder.Path("a")).value(), "ros2", "other\n1.0").Close(),
-      IsOk());
+  ASSERT_THAT(McapWriter(OutputFile::Create({folder.Path("a"), true}).value(), "ros2", "other\n1.0")
+                  .Close(),
+              IsOk());
   EXPECT_THAT(TraceReader::Open(folder.Path("a")),
               FailsWith(R"(written by "other\n1.0", but not an afield trace)"));
 }

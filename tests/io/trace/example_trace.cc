@@ -152,7 +152,7 @@ TraceRecords ExampleRun(Tick ticks) {
 
 absl::Status WriteTrace(const std::string& path, const TraceRecords& records,
                         const TraceHeader& header, const ChunkLimits& limits) {
-  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path));
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create({path, true}));
   AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header, limits));
   for (const TraceRecord& record : records) AFIELD_RETURN_IF_ERROR(writer.Write(record));
   return writer.Close();

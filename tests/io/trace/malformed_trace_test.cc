@@ -24,7 +24,7 @@ struct RawMessage {
 
 // Writes any messages at all, on one channel that says nothing about them.
 void WriteRaw(const std::string& path, const std::vector<RawMessage>& messages) {
-  McapWriter writer(OutputFile::Create(path).value(), "", "afield test");
+  McapWriter writer(OutputFile::Create({path, true}).value(), "", "afield test");
   const uint16_t channel = writer.AddChannel({});
   for (const RawMessage& message : messages) {
     const auto time_ns = static_cast<uint64_t>(message.time_ns);
@@ -163,7 +163,7 @@ RC_GTEST_PROP(MalformedTraceProperty, WhateverTheMessagesHoldRecoveryMakesAGoodT
     if (way == 3) messages.erase(messages.begin() + static_cast<std::ptrdiff_t>(index));
   }
   WriteRaw(path, messages);
-  RC_ASSERT(RecoverTrace(path, folder.Path("b.mcap")).status().ToString() == "OK");
+  RC_ASSERT(RecoverTrace(path, {folder.Path("b.mcap"), true}).status().ToString() == "OK");
   RC_ASSERT(TraceReader::Open(folder.Path("b.mcap")).value().Survey().losses.empty());
 }
 

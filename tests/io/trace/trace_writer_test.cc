@@ -64,7 +64,8 @@ TEST(SpillBuffer, GivesBackEveryByteAndHoldsFew) {
 
 TEST_F(TraceWriting, AnIndexTooLargeForMemoryIsWhole) {
   TraceWriter writer =
-      TraceWriter::Create(OutputFile::Create(path).value(), ExampleHeader(), {.bytes = 1}).value();
+      TraceWriter::Create(OutputFile::Create({path, true}).value(), ExampleHeader(), {.bytes = 1})
+          .value();
   for (const TraceRecord& record : ExampleRun(2000)) ASSERT_THAT(writer.Write(record), IsOk());
   ASSERT_THAT(writer.Close(), IsOk());
   const TraceSurvey survey = TraceReader::Open(path).value().Survey();
@@ -85,7 +86,7 @@ TEST_F(TraceWriting, FlushKeepsTheInputsOfATickThatCrashes) {
   EXPECT_EQ(Bits(ReadRecords(reader, kAllRecords)), Bits(run));
   EXPECT_EQ(reader.Survey().sound_ticks, 4);
 
-  const RecoveryReport report = RecoverTrace(path, folder.Path("b.mcap")).value();
+  const RecoveryReport report = RecoverTrace(path, {folder.Path("b.mcap"), true}).value();
   EXPECT_EQ(report.ticks, 4);
   EXPECT_EQ(report.hashed_ticks, 3);
 }
@@ -133,7 +134,7 @@ TEST_F(TraceWriting, RefusesWhatTheReaderWouldNotAccept) {
 TEST_F(TraceWriting, AnErrorSticksAndLeavesNoFile) {
   {
     TraceWriter writer =
-        TraceWriter::Create(OutputFile::Create(path).value(), ExampleHeader()).value();
+        TraceWriter::Create(OutputFile::Create({path, true}).value(), ExampleHeader()).value();
     EXPECT_THAT(writer.WriteHash(1, 0), FailsWith("0 is next"));
     EXPECT_THAT(writer.Close(), FailsWith("0 is next"));
   }

@@ -53,7 +53,8 @@ class CameraRun : public CliTest {
     TraceHeader header = plain.header();
     ++header.revision.game;
     TraceWriter writer =
-        TraceWriter::Create(OutputFile::Create(sh_.folder.Path("film.mcap")).value(), header)
+        TraceWriter::Create(OutputFile::Create({sh_.folder.Path("film.mcap"), true}).value(),
+                            header)
             .value();
     TraceCursor cursor = plain.Read({.samples = true});
     const TraceRecord* next = cursor.Next();

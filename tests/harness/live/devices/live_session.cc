@@ -15,7 +15,8 @@ LiveSession::LiveSession(const std::vector<std::string>& uris, Value rig) : game
   devices_ = devices.get();
   prepared_->run.Add(std::move(devices));
   prepared_->run.SetLength(Tick{1} << 40);
-  recorder_ = Recorder::Create(shell_.folder.Path("run.mcap"), {}, prepared_->run, {}).value();
+  recorder_ =
+      Recorder::Create({shell_.folder.Path("run.mcap"), true}, {}, prepared_->run, {}).value();
   start_ = clock_.Now();
   devices_->Start(*this);
 }

@@ -102,7 +102,7 @@ TEST_F(McapReading, TheEmptyFileIsClosedAndPassesItsCrcs) {
 }
 
 TEST_F(McapReading, OurEmptyFileHasTheSameDataSection) {
-  ASSERT_THAT(McapWriter(OutputFile::Create(folder.Path("a.mcap")).value(), "", "").Close(),
+  ASSERT_THAT(McapWriter(OutputFile::Create({folder.Path("a.mcap"), true}).value(), "", "").Close(),
               IsOk());
   EXPECT_EQ(ContentsOf(folder.Path("a.mcap")).substr(0, 38), EmptyMcap().substr(0, 38));
 }
@@ -130,7 +130,7 @@ TEST_F(McapReading, MergesOverlappingChunksAndLooseMessagesByTimeAndThenByPlace)
 }
 
 TEST_F(McapReading, ReadsOverlappingChunksThroughTheIndex) {
-  McapWriter writer(OutputFile::Create(folder.Path("a.mcap")).value(), "ros2", "test");
+  McapWriter writer(OutputFile::Create({folder.Path("a.mcap"), true}).value(), "ros2", "test");
   const uint16_t schema = writer.AddSchema({"std_msgs/msg/String", "ros2msg", "string data"});
   const uint16_t channel =
       writer.AddChannel({.schema_id = schema, .topic = "/a", .metadata = {{"k", "v"}}});

@@ -1,0 +1,17 @@
+// Deciding whether a new trace may take the place of a file. A trace says in its header where it
+// came from, so the answer is the same for a copy of it.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/base/output_file.h"
+
+namespace afield {
+
+// Without `force`, it replaces only a trace that can be made again: a synthetic one, or one whose
+// recordings are still there. It never replaces one of `inputs`.
+absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,
+                                           std::span<const std::string> inputs);
+
+}  // namespace afield
