@@ -31,6 +31,7 @@ double TypicalSigmaM(FixKind kind) {
       return 10;
     case FixKind::kNone:
     case FixKind::kAutonomous:
+    case FixKind::kSimulated:
       break;
   }
   return 3;

@@ -106,6 +106,9 @@ std::string HealthMonitor::Watch::Misgiving(Time now) const {
   if (fix && fix->kind == FixKind::kDeadReckoning) {
     return "the receiver is guessing, with no satellites. Take the antenna under open sky.";
   }
+  if (fix && fix->kind == FixKind::kSimulated) {
+    return "the receiver is in simulator mode, so its positions are made up. Switch that off.";
+  }
   if (fix && (fix->hdop > 5 || fix->satellites.value_or(5) < 5)) {
     return "the receiver sees little of the sky. Raise the antenna, and move away from walls.";
   }

@@ -6,8 +6,8 @@
 namespace afield {
 namespace {
 
-constexpr std::array<std::string_view, 6> kFixKindNames = {
-    "none", "autonomous", "differential", "rtk_float", "rtk_fixed", "dead_reckoning"};
+constexpr std::array<std::string_view, 7> kFixKindNames = {
+    "none", "autonomous", "differential", "rtk_float", "rtk_fixed", "dead_reckoning", "simulated"};
 
 }  // namespace
 
@@ -26,6 +26,23 @@ std::optional<FixKind> FixKindNamed(std::string_view name) {
     if (kFixKindNames[i] == name) return static_cast<FixKind>(i);
   }
   return std::nullopt;
+}
+
+std::optional<GnssFix> CheckedFix(GnssFix reported) {
+  GnssFix& fix = reported;
+  if (fix.kind == FixKind::kNone || std::isnan(fix.lat_deg) || std::isnan(fix.lon_deg) ||
+      (fix.lat_deg == 0 && fix.lon_deg == 0) || fix.horizontal_sigma_m.value_or(0) < 0) {
+    return GnssFix{.kind = FixKind::kNone};
+  }
+  if (!IsOnEarth(fix)) return std::nullopt;
+  // iOS marks a height that is not valid by a negative accuracy, too.
+  if (fix.vertical_sigma_m.value_or(0) < 0 || !std::isfinite(fix.height_m.value_or(0)))
+    fix.height_m.reset();
+  for (std::optional<double>* size : {&fix.horizontal_sigma_m, &fix.vertical_sigma_m, &fix.hdop,
+                                      &fix.speed_mps, &fix.course_rad}) {
+    if (*size && !(**size >= 0 && std::isfinite(**size))) size->reset();
+  }
+  return fix;
 }
 
 bool IsVoidFix(const Payload& payload) {

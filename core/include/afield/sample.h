@@ -39,6 +39,7 @@ enum class FixKind : uint8_t {
   kRtkFloat,
   kRtkFixed,
   kDeadReckoning,
+  kSimulated,  // The receiver says that it makes its positions up.
 };
 
 struct GnssFix {

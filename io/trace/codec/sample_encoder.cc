@@ -7,7 +7,7 @@ namespace afield {
 namespace {
 
 // These enums are stored by number.
-static_assert(static_cast<int>(trace::FixKind::MAX) == static_cast<int>(FixKind::kDeadReckoning));
+static_assert(static_cast<int>(trace::FixKind::MAX) == static_cast<int>(FixKind::kSimulated));
 static_assert(static_cast<int>(trace::DeviceClock::MAX) ==
               static_cast<int>(DeviceClock::kSynchronised));
 

@@ -71,7 +71,7 @@ TEST_F(MalformedTrace, BadSamplesAreNotHandedOut) {
   EXPECT_THAT(LossesWith(Next(0, StreamDeclaration{})), HasSubstr("twice"));
   EXPECT_THAT(LossesWith(Next(2, StreamDeclaration{})), HasSubstr("not declared"));
   EXPECT_THAT(LossesWith(Next(1, StreamDeclaration{"", {17, "gun"}})), HasSubstr("malformed"));
-  EXPECT_THAT(LossesWith(Next(0, GnssFix{static_cast<FixKind>(6)})), HasSubstr("malformed"));
+  EXPECT_THAT(LossesWith(Next(0, GnssFix{static_cast<FixKind>(7)})), HasSubstr("malformed"));
   for (const int64_t time_ns :
        {kNow - 1, int64_t{-1}, Seconds(90'000).ns, std::numeric_limits<int64_t>::max()}) {
     EXPECT_THAT(LossesWith(Next(0, PoseSample{}, time_ns)), HasSubstr("time is out of"));
