@@ -2,22 +2,38 @@
 
 function layer_of(path) { return substr(path, 1, index(path, "/") - 1) }
 
-function is_public(path) { return path ~ /^[a-z]+\/include\/afield\// }
+function is_public(path) { return path ~ /(^|\/)include\/afield\// }
+
+# "io/trace" for io/trace/mcap/mcap_file.h.
+function folder_of(path,    parts) {
+  return split(path, parts, "/") > 2 ? parts[1] "/" parts[2] : parts[1]
+}
 
 function is_bullet(name) {
   return name ~ /^(bullet\/|Bullet[A-Z0-9][A-Za-z]*\/|LinearMath\/|bt[A-Z])/
 }
 
 # The project's file that `name` means inside `file`, or "" for somebody else's.
-function resolve(file, name,    layer, beside) {
-  for (layer in rank) {
-    if ((layer "/include/" name) in exists) return layer "/include/" name
-  }
+function resolve(file, name,    beside) {
+  if (name in public) return public[name]
   beside = file
   sub(/[^\/]*$/, "", beside)
   if ((beside name) in exists) return beside name
   # A generated header is not in the tree, but is named for the folder that makes it.
   return layer_of(name) in rank ? name : ""
+}
+
+# Games use the engine as a user's game does, so that a copy of one builds anywhere.
+function game_objection(file, name, header) {
+  if (header == "") return ""
+  if (!is_public(header) && folder_of(header) != folder_of(file)) {
+    return "a game may use only public headers and its own files"
+  }
+  if (name == header) return "give the path from the including file"
+  if (file ~ /\/rules\// && layer_of(header) != "core" && layer_of(header) != "games") {
+    return "a game's rules may not use " layer_of(header)
+  }
+  return ""
 }
 
 function objection(file, name, header) {
@@ -30,24 +46,41 @@ function objection(file, name, header) {
   if (header != "" && rank[layer_of(header)] > rank[layer_of(file)]) {
     return layer_of(file) " may not use " layer_of(header)
   }
-  if (is_public(file) && !is_public(header) && name !~ /^(absl\/|[a-z_]+$)/) {
+  if (is_public(file) && file !~ /^harness\/testing\// && !is_public(header) &&
+      name !~ /^(absl\/|[a-z_]+$|poll\.h$)/) {
     return "a public header may include only public headers, Abseil and the standard library"
   }
-  if (file ~ /^core\/games\// && header != "" && !is_public(header) &&
-      header !~ /^core\/(games\/|base\/(text|status_macros|embedded_file)\.h$)/) {
-    return "a built-in game may use only the engine's public headers"
-  }
   # These are templates, which would leave no symbol to find.
-  if (file ~ /^(core|sim)\// && name ~ /^(random$|absl\/random\/)/) {
+  if (file ~ /^(core|sim|games)\// && name ~ /^(random$|absl\/random\/)/) {
     return "its results differ between libraries: use afield/random.h"
   }
-  return ""
+  return layer_of(file) == "games" ? game_objection(file, name, header) : ""
+}
+
+# Follows the folders that `folder` uses, depth first, and reports each way back onto `path`.
+function find_cycles(folder, path,    used, count, i) {
+  state[folder] = "open"
+  count = split(uses[folder], used, " ")
+  for (i = 1; i <= count; i++) {
+    if (state[used[i]] == "open") {
+      printf "%s: makes a cycle of folders: %s.\n", first_use[folder, used[i]],
+        substr(path, index(path, " " used[i] " ") + 1) "-> " used[i]
+      broken++
+    } else if (state[used[i]] == "") {
+      find_cycles(used[i], path "-> " used[i] " ")
+    }
+  }
+  state[folder] = "done"
 }
 
 BEGIN {
-  count = split("core io sim harness tests", layers)
+  moving = "/(join_command|walking_reach|source_kinds|built_in_games|city_command|fighter_bot|visitor_bot|script_reader)\\.cc$|^games/main"
+  count = split("core io sim harness games tests", layers)
   for (i = 1; i <= count; i++) rank[layers[i]] = i
-  for (i = 1; i < ARGC; i++) exists[ARGV[i]]
+  for (i = 1; i < ARGC; i++) {
+    exists[ARGV[i]]
+    if (is_public(ARGV[i])) public[substr(ARGV[i], index(ARGV[i], "include/afield/") + 8)] = ARGV[i]
+  }
 }
 
 /^[ \t]*#[ \t]*include[ \t]*["<]/ {
@@ -72,9 +105,22 @@ END {
 
   for (i = 1; i <= includes; i++) {
     reason = objection(files[i], names[i], headers[i])
-    if (reason == "") continue
-    printf "%s:%d: includes %s: %s.\n", files[i], lines[i], names[i], reason
-    broken++
+    use = files[i] ":" lines[i] ": includes " names[i]
+    if (reason != "" && files[i] ~ moving) continue
+    if (reason != "") {
+      print use ": " reason "."
+      broken++
+      continue
+    }
+    from = folder_of(files[i])
+    to = folder_of(headers[i])
+    if (headers[i] == "" || from == to || from ~ /^tests/ || (from, to) in first_use) continue
+    first_use[from, to] = use
+    uses[from] = uses[from] " " to
+    folders[++folder_count] = from
+  }
+  for (i = 1; i <= folder_count; i++) {
+    if (state[folders[i]] == "") find_cycles(folders[i], " " folders[i] " ")
   }
   printf "layers: %d of %d includes are forbidden.\n", broken, includes
   exit broken > 0

@@ -11,11 +11,14 @@ with_include() {
   local tree file
   tree=$(mktemp -d -p "$scratch")
   for file in {core,io,sim,harness}/{base/private.h,include/afield/public.h} tests/test.h \
-    core/base/text.h core/physics/{physics,shapes}.h core/games/tag/rules.h "$1"; do
+    core/physics/{physics,shapes}.h games/{tag,maze}/rules/rules.h io/{trace,net}/private.h \
+    games/maze/include/afield/maze.h "$1"; do
     mkdir -p "$tree/${file%/*}"
     touch "$tree/${file/%public.h/${file%%/*}.h}"
   done
   echo '#include <btBulletDynamicsCommon.h>' >"$tree/core/physics/shapes.h"
+  echo '#include "io/base/private.h"' >"$tree/io/trace/private.h"
+  echo '#include "io/trace/private.h"' >"$tree/io/net/private.h"
   printf '#include <vector>\n#include %s\n' "$2" >"$tree/$1"
   ci/layers includes --tree "$tree"
 }
@@ -26,8 +29,11 @@ expect_pass with_include core/world/a.cc '"core/physics/physics.h"'
 expect_pass with_include tests/core/physics/a.cc '"core/physics/shapes.h"'
 expect_pass with_include io/include/afield/a.h '"afield/core.h"'
 expect_pass with_include io/include/afield/a.h '"absl/status/status.h"'
-expect_pass with_include core/games/tag/a.cc '"core/base/text.h"'
-expect_pass with_include core/games/tag/a.cc '"core/games/tag/rules.h"'
+expect_pass with_include io/net/a.cc '"io/base/private.h"'
+expect_pass with_include games/tag/a.cc '"afield/harness.h"'
+expect_pass with_include games/tag/a.cc '"afield/maze.h"'
+expect_pass with_include games/tag/a.cc '"rules/rules.h"'
+expect_pass with_include games/tag/rules/a.cc '"afield/core.h"'
 
 expect_fail 'core/world/a.cc:2: includes io/base/private.h: core may not use io' \
   with_include core/world/a.cc '"io/base/private.h"'
@@ -40,14 +46,21 @@ expect_fail 'may see Bullet' with_include core/world/a.cc '"core/physics/shapes.
 expect_fail 'may see Bullet' with_include tests/io/a.cc '"btBulletCollisionCommon.h"'
 expect_fail 'a public header' with_include io/include/afield/a.h '"io/base/private.h"'
 expect_fail 'a public header' with_include io/include/afield/a.h '<nlohmann/json.hpp>'
-expect_fail 'a built-in game' with_include core/games/tag/a.cc '"core/base/private.h"'
+expect_fail 'harness may not use games' with_include harness/run/a.cc '"games/tag/rules/rules.h"'
+expect_fail 'core may not use games' with_include core/world/a.cc '"afield/maze.h"'
+expect_fail 'only public headers and its own' with_include games/tag/a.cc '"core/base/private.h"'
+expect_fail 'only public headers and its own' with_include games/tag/a.cc '"games/maze/rules/rules.h"'
+expect_fail 'from the including file' with_include games/tag/a.cc '"games/tag/rules/rules.h"'
+expect_fail 'rules may not use io' with_include games/tag/rules/a.cc '"afield/io.h"'
+expect_fail 'a cycle of folders: io/base -> io/net -> io/trace -> io/base.' \
+  with_include io/base/a.cc '"io/net/private.h"'
 expect_fail 'use afield/random.h' with_include sim/bots/a.cc '<random>'
 
 # with_type LINES checks a tree that has afield::Tally, and another Tally after those lines.
 with_type() {
   local tree
   tree=$(mktemp -d -p "$scratch")
-  mkdir "$tree"/{core,io,sim,harness,tests}
+  mkdir "$tree"/{core,io,sim,harness,games,tests}
   printf 'namespace afield {\nclass Tally;\nclass Tally {\n' >"$tree/core/a.h"
   printf 'namespace afield {\n%b\nstruct Tally {};\n' "$1" >"$tree/io/b.cc"
   ci/layers names --tree "$tree"

@@ -13,6 +13,7 @@
 #include "afield/math.h"
 #include "afield/role.h"
 #include "afield/time.h"
+#include "afield/value.h"
 
 namespace afield {
 
@@ -21,7 +22,7 @@ struct Viewer {
 };
 
 struct SceneModel {
-  std::string model;  // A built-in model or one of the level's assets. Empty draws `shape`.
+  std::string model;  // One of the program's models or the level's assets. Empty draws `shape`.
   EntityId entity{};  // Lets a frontend interpolate between ticks.
   Pose pose{};
   double scale = 1;
@@ -84,6 +85,9 @@ struct Scene {
   std::vector<HapticPulse> haptics;
   std::vector<HudItem> hud;
   std::vector<PointOfInterest> points;
+  // What the viewer knows that has no place, for the game's bots: `facts["funds"] = 120`. The HUD
+  // is for people, and its wording may change.
+  Value facts;
 
   // Keeps the memory for the next frame.
   void Clear() {
@@ -93,6 +97,7 @@ struct Scene {
     haptics.clear();
     hud.clear();
     points.clear();
+    facts = {};
   }
 };
 
