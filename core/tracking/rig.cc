@@ -82,12 +82,8 @@ void ReadConventions(const ValueReader& entry, StreamRig& stream) {
     stream.metres_per_unit = kMetres[units.Choice({"m", "cm", "mm", "in"})];
   }
   stream.scale = entry["scale"].NumberOr(stream.scale, kScales);
-  stream.axes = static_cast<Axes>(
-      entry["axes"].ChoiceOr(static_cast<size_t>(stream.axes), {"enu", "ned", "opengl", "unity"}));
-  if (const ValueReader body = entry["body_axes"]; body.present()) {
-    stream.body_axes =
-        static_cast<BodyAxes>(body.Choice({"flu", "frd", "opengl", "unity", "camera", "rfu"}));
-  }
+  stream.axes = ReadAxes(entry["axes"], stream.axes);
+  stream.body_axes = ReadAxes(entry["body_axes"], stream.body_axes);
 }
 
 // Keys that the entry lacks keep their values in `stream`.
@@ -153,10 +149,7 @@ SurveyedMarker ReadSurveyedMarker(const ValueReader& entry) {
 
 }  // namespace
 
-DeviceFrame StreamRig::Frame() const {
-  // The first four of BodyAxes go with Axes, in order.
-  return {axes, body_axes.value_or(static_cast<BodyAxes>(axes)), metres_per_unit * scale};
-}
+DeviceFrame StreamRig::Frame() const { return {axes, body_axes, metres_per_unit * scale}; }
 
 StreamRig Rig::ForStream(std::string_view name) const {
   StreamRig stream;

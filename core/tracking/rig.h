@@ -24,8 +24,8 @@ enum class PoseUse : uint8_t { kBoth, kPosition, kOrientation };
 struct StreamRig {
   std::optional<Role> role;
   bool role_names_player = false;  // Otherwise the stream keeps its declared player.
-  Axes axes = Axes::kEnu;
-  std::optional<BodyAxes> body_axes;
+  std::string axes = "enu";
+  std::string body_axes;  // Empty for those that go with `axes`.
   double metres_per_unit = 1;
   double scale = 1;
   Pose real_from_tracker;

@@ -187,7 +187,7 @@ GeometryChunk Stream::InWorld(const ScanPatch& patch, const Placement& placement
     vertex_m = placement.ToWorld(settings_.real_from_tracker * frame_.Position(vertex_m));
   }
   // The outside of a left-handed mesh is its clockwise side.
-  for (size_t i = 0; settings_.axes == Axes::kUnity && i + 2 < chunk.triangles.size(); i += 3) {
+  for (size_t i = 0; frame_.is_left_handed() && i + 2 < chunk.triangles.size(); i += 3) {
     std::swap(chunk.triangles[i + 1], chunk.triangles[i + 2]);
   }
   return chunk;

@@ -15,11 +15,6 @@ namespace {
 constexpr double kLeastThickness = 0.02;
 constexpr double kLeastSpreadM = 0.02;
 
-// In the order of Axes, and of BodyAxes.
-constexpr std::array<std::string_view, 4> kAxesNames{"enu", "ned", "opengl", "unity"};
-constexpr std::array<std::string_view, 6> kBodyAxesNames{"flu",   "frd",    "opengl",
-                                                         "unity", "camera", "rfu"};
-
 struct LengthUnit {
   std::string_view name;
   double metres;
@@ -35,7 +30,7 @@ struct PointPairs {
 };
 
 struct TrackerFit {
-  Axes axes = Axes::kEnu;
+  std::string_view axes = "enu";
   Similarity room_from_tracker;  // From directions in those axes.
   std::vector<Residual> residuals;
   double rms_m = 0;
@@ -94,8 +89,8 @@ absl::Status CheckSpread(const PointPairs& pairs, const std::string& path) {
   return absl::OkStatus();
 }
 
-TrackerFit FitWithAxes(const PointPairs& pairs, Axes axes) {
-  const DeviceFrame frame(axes, BodyAxes::kFlu, 1);
+TrackerFit FitWithAxes(const PointPairs& pairs, std::string_view axes) {
+  const DeviceFrame frame(axes, "flu", 1);
   std::vector<Vec3> points = pairs.tracker;
   for (Vec3& point : points) point = frame.Direction(point);
   TrackerFit fit{axes, FitSimilarity(points, pairs.room_m), pairs.residuals};
@@ -113,8 +108,8 @@ TrackerFit FitRightHanded(const PointPairs& pairs) {
   const auto uprightness = [](const TrackerFit& fit) {
     return (fit.room_from_tracker.pose.orientation * kUp).z;
   };
-  TrackerFit best = FitWithAxes(pairs, Axes::kEnu);
-  for (const Axes axes : {Axes::kNed, Axes::kOpenGl}) {
+  TrackerFit best = FitWithAxes(pairs, "enu");
+  for (const std::string_view axes : {"ned", "opengl"}) {
     TrackerFit fit = FitWithAxes(pairs, axes);
     if (uprightness(fit) > std::max(uprightness(best), 0.7)) best = std::move(fit);
   }
@@ -124,7 +119,7 @@ TrackerFit FitRightHanded(const PointPairs& pairs) {
 absl::StatusOr<TrackerFit> FitEitherHand(const PointPairs& pairs, std::optional<bool> left_handed,
                                          const std::string& path) {
   const TrackerFit right = FitRightHanded(pairs);
-  const TrackerFit left = FitWithAxes(pairs, Axes::kUnity);
+  const TrackerFit left = FitWithAxes(pairs, "unity");
   if (left_handed) return *left_handed ? left : right;
   const std::array<double, 3> spread = SpreadOf(pairs.room_m);
   const auto [better_m, worse_m] = std::minmax(right.rms_m, left.rms_m);
@@ -139,12 +134,12 @@ absl::StatusOr<TrackerFit> FitEitherHand(const PointPairs& pairs, std::optional<
 }
 
 // The sensor is taken to call the same axis up as its tracker does.
-BodyAxes UsualBodyAxes(const TrackerFit& fit) {
-  if (fit.axes != Axes::kUnity) return static_cast<BodyAxes>(fit.axes);
-  const Vec3 own_z = DeviceFrame(fit.axes, BodyAxes::kFlu, 1).Direction(kUp);
+std::string_view UsualBodyAxes(const TrackerFit& fit) {
+  if (fit.axes != "unity") return {};
+  const Vec3 own_z = DeviceFrame(fit.axes, "flu", 1).Direction(kUp);
   const double rise = (fit.room_from_tracker.pose.orientation * own_z).z;
-  if (std::abs(rise) < 0.7) return BodyAxes::kUnity;
-  return rise > 0 ? BodyAxes::kFlu : BodyAxes::kFrd;
+  if (std::abs(rise) < 0.7) return {};
+  return rise > 0 ? "flu" : "frd";
 }
 
 LengthUnit UnitNear(double metres) {
@@ -192,15 +187,15 @@ absl::StatusOr<Calibration> CalibrateTracker(const CalibrationInputs& inputs, co
 
   Calibration result{.streams = inputs.streams, .residuals = std::move(fit.residuals)};
   if (result.streams.empty()) result.streams = EntriesOfTracker(inputs.rig, pairs.stream);
-  const std::string_view axes = kAxesNames[static_cast<size_t>(fit.axes)];
-  const std::string_view handedness = fit.axes == Axes::kUnity ? "left" : "right";
+  const std::string_view axes = fit.axes;
+  const std::string_view handedness = fit.axes == "unity" ? "left" : "right";
   const Value::Object keys{
       {"units", unit.name}, {"scale", scale}, {"axes", axes}, {"origin", PlacementValue(origin)}};
   result.rig = WithStreamKeys(inputs.rig, result.streams, keys);
-  const auto body_axes = static_cast<size_t>(UsualBodyAxes(fit));
+  const std::string_view body_axes = UsualBodyAxes(fit);
   for (const std::string& name : result.streams) {
-    if (body_axes != static_cast<size_t>(fit.axes) && !inputs.sensors.ForStream(name).body_axes) {
-      result.rig["streams"][name]["body_axes"] = kBodyAxesNames[body_axes];
+    if (!body_axes.empty() && inputs.sensors.ForStream(name).body_axes.empty()) {
+      result.rig["streams"][name]["body_axes"] = body_axes;
     }
   }
   result.findings = keys;

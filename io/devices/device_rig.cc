@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/tracking/device_frame.h"
 #include "core/tracking/stream_pattern.h"
+#include "io/formats/words.h"
 #include "io/import/rig_entries.h"
 
 namespace afield {
@@ -22,15 +25,16 @@ bool RigSettles(const Value& rig, std::string_view name, std::string_view key) {
 }  // namespace
 
 absl::StatusOr<Value> FrameKeysOf(const DeviceUri& uri) {
-  constexpr std::pair<std::string_view, std::string_view> kFrameKeys[] = {
-      {"axes", "enu ned opengl unity"},
-      {"body_axes", "flu frd camera opengl unity rfu"},
-      {"units", "m cm mm in"}};
   Value keys;
-  for (const auto& [key, choices] : kFrameKeys) {
-    AFIELD_ASSIGN_OR_RETURN(const std::string choice, uri.Choice(key, choices));
-    if (!choice.empty()) keys[key] = choice;
+  for (const char* key : {"axes", "body_axes"}) {
+    const std::string* axes = uri.Find(key);
+    if (axes == nullptr) continue;
+    const std::string fault = FaultOfAxes(Lowered(*axes));
+    if (!fault.empty()) return uri.Mistake(Cat(key, ": ", fault));
+    keys[key] = Lowered(*axes);
   }
+  AFIELD_ASSIGN_OR_RETURN(const std::string units, uri.Choice("units", "m cm mm in"));
+  if (!units.empty()) keys["units"] = units;
   return keys;
 }
 

@@ -101,6 +101,9 @@ TEST(Rig, EachConventionFacesWhereItsOwnDefinitionSays) {
   for (const Case& c :
        {Case{R"({"axes": "ned"})", {2, 1, -3}, {0, 1, 0}, kUp},
         Case{R"({"axes": "opengl"})", {1, -3, 2}, {0, 1, 0}, kUp},
+        Case{R"({"axes": "unreal"})", {2, 1, 3}, {0, 1, 0}, kUp},
+        Case{R"({"axes": "rdf"})", {1, 3, -2}, {0, 1, 0}, kUp},
+        Case{R"({"body_axes": "urf"})", {1, 2, 3}, kUp, kForward},
         Case{R"({"body_axes": "camera"})", {1, 2, 3}, kUp, {0, -1, 0}},
         Case{R"({"body_axes": "frd"})", {1, 2, 3}, kForward, -kUp},
         Case{R"({"body_axes": "rfu"})", {1, 2, 3}, {0, 1, 0}, kUp},
