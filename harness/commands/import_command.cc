@@ -20,6 +20,25 @@ Value DescribeFile(const ImportedFile& file) {
                        {"streams", std::move(streams)}};
 }
 
+void WarnOfWhatIsIdle(const Import& import, std::vector<std::string> game_parts, Console& console) {
+  std::vector<std::string> names;
+  for (const ImportedFile& file : import.files) {
+    for (const ImportedStream& stream : file.streams) {
+      names.push_back(stream.name);
+      std::erase(game_parts, stream.role.part);
+    }
+  }
+  for (const std::string& key : import.idle_entries) {
+    console.Warning(Cat("the rig's entry \"", key,
+                        "\" does nothing, since no file or stream has that name. ",
+                        SuggestName(key, names)));
+  }
+  for (const std::string& part : game_parts) {
+    console.Warning(Cat("nothing feeds the game's role \"", part, "\". To feed it, give ", part,
+                        "=FILE or --map DEVICE=", part, "."));
+  }
+}
+
 class ImportCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
@@ -31,12 +50,15 @@ class ImportCommand final : public Subcommand {
     flags.Writes("TRACE", output_, "The trace to write.");
     DeclareRunFlags(run_, flags);
     flags.Seed(run_.seed);
-    flags.Choice("--format", ImportFormatNames(), options_.format,
+    flags.Choice("--format", ImportFormatNames(options_.extra_formats), options_.format,
                  "The files' format, if it is not recognised.");
     flags.Choice("--units", {"m", "cm", "mm", "in"}, options_.units, "The unit of positions.");
-    flags.Choice("--axes", {"enu", "ned", "opengl", "unity"}, options_.axes, "The tracker's axes.");
-    flags.Choice("--body-axes", {"flu", "frd", "camera", "opengl", "unity", "rfu"},
-                 options_.body_axes, "The axes of the thing that is tracked.");
+    flags.Text("--axes", "AXES", options_.axes,
+               "The tracker's axes: enu, ned, opengl, unity, unreal, or where x, y and z point, in "
+               "three of the letters f b l r u d.");
+    flags.Text("--body-axes", "AXES", options_.body_axes,
+               "The axes of the thing that is tracked: camera, opengl, unity, unreal, or three "
+               "letters, such as frd.");
     flags.Number(
         "--time-offset", "S", {-4e9, 4e9}, options_.time_offset_s,
         "Added to the times of the files with no GNSS clock, or else of all but the first.");
@@ -59,10 +81,16 @@ class ImportCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_ASSIGN_OR_RETURN(Document level, call.games.FindLevel(run_.level));
     AFIELD_ASSIGN_OR_RETURN(Document rig, LoadRig(run_.rig));
+    // Only a run knows its roles, since a level may add some.
+    AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareRun(call.games, level, rig, run_.seed));
+    options_.role_parts = prepared.run.simulation().vocabulary().role_parts;
     AFIELD_ASSIGN_OR_RETURN(Import import, OpenImport(options_, rig.value, call.console.warner()));
-    rig.value = std::move(import.rig);
-    AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared,
-                            PrepareRun(call.games, std::move(level), std::move(rig), run_.seed));
+    WarnOfWhatIsIdle(import, options_.role_parts, call.console);
+    if (import.rig != rig.value) {
+      rig.value = std::move(import.rig);
+      AFIELD_ASSIGN_OR_RETURN(prepared,
+                              PrepareRun(call.games, std::move(level), std::move(rig), run_.seed));
+    }
     prepared.input_paths.insert(prepared.input_paths.end(), import.input_paths.begin(),
                                 import.input_paths.end());
     std::vector<std::unique_ptr<Source>> sources;

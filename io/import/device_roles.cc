@@ -40,7 +40,7 @@ class RoleAssigner {
   RoleAssigner(std::span<Device> devices, const FileSettings& settings)
       : devices_(devices), settings_(settings), main_(settings.role.value_or(Role{})) {}
 
-  void Assign() {
+  void Assign(std::span<const std::string> game_parts) {
     for (Device& device : devices_) {
       if (!device.role && !TakeUsersChoice(device)) open_.push_back(&device);
     }
@@ -53,6 +53,8 @@ class RoleAssigner {
       return;
     }
     for (Device* device : open_) device->role = StatedRole(*device);
+    for (Device* device : open_) AssignGamePart(*device, game_parts, true);
+    for (Device* device : open_) AssignGamePart(*device, game_parts, false);
     for (Device* device : open_) AssignByName(*device);
     for (Device* device : open_) AssignByPlace(*device);
   }
@@ -92,6 +94,17 @@ class RoleAssigner {
     });
     if (!taken) device.role = role;
     return !taken;
+  }
+
+  // By its whole name, or by that with the word for a tracked thing: "LeftController" is "left".
+  void AssignGamePart(Device& device, std::span<const std::string> parts, bool whole) {
+    std::vector<std::string> words = WordsOf(device.channel.device);
+    std::erase_if(words, [whole](const std::string& word) {
+      return !whole && IsAmong(word, "hand controller tracker anchor pose tf");
+    });
+    for (const std::string& part : parts) {
+      if (!device.role && WordsOf(part) == words) Offer(device, {main_.player, part});
+    }
   }
 
   void AssignByName(Device& device) {
@@ -150,8 +163,9 @@ bool AnyNames(const std::vector<RoleChoice>& choices, const Channel& channel) {
   return ChoiceFor(channel, choices) != nullptr;
 }
 
-void AssignRoles(std::span<Device> devices, const FileSettings& settings) {
-  RoleAssigner(devices, settings).Assign();
+void AssignRoles(std::span<Device> devices, const FileSettings& settings,
+                 std::span<const std::string> game_parts) {
+  RoleAssigner(devices, settings).Assign(game_parts);
 }
 
 }  // namespace afield

@@ -26,9 +26,11 @@ bool IsSameTopic(std::string_view name, std::string_view topic);
 bool NamesDevice(std::string_view name, const Channel& channel);
 bool AnyNames(const std::vector<RoleChoice>& choices, const Channel& channel);
 
-// What the user says comes first, then what the file states, then what the names suggest: right is
-// the gun and left the hand. Of the rest, the first to measure each thing feeds the head. The role
-// before the file's name replaces the head, and gives all its player.
-void AssignRoles(std::span<Device> devices, const FileSettings& settings);
+// What the user says comes first, then what the file states, then what the names suggest: a part
+// that the game declares, or else right is the gun and left the hand. Of the rest, the first to
+// measure each thing feeds the head. The role before the file's name replaces the head, and gives
+// all its player.
+void AssignRoles(std::span<Device> devices, const FileSettings& settings,
+                 std::span<const std::string> game_parts);
 
 }  // namespace afield

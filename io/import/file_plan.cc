@@ -28,9 +28,9 @@ const MotionSummary& MotionOf(const PlannedStream& stream) {
 
 class FilePlanner {
  public:
-  FilePlanner(const FileArgument& argument, const Value& rig, const Value& options,
-              const Warn& warn)
-      : rig_(rig), options_(options), warn_(warn), plan_{argument} {}
+  FilePlanner(const FileArgument& argument, const Value& rig, const Value& entry,
+              const ImportOptions& options, const Warn& warn)
+      : rig_(rig), options_(entry), import_(options), warn_(warn), plan_{argument} {}
 
   absl::StatusOr<FilePlan> Plan(Duration max_gap) {
     const FileArgument& argument = plan_.argument;
@@ -39,9 +39,9 @@ class FilePlanner {
     AFIELD_ASSIGN_OR_RETURN(
         plan_.settings,
         ReadFileSettings(LayeredEntries({PatternEntries(rig_, argument.name), plan_.entry}),
-                         argument.name));
+                         argument.name, import_));
     if (argument.role) plan_.settings.role = argument.role;
-    AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings));
+    AFIELD_ASSIGN_OR_RETURN(plan_.input, OpenInput(path(), plan_.settings, import_.extra_formats));
     if (plan_.settings.axes.empty() && !plan_.input.usual_axes.empty()) {
       plan_.entry["axes"] = plan_.input.usual_axes;
     }
@@ -65,7 +65,7 @@ class FilePlanner {
 
   absl::Status Survey(Duration max_gap) {
     first_skips_.clear();
-    plan_.skipped = untimed_ = void_fixes_ = 0;
+    plan_.skipped = untimed_ = void_fixes_ = decoded_ = 0;
     for (const InputPart& part : plan_.input.parts) {
       AFIELD_ASSIGN_OR_RETURN(
           PartSurvey survey,
@@ -80,6 +80,7 @@ class FilePlanner {
     if (plan_.input.description.empty()) plan_.input.description = survey.report.description;
     plan_.timescale = survey.report.timescale;
     void_fixes_ += survey.void_fixes;
+    decoded_ += survey.places + survey.report.skipped;
     Absorb(survey.report);
     for (TrackSurvey& track : survey.tracks) {
       if (track.count == 0) {
@@ -162,8 +163,9 @@ class FilePlanner {
     AFIELD_ASSIGN_OR_RETURN(
         stream.settings,
         ReadFileSettings(LayeredEntries({PatternEntries(rig_, stream.name), stream.entry}),
-                         long_name));
-    AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings, ReadFileSettings(own, long_name));
+                         long_name, import_));
+    AFIELD_ASSIGN_OR_RETURN(const FileSettings own_settings,
+                            ReadFileSettings(own, long_name, import_));
     stream.time_offset = own_settings.time_offset;
     stream.timescale = own_settings.timescale;
     if (!AnyNames(plan_.settings.map, stream.device.channel)) {
@@ -179,7 +181,7 @@ class FilePlanner {
       AFIELD_RETURN_IF_ERROR(Configure(stream));
       devices.push_back(stream.device);
     }
-    AssignRoles(devices, plan_.settings);
+    AssignRoles(devices, plan_.settings, import_.role_parts);
     WarnOfRoles(devices);
     for (size_t i = 0; i < devices.size(); ++i) streams[i].device = devices[i];
     std::erase_if(streams, [](const PlannedStream& stream) { return !stream.device.role; });
@@ -223,6 +225,16 @@ class FilePlanner {
     return found != plan_.streams.end() ? &*found : nullptr;
   }
 
+  // What is left of such a file is more likely an accident than the recording.
+  absl::Status CheckMostIsUsed() const {
+    // A receiver sends about ten sentences for each fix.
+    const int64_t per_sample = plan_.input.order == TimeOrder::kAsReceived ? 10 : 1;
+    if (plan_.skipped <= (decoded_ - plan_.skipped) * per_sample) return absl::OkStatus();
+    return BadInput(path(), ": most of it cannot be used: ", plan_.skipped, " of ", decoded_,
+                    " records are skipped, the first at ", first_skips_.front(),
+                    ". Check --format and --columns, or remove those records.");
+  }
+
   absl::Status CheckStreams() {
     std::vector<MotionSummary> hands;
     for (const PlannedStream& stream : plan_.streams) {
@@ -234,6 +246,7 @@ class FilePlanner {
         hands.push_back(MotionOf(stream));
       }
     }
+    AFIELD_RETURN_IF_ERROR(CheckMostIsUsed());
     const PlannedStream* witness = Witness();
     if (witness == nullptr || plan_.input.is_z_up || !witness->settings.axes.empty()) {
       return absl::OkStatus();
@@ -260,10 +273,12 @@ class FilePlanner {
 
   const Value& rig_;
   const Value& options_;
+  const ImportOptions& import_;
   const Warn& warn_;
   FilePlan plan_;
   std::vector<std::string> first_skips_;
   std::string why_empty_;
+  int64_t decoded_ = 0;  // Rows, sentences or messages, usable or not.
   int64_t untimed_ = 0;
   int64_t void_fixes_ = 0;
 };
@@ -276,8 +291,9 @@ bool FilePlan::IsOnGpsTime(const PlannedStream& stream) const {
 }
 
 absl::StatusOr<FilePlan> PlanFile(const FileArgument& argument, const Value& rig,
-                                  const Value& options, Duration max_gap, const Warn& warn) {
-  return FilePlanner(argument, rig, options, warn).Plan(max_gap);
+                                  const Value& entry, const ImportOptions& options,
+                                  const Warn& warn) {
+  return FilePlanner(argument, rig, entry, options, warn).Plan(Seconds(options.max_gap_s));
 }
 
 }  // namespace afield

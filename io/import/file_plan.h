@@ -50,8 +50,9 @@ struct FilePlan {
   std::vector<Channel> channels{};       // Of every device, left out or not.
 };
 
-// `options` is an entry of the rig, as EntryOfOptions gives it.
+// `entry` has those of the options that are for this file, as EntryOfOptions gives them.
 absl::StatusOr<FilePlan> PlanFile(const FileArgument& argument, const Value& rig,
-                                  const Value& options, Duration max_gap, const Warn& warn);
+                                  const Value& entry, const ImportOptions& options,
+                                  const Warn& warn);
 
 }  // namespace afield

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/tracking/device_frame.h"
 #include "io/formats/decoder.h"
 #include "io/formats/words.h"
 
@@ -25,19 +27,13 @@ struct WordSetting {
   std::string FileSettings::*read;
 };
 
-std::vector<WordSetting> WordSettings() {
+std::vector<WordSetting> WordSettings(const ImportOptions& options) {
   using O = ImportOptions;
   using S = FileSettings;
   return {
       {"--units", "units", false, {"m", "cm", "mm", "in"}, &O::units, &S::units},
-      {"--axes", "axes", false, {"enu", "ned", "opengl", "unity"}, &O::axes, &S::axes},
-      {"--body-axes",
-       "body_axes",
-       false,
-       {"flu", "frd", "camera", "opengl", "unity", "rfu"},
-       &O::body_axes,
-       &S::body_axes},
-      {"--format", "format", true, ImportFormatNames(), &O::format, &S::format},
+      {"--format", "format", true, ImportFormatNames(options.extra_formats), &O::format,
+       &S::format},
       {"--timescale", "timescale", true, {"utc", "gps"}, &O::timescale, &S::timescale},
       {"--time-unit", "time_unit", true, {"s", "ms", "us", "ns"}, &O::time_unit, &S::time_unit},
       {"--quat-order", "quat_order", true, {"xyzw", "wxyz"}, &O::quat_order, &S::quat_order},
@@ -110,8 +106,17 @@ T OrFail(absl::StatusOr<T> result, const ValueReader& reader) {
 
 absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options) {
   Value entry = Value::Object{};
-  for (const WordSetting& setting : WordSettings()) {
-    const std::string word = Lowered(options.*setting.typed);
+  for (const auto& [option, key, typed] : {std::tuple("--axes", "axes", &options.axes),
+                                           {"--body-axes", "body_axes", &options.body_axes}}) {
+    if (typed->empty()) continue;
+    if (const std::string fault = FaultOfAxes(Lowered(*typed)); !fault.empty()) {
+      return BadInput(option, ": ", fault);
+    }
+    entry[key] = Lowered(*typed);
+  }
+  for (const WordSetting& setting : WordSettings(options)) {
+    const std::string word =
+        setting.key == "format" ? options.format : Lowered(options.*setting.typed);
     if (word.empty()) continue;
     if (std::count(setting.choices.begin(), setting.choices.end(), word) == 0) {
       return BadInput(setting.option, ": ", Excerpt(word), " is not known. ",
@@ -136,7 +141,8 @@ absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options) {
   return entry;
 }
 
-absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name) {
+absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name,
+                                              const ImportOptions& options) {
   Value ours = Value::Object{};
   for (const char* key : {"role", "units", "axes", "body_axes", "import"}) {
     if (const Value* value = entry.Find(key)) ours[key] = *value;
@@ -149,10 +155,12 @@ absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_vi
       scale != nullptr && scale->number() != nullptr && *scale->number() > 0) {
     settings.scale = *scale->number();
   }
-  for (const WordSetting& setting : WordSettings()) {
+  for (const WordSetting& setting : WordSettings(options)) {
     const ValueReader word = (setting.is_for_importer ? import : stream)[setting.key];
     if (word.present()) settings.*setting.read = setting.choices[word.Choice(setting.choices)];
   }
+  settings.axes = ReadAxes(stream["axes"], "");
+  settings.body_axes = ReadAxes(stream["body_axes"], "");
   if (const ValueReader role = stream["role"]; role.present()) {
     settings.role = OrFail(Role::Parse(role.Text()), role);
   }

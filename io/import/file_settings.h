@@ -43,6 +43,7 @@ struct FileSettings {
 absl::StatusOr<Value> EntryOfOptions(const ImportOptions& options);
 
 // Only what concerns the importer is checked: the core checks the rest. `name` is for messages.
-absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name);
+absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_view name,
+                                              const ImportOptions& options);
 
 }  // namespace afield

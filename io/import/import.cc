@@ -117,6 +117,7 @@ absl::StatusOr<Import> OpenImport(const ImportOptions& options, const Value& rig
   AFIELD_ASSIGN_OR_RETURN(const std::vector<FilePlan> plans, PlanFiles(options, rig, warn));
 
   Import import{.rig = rig};
+  AFIELD_ASSIGN_OR_RETURN(import.idle_entries, IdleEntries(rig, plans));
   StreamTable streams;
   std::vector<FileClock> clocks;
   for (const FilePlan& plan : plans) {

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "afield/format.h"
 #include "afield/role.h"
 #include "afield/source.h"
 #include "afield/time.h"
@@ -22,8 +24,8 @@ struct ImportOptions {
   std::vector<std::string> files;  // [ROLE=]FILE, where FILE may be a folder.
   std::string format{};            // One of ImportFormatNames().
   std::string units{};             // m, cm, mm or in.
-  std::string axes{};              // enu, ned, opengl or unity.
-  std::string body_axes{};         // flu, frd, camera, opengl, unity or rfu.
+  std::string axes{};              // As in a rig.
+  std::string body_axes{};         // The same.
   std::string timescale{};         // utc or gps, for files that do not state theirs.
   std::optional<double> time_offset_s{};
   std::vector<std::string> topics{};  // [ROLE=]TOPIC, of a ROS bag.
@@ -33,6 +35,10 @@ struct ImportOptions {
   std::string quat_order{};           // xyzw or wxyz.
   std::optional<double> rate_hz{};    // Spaces the samples evenly, whatever their times say.
   double max_gap_s = 600;
+
+  // From the program and its game.
+  std::vector<FileFormat> extra_formats{};
+  std::vector<std::string> role_parts{};  // A device that is named for one of these feeds it.
 };
 
 struct ImportedStream {
@@ -55,14 +61,15 @@ struct Import {
   std::unique_ptr<Source> source;
   Value rig{};  // The run's rig, with the options and what the files state stored in it.
   std::vector<ImportedFile> files{};
-  std::vector<std::string> input_paths{};  // Every file that is read, none to be overwritten.
-  Duration duration{};                     // From the first sample to the last.
+  std::vector<std::string> input_paths{};   // Every file that is read, none to be overwritten.
+  Duration duration{};                      // From the first sample to the last.
+  std::vector<std::string> idle_entries{};  // Keys of the rig that name nothing in these files.
 };
 
 // Reads every file through once, so that each refusal and warning comes before the run begins.
 // `warn` is not kept.
 absl::StatusOr<Import> OpenImport(const ImportOptions& options, const Value& rig, const Warn& warn);
 
-std::vector<std::string> ImportFormatNames();
+std::vector<std::string> ImportFormatNames(std::span<const FileFormat> extra_formats = {});
 
 }  // namespace afield

@@ -13,6 +13,7 @@
 #include "io/formats/gnss/gpsd_decoder.h"
 #include "io/formats/gnss/gpx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
+#include "io/formats/program_decoder.h"
 #include "io/formats/trackers/vrpn_decoder.h"
 #include "io/formats/words.h"
 
@@ -67,6 +68,16 @@ absl::StatusOr<OpenedInput> OpenRtklib(const Probe& probe, const FileSettings& s
   input.description = "RTKLIB solution";
   input.is_geographic = true;
   return input;
+}
+
+absl::StatusOr<OpenedInput> OpenExtraFormat(const std::string& path, const FileFormat& format) {
+  if (!format.decode_line == !format.decode_bytes) {
+    return BadInput("the format ", format.name, " needs either decode_line or decode_bytes.");
+  }
+  AFIELD_ASSIGN_OR_RETURN(
+      InputPart part, DecodedFile(path, format.decode_line ? Encoding::kText : Encoding::kBinary,
+                                  [path, format] { return MakeProgramDecoder(path, format); }));
+  return OpenedInput{{std::move(part)}};
 }
 
 // The first that recognises a file has it. The table's decoder tells TUM from CSV.
@@ -157,15 +168,24 @@ absl::StatusOr<Probe> Probe::Of(const std::string& path) {
   return probe;
 }
 
-std::vector<std::string> ImportFormatNames() {
+std::vector<std::string> ImportFormatNames(std::span<const FileFormat> extra_formats) {
   std::vector<std::string> names;
+  for (const FileFormat& format : extra_formats) names.push_back(format.name);
   for (const ImportFormat& format : kFormats) names.emplace_back(format.name);
   std::sort(names.begin(), names.end());
   return names;
 }
 
-absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSettings& settings) {
+absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSettings& settings,
+                                      std::span<const FileFormat> extra_formats) {
   AFIELD_ASSIGN_OR_RETURN(const Probe probe, Probe::Of(path));
+  for (const FileFormat& format : extra_formats) {
+    const bool is_known = !probe.is_folder && format.recognises &&
+                          format.recognises(format.decode_line ? ToUtf8(probe.bytes) : probe.bytes);
+    if (settings.format.empty() ? is_known : format.name == settings.format) {
+      return OpenExtraFormat(path, format);
+    }
+  }
   AFIELD_RETURN_IF_ERROR(RefuseByMagic(probe));
   for (const ImportFormat& format : kFormats) {
     if (settings.format.empty() ? format.recognises(probe) : format.name == settings.format) {
@@ -186,7 +206,7 @@ absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSetting
   }
   return BadInput(
       path, ": it is binary, and in no format that afield reads (",
-      absl::StrJoin(ImportFormatNames(), ", "),
+      absl::StrJoin(ImportFormatNames(extra_formats), ", "),
       "). If it is a GNSS receiver's own protocol, gpsdecode turns it into gpsd's JSON.");
 }
 

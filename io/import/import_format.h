@@ -50,7 +50,8 @@ struct ImportFormat {
 };
 
 // In the format that the settings name, or else in the first that recognises it.
-absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSettings& settings);
+absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSettings& settings,
+                                      std::span<const FileFormat> extra_formats);
 
 // For the formats' own use.
 TableOptions TableOptionsOf(const FileSettings& settings);

@@ -55,7 +55,7 @@ absl::StatusOr<std::vector<FilePlan>> PlanEachFile(const ImportOptions& options,
   bool used = false;
   for (const FileArgument& argument : arguments) {
     const auto plan_with = [&](const Value& entry) {
-      return PlanFile(argument, rig, entry, Seconds(options.max_gap_s), warn);
+      return PlanFile(argument, rig, entry, options, warn);
     };
     absl::StatusOr<FilePlan> plan = plan_with(is_optional && !renames ? plain_entry : full_entry);
     used = used || plan.ok() == renames;
@@ -76,7 +76,8 @@ absl::StatusOr<std::vector<FilePlan>> PlanEachFile(const ImportOptions& options,
 
 absl::Status CheckChoicesAreUsed(const ImportOptions& options, const std::vector<FilePlan>& plans) {
   AFIELD_ASSIGN_OR_RETURN(const Value entry, EntryOfOptions(options));
-  AFIELD_ASSIGN_OR_RETURN(const FileSettings settings, ReadFileSettings(entry, "the options"));
+  AFIELD_ASSIGN_OR_RETURN(const FileSettings settings,
+                          ReadFileSettings(entry, "the options", options));
   std::vector<Channel> channels;
   std::vector<std::string> names;
   for (const FilePlan& plan : plans) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "afield/text.h"
 #include "core/tracking/stream_pattern.h"
+#include "io/formats/words.h"
 
 namespace afield {
 namespace {
@@ -12,6 +14,20 @@ void StoreEntry(std::string_view name, Value entry, Value& rig) {
   if (entry == Value(Value::Object{}) && RigEntry(rig, name).is_null()) return;
   if (rig.is_null()) rig["afield_rig"] = 1;
   rig["streams"][name] = std::move(entry);
+}
+
+// The name that a key which matches nothing was plainly meant to be, or null.
+const std::string* MeantName(std::string_view key, std::span<const std::string> names) {
+  const std::string lowered = Lowered(Trimmed(key));
+  const std::string_view file = std::string_view(lowered).substr(lowered.find_last_of("/\\") + 1);
+  for (const std::string& name : names) {
+    const std::string other = Lowered(name);
+    if (MatchesStream(lowered, other) || file == other ||
+        lowered == other.substr(0, other.rfind('.'))) {
+      return &name;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -84,6 +100,45 @@ void StoreInRig(const FilePlan& plan, Value& rig) {
     }
     StoreEntry(stream.name, std::move(entry), rig);
   }
+}
+
+absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
+                                                     std::span<const FilePlan> plans) {
+  std::vector<std::string> idle;
+  const Value* streams = rig.Find("streams");
+  if (streams == nullptr || streams->object() == nullptr) return idle;
+  std::vector<std::string> names;
+  for (const FilePlan& plan : plans) {
+    names.push_back(plan.argument.name);
+    for (const Channel& channel : plan.channels) {
+      if (!channel.device.empty()) names.push_back(Cat(plan.argument.name, ":", channel.device));
+    }
+  }
+  for (const Value::Member& entry : *streams->object()) {
+    const std::string& key = entry.key;
+    if (std::ranges::any_of(names, [&](const auto& name) { return MatchesStream(key, name); }) ||
+        std::ranges::any_of(plans, [&](const auto& plan) { return plan.argument.path == key; })) {
+      continue;
+    }
+    const std::string before_colon = key.substr(0, key.find(':'));
+    const bool is_of_file = std::ranges::count(names, before_colon) > 0;
+    if (!is_of_file && before_colon != key && before_colon.size() > 1 &&
+        before_colon.find('.') == std::string::npos) {
+      continue;  // It begins with a URI's scheme.
+    }
+    const std::string* meant = MeantName(key, names);
+    if (meant != nullptr && RigEntry(rig, *meant).is_null()) {
+      return BadInput("the rig's entry ", Excerpt(key), " is not applied to ", Excerpt(*meant),
+                      ", since a key is the whole name, in its own letter case and with no "
+                      "folder. Rename the entry.");
+    }
+    if (is_of_file && key.find('*') == std::string::npos) {
+      return BadInput("the rig's entry ", Excerpt(key), " names no device of that file. ",
+                      SuggestName(key, names));
+    }
+    idle.push_back(key);
+  }
+  return idle;
 }
 
 }  // namespace afield

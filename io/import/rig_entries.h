@@ -25,4 +25,9 @@ Value LayeredEntries(std::initializer_list<Value> entries);
 // look under the file's name. A rig that needs nothing stored stays null.
 void StoreInRig(const FilePlan& plan, Value& rig);
 
+// The keys that name none of these files or their streams, less those that are for live devices.
+// Refuses one that was plainly meant for one of them, such as "walk.nmea" for Walk.nmea.
+absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
+                                                     std::span<const FilePlan> plans);
+
 }  // namespace afield

@@ -45,6 +45,7 @@ absl::StatusOr<PartSurvey> SurveyPart(const InputPart& part, const TimeRules& ru
   PartSurvey survey;
   std::deque<TimeRepair> repairs;
   Readings readings;
+  int64_t place = -1;
   for (bool more = true; more; readings.clear()) {
     AFIELD_ASSIGN_OR_RETURN(more, recording->Read(readings));
     survey.tracks.resize(report.channels.size());
@@ -53,6 +54,7 @@ absl::StatusOr<PartSurvey> SurveyPart(const InputPart& part, const TimeRules& ru
     }
     for (Reading& reading : readings) {
       const uint32_t channel = reading.channel;
+      survey.places += std::exchange(place, reading.place) != reading.place ? 1 : 0;
       survey.void_fixes += IsVoidFix(reading.payload) ? 1 : 0;
       repairs[channel].Push(std::move(reading));
       Drain(repairs[channel], max_gap, survey.tracks[channel]);

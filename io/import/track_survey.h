@@ -48,6 +48,7 @@ struct PartSurvey {
   DecodeReport report;
   std::vector<TrackSurvey> tracks{};  // By channel. Some may have no readings.
   int64_t void_fixes = 0;
+  int64_t places = 0;  // The rows, sentences or messages that gave readings.
 };
 
 absl::StatusOr<PartSurvey> SurveyPart(const InputPart& part, const TimeRules& rules,

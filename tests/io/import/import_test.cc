@@ -251,6 +251,64 @@ TEST_F(Importer, RightHandIsTheGunUnlessMapped) {
               ElementsAre("vr.csv:head=player2/head", "vr.csv:right=player2/gun"));
 }
 
+TEST_F(Importer, DevicesFeedTheGamesRolesOfTheSameName) {
+  EXPECT_THAT(ImportAll({.files = {HeadAndHands()}, .role_parts = {"left", "right"}}).Streams(),
+              ElementsAre("vr.csv:head=player1/head", "vr.csv:left=player1/left",
+                          "vr.csv:right=player1/right"));
+}
+
+TEST_F(Importer, RigEntryThatWasMeantForAFileIsNotDropped) {
+  const auto with_key = [](const std::string& path, std::string_view key) {
+    return OpenImport({{path}}, Json(Cat(R"({"streams": {")", key, R"(": {"scale": 2}}})")),
+                      [](std::string_view) {});
+  };
+  for (const char* key : {"GPS.nmea", "*.NMEA", "logs/gps.nmea", "gps"}) {
+    EXPECT_THAT(with_key(NoonLog(), key).status(), FailsWith("is not applied to \"gps.nmea\""));
+  }
+  EXPECT_THAT(with_key(HeadAndHands(), "vr.csv:lfet").status(), FailsWith("\"vr.csv:left\"?"));
+  EXPECT_THAT(with_key(NoonLog(), "run.nmea")->idle_entries, ElementsAre("run.nmea"));
+  for (const char* key : {"gps.nmea", "*", "gpsd:*", "vrpn://Tracker0@localhost"}) {
+    EXPECT_THAT(with_key(NoonLog(), key)->idle_entries, IsEmpty());
+  }
+}
+
+TEST_F(Importer, FileThatIsMostlySkippedIsRefused) {
+  const auto with_bad_rows = [this](int bad) {
+    std::string text = "t,x,y,z\n";
+    for (int i = 0; i < 2251; ++i) text += Cat(i, i < 2251 - bad ? ",0" : ",?!", ",0,1.7\n");
+    return ImportAll({{Write("a", text)}}).status;
+  };
+  EXPECT_THAT(with_bad_rows(2228), FailsWith("2228 of 2251 records are skipped, the first at"));
+  EXPECT_THAT(with_bad_rows(23), IsOk());
+}
+
+TEST_F(Importer, ProgramAddsFormatsOfLinesAndOfBytes) {
+  const FileFormat lines{
+      .name = "dots",
+      .recognises = [](std::string_view start) { return start.starts_with('.'); },
+      .decode_line =
+          [t_s = 0.0](std::string_view line, std::vector<FileSample>& out) mutable {
+            if (line[0] != '.') return BadInput("it has no dot");
+            out.push_back({Time{} + Seconds(t_s++), PoseSample{{0, 0, 1.7}}, "right"});
+            return absl::OkStatus();
+          }};
+  const FileFormat bytes{.name = "pairs",
+                         .decode_bytes = [](std::string_view rest, std::vector<FileSample>& out) {
+                           if (rest.size() < 2) return size_t{0};
+                           out.push_back({Time{} + Seconds(rest[0]), ButtonEdge{0, rest[1] == 1}});
+                           return size_t{2};
+                         }};
+  const Imported dots = ImportAll({.files = {Write("a", ".\n?\n.\n")}, .extra_formats = {lines}});
+  EXPECT_THAT(dots.Streams(), ElementsAre("a=player1/gun"));
+  EXPECT_THAT(dots.TimesS(), ElementsAre(0, 1));
+  EXPECT_THAT(dots.warnings, ElementsAre(HasSubstr("a:2: it has no dot")));
+  const Imported pairs = ImportAll(
+      {.files = {Write("b", "\1\1\4\2\5")}, .format = "pairs", .extra_formats = {lines, bytes}});
+  EXPECT_THAT(pairs.All<ButtonEdge>(), ElementsAre(ButtonEdge{0, true}, ButtonEdge{0, false}));
+  EXPECT_THAT(pairs.TimesS(), ElementsAre(0, 3));
+  EXPECT_THAT(pairs.warnings, ElementsAre(HasSubstr("byte 4: the last record is cut short")));
+}
+
 TEST_F(Importer, OverridesAreStoredForEachStreamAndWinOverTheRig) {
   const Imported import =
       ImportAll({.files = {HeadAndHands()}, .axes = "enu"},

@@ -130,6 +130,15 @@ TEST(ImportCommand, ImuOnGpsTimeLinesUpWithNmea) {
   EXPECT_NEAR(first("imu"), 40.961 - 18 - 21.75, 1e-9);
 }
 
+TEST(ImportCommand, NamesARigEntryThatDoesNothing) {
+  const Shell shell;
+  shell.folder.Write("a.csv", "t,x,y,z\n0,0,0,1.7\n");
+  shell.folder.Write("rig.json", R"({"afield_rig": 1, "streams": {"b.csv": {"scale": 2}}})");
+  EXPECT_THAT(shell("afield import a.csv --level empty --rig rig.json -o a.mcap").err,
+              HasSubstr("the rig's entry \"b.csv\" does nothing"));
+  EXPECT_EQ(shell("afield import a.csv --level empty --rig backpack -o a.mcap").err, "");
+}
+
 TEST(ExportCommand, EachFormatReadsBack) {
   AFIELD_NEEDS_REAL_DATA();
   const Shell shell;
