@@ -5,7 +5,7 @@ target_include_directories(afield_core PUBLIC
 install(DIRECTORY stage/include/afield TYPE INCLUDE)
 afield_embed(afield_core ShooterFiles "shooter/rules/*.json")
 afield_embed(afield_core CityFiles "city/rules/*.json")
-afield_embed(afield_io BuiltInLevels "*/levels/*.json")
+afield_embed(afield_host BuiltInLevels "*/levels/*.json")
 
 file(GLOB bots CONFIGURE_DEPENDS shooter/*.cc story/*.cc)
 target_sources(afield_sim PRIVATE ${bots})

@@ -4,14 +4,22 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/afield")
 
-install(TARGETS afield)
-foreach(layer IN ITEMS core io sim harness)
-  install(TARGETS afield_${layer} EXPORT afield)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${layer}/include")
-    install(DIRECTORY ${layer}/include/afield TYPE INCLUDE)
-  endif()
-endforeach()
-install(EXPORT afield NAMESPACE afield:: FILE afieldTargets.cmake DESTINATION "${package_folder}")
+# These two are exported apart, so that a project can find them without the others' dependencies.
+install(TARGETS afield_core afield_host EXPORT afield_host)
+install(DIRECTORY core/include/afield io/include/afield TYPE INCLUDE)
+install(EXPORT afield_host NAMESPACE afield:: FILE afieldHostTargets.cmake
+  DESTINATION "${package_folder}")
+
+if(NOT AFIELD_HOST_ONLY)
+  install(TARGETS afield)
+  install(TARGETS afield_io afield_sim afield_harness EXPORT afield)
+  foreach(layer IN ITEMS sim harness)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${layer}/include")
+      install(DIRECTORY ${layer}/include/afield TYPE INCLUDE)
+    endif()
+  endforeach()
+  install(EXPORT afield NAMESPACE afield:: FILE afieldTargets.cmake DESTINATION "${package_folder}")
+endif()
 
 write_basic_package_version_file(afieldConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ci/cmake/afieldConfig.cmake "${PROJECT_BINARY_DIR}/afieldConfigVersion.cmake"

@@ -29,9 +29,8 @@ function(afield_configure target)
     $<$<BOOL:${AFIELD_WERROR}>:-Werror>)
 endfunction()
 
-# Makes the static library afield::NAME from the current folder, whose public headers are in
-# include/, and whose other subfolders each add their own sources and dependencies to it.
-function(afield_layer name)
+# Makes the static library afield::NAME, whose public headers are in the current folder's include/.
+function(afield_library name)
   add_library(afield_${name} STATIC)
   add_library(afield::${name} ALIAS afield_${name})
   set_target_properties(afield_${name} PROPERTIES EXPORT_NAME ${name})
@@ -41,10 +40,15 @@ function(afield_layer name)
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   # At -O2 GCC would leave vector arithmetic, the listing of state and FlatBuffers' checks as calls,
   # and the filters' small matrices as loops.
-  if(name MATCHES "core|io")
+  if(name MATCHES "^(core|host|io)$")
     target_compile_options(afield_${name} PRIVATE
       $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=200 -fpeel-loops>)
   endif()
+endfunction()
+
+# Makes the library, and lets each subfolder add its own sources and dependencies to it.
+function(afield_layer name)
+  afield_library(${name})
   afield_add_subfolders()
 endfunction()
 

@@ -1,8 +1,27 @@
-# find_package(afield) gives afield::core, afield::io, afield::sim and afield::harness. Each links
-# those before it. They are static, so their own dependencies have to be found too.
+# find_package(afield) gives afield::core, afield::host, afield::io, afield::sim and
+# afield::harness. Each links those before it. They are static, so their own dependencies have to
+# be found too. With COMPONENTS host, only the first two are given, and only Abseil is looked for.
 
 include(CMakeFindDependencyMacro)
 find_dependency(absl)
+include("${CMAKE_CURRENT_LIST_DIR}/afieldHostTargets.cmake")
+set(afield_core_FOUND TRUE)
+set(afield_host_FOUND TRUE)
+
+set(afield_other_components ${afield_FIND_COMPONENTS})
+list(REMOVE_ITEM afield_other_components core host)
+if("host" IN_LIST afield_FIND_COMPONENTS AND NOT afield_other_components)
+  return()
+endif()
+
+if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/afieldTargets.cmake")
+  set(afield_FOUND FALSE)
+  string(CONCAT afield_NOT_FOUND_MESSAGE
+    "This afield was built with AFIELD_HOST_ONLY. Ask for find_package(afield COMPONENTS host), "
+    "or build all of afield and install it again.")
+  return()
+endif()
+
 find_dependency(assimp)
 find_dependency(EXPAT)
 find_dependency(GEOS)

@@ -4,6 +4,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/levels/asset_files.h"
 #include "sim/bots/bot_guns.h"
 
 namespace afield {
@@ -61,7 +62,10 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
                                       const TraceChanges& changes) {
   const RunSetup& recorded = trace.header().setup;
   Document rig = changes.rig.value_or(Document{recorded.rig, Cat(trace.path(), ": rig")});
-  if (changes.level) return MakeSetup(game, *changes.level, std::move(rig), recorded.seed);
+  if (std::optional<Document> level = changes.level) {
+    AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(*level).status());
+    return MakeSetup(game, *std::move(level), std::move(rig), recorded.seed);
+  }
   if (changes.current_content) {
     return MakeSetup(game, {recorded.level, Cat(trace.path(), ": level")}, std::move(rig),
                      recorded.seed);

@@ -4,7 +4,6 @@
 #include "core/base/status_macros.h"
 #include "io/base/json.h"
 #include "io/base/shell_words.h"
-#include "io/levels/asset_files.h"
 
 namespace afield {
 
@@ -55,7 +54,6 @@ absl::StatusOr<std::string> GameOf(const Document& level) {
 
 absl::StatusOr<RunSetup> MakeSetup(const GameDefinition& game, Document level, Document rig,
                                    uint64_t seed) {
-  AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(level).status());
   AFIELD_ASSIGN_OR_RETURN(Value content, ParseJson(game.content_json, Cat(game.name, " content")));
   if (const Value* changes = level.value.Find("content");
       changes != nullptr && !changes->is_null()) {

@@ -32,7 +32,8 @@ absl::StatusOr<Document> LoadRig(const std::string& name_or_path);
 // The game that a level names.
 absl::StatusOr<std::string> GameOf(const Document& level);
 
-// Resolves the game's content against the level's.
+// Resolves the game's content against the level's. A level that names models' files must first go
+// through ResolveAssetFiles.
 absl::StatusOr<RunSetup> MakeSetup(const GameDefinition& game, Document level, Document rig,
                                    uint64_t seed);
 

@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${generated}
   DEPENDS ${schemas}
   COMMENT "Compiling the trace schemas")
 add_custom_target(afield_trace_schemas DEPENDS ${generated})
-add_dependencies(afield_io afield_trace_schemas)
+add_dependencies(afield_host afield_trace_schemas)
 
 set(codec_sources
   codec/json_codec.cc
@@ -22,11 +22,11 @@ set(codec_sources
   codec/message_kind.cc
   codec/sample_decoder.cc
   codec/sample_encoder.cc)
-set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_io
+set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_host
   APPEND PROPERTY COMPILE_OPTIONS -isystem "${generated_folder}")
 
-afield_sources(afield_io)
+afield_sources(afield_host)
 # FlatBuffers' builder and verifier are all in its headers.
 # These go by name, having no CMake package that is the same in Debian and Ubuntu. libdeflate is for
 # its CRC, which uses the CPU's instructions where zlib's does not.
-target_link_libraries(afield_io PRIVATE deflate zstd lz4)
+target_link_libraries(afield_host PRIVATE deflate zstd lz4)

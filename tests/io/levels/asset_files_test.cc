@@ -45,7 +45,9 @@ class AssetFiles : public testing::Test {
         "game/level.json",
         Cat(R"({"afield_level": 1, "game": "scripted", "assets": {"orc": )", asset, "}}"));
     const GameDefinition game = ScriptedGame({});
-    AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, LoadLevel(path).value(), {}, 1));
+    Document level = LoadLevel(path).value();
+    AFIELD_RETURN_IF_ERROR(ResolveAssetFiles(level).status());
+    AFIELD_ASSIGN_OR_RETURN(const RunSetup setup, MakeSetup(game, level, {}, 1));
     AFIELD_RETURN_IF_ERROR(Simulation::Create(game, setup).status());
     return ReadLevelAssets(ValueReader(setup.level, "")).at(0).triangles.at(0);
   }

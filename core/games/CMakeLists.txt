@@ -1,1 +1,0 @@
-afield_add_subfolders()
