@@ -25,7 +25,6 @@ endif()
 find_dependency(assimp)
 find_dependency(EXPAT)
 find_dependency(GEOS)
-find_dependency(pugixml)
 find_dependency(Threads)
 find_dependency(ZLIB)
 

@@ -1,6 +1,5 @@
 find_package(assimp REQUIRED)
 find_package(GEOS 3.10 REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(AFIELD_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
@@ -11,5 +10,5 @@ afield_sources(afield_io)
 target_include_directories(afield_io SYSTEM PRIVATE
   "${AFIELD_OSMIUM_INCLUDE}" ${AFIELD_STB_INCLUDE_DIRS})
 target_link_libraries(afield_io PRIVATE
-  assimp::assimp GEOS::geos_c pugixml::pugixml Threads::Threads ZLIB::ZLIB
+  assimp::assimp GEOS::geos_c Threads::Threads ZLIB::ZLIB
   ${AFIELD_STB_LINK_LIBRARIES})

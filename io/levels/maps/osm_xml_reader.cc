@@ -1,127 +1,96 @@
 // libosmium reads XML too, but cannot say on which line a value is wrong.
 #include <algorithm>
-#include <charconv>
 #include <limits>
-#include <new>
-#include <pugixml.hpp>
 
+#include "absl/strings/numbers.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/base/text_encoding.h"
+#include "io/formats/xml_reader.h"
 #include "io/levels/maps/osm_data.h"
 #include "io/levels/maps/text_number.h"
 
 namespace afield {
 namespace {
 
-class OsmXmlReader {
+class OsmXmlReader final : XmlReader {
  public:
-  OsmXmlReader(std::string_view text, std::string_view path) : text_(text), path_(path) {}
+  explicit OsmXmlReader(std::string_view path) : XmlReader(std::string(path), "UTF-8") {}
 
-  absl::StatusOr<OsmData> Read() && {
-    pugi::xml_document document;
-    const pugi::xml_parse_result parsed =
-        document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
-    if (!parsed) {
-      const bool at_end = text_.find("</osm>") == text_.npos;
-      Fail(parsed.offset, Cat("this is not well-formed XML: ", parsed.description(), ". ",
-                              at_end ? "The file is cut short: download it again."
-                                     : "Correct the line, or download the file again."));
-      return status_;
-    }
-    for (const pugi::xml_node element : document.child("osm").children()) {
-      if (Is(element.attribute("action").value(), "delete") ||
-          Is(element.attribute("visible").value(), "false")) {
-        continue;
-      }
-      if (Is(element.name(), "node")) ReadNode(element);
-      if (Is(element.name(), "way")) ReadWay(element, data_.ways[Id(element, "id")]);
-      if (Is(element.name(), "relation")) ReadRelation(element);
-      if (!status_.ok()) return status_;
-    }
+  absl::StatusOr<OsmData> Read(std::string_view text) && {
+    // A name in some other encoding is no reason to refuse a map.
+    AFIELD_RETURN_IF_ERROR(Parse(Printable(text)));
+    if (!is_whole_) Fail("the file is cut short. Download it again.");
+    AFIELD_RETURN_IF_ERROR(Parse(""));
     return std::move(data_);
   }
 
  private:
-  static bool Is(std::string_view text, std::string_view wanted) { return text == wanted; }
-
-  void Fail(ptrdiff_t offset, std::string_view message) {
-    if (!status_.ok()) return;
-    const std::string_view before = text_.substr(0, static_cast<size_t>(offset));
-    status_ =
-        BadInput(path_, ":", std::count(before.begin(), before.end(), '\n') + 1, ": ", message);
+  void OnStart(std::string_view name) override {
+    if (depth_ == 2) Begin(name);
+    if (tags_ == nullptr && !node_) return;
+    if (name == "tag") {
+      MapTags& tags = node_ ? data_.tagged_nodes[*node_] : *tags_;
+      tags[std::string(Attribute("k").value_or(""))] = Attribute("v").value_or("");
+    } else if (name == "member" && relation_ != nullptr) {
+      way_.reset();
+      if (Attribute("type") != "way") return;
+      way_ = Id(name, "ref");
+      relation_->members.push_back({*way_, Attribute("role") == "inner"});
+    } else if (name == "nd" && way_) {
+      // Overpass repeats ways, and can give a node's place where it is used.
+      std::vector<int64_t>& nodes = data_.ways[*way_].nodes;
+      if (!has_nodes_) nodes.clear();
+      nodes.push_back(Attribute("lat") && !Attribute("ref") ? next_made_up_id_++ : Id(name, "ref"));
+      if (Attribute("lat")) data_.places[nodes.back()] = Place(name);
+    }
+    has_nodes_ = name == "nd" || (has_nodes_ && name == "tag");
   }
 
-  void FailAttribute(pugi::xml_node element, const char* name, std::string_view wanted) {
-    const pugi::xml_attribute attribute = element.attribute(name);
-    const std::string found =
-        attribute.empty() ? Cat("no ", name) : Cat(name, "=\"", attribute.value(), "\"");
-    Fail(element.offset_debug(), Cat("<", element.name(), "> has ", found, ". Give ", wanted, "."));
+  void Begin(std::string_view name) {
+    tags_ = nullptr;
+    relation_ = nullptr;
+    node_ = way_ = std::nullopt;
+    if (Attribute("action") == "delete" || Attribute("visible") == "false") return;
+    if (name == "node") node_ = Id(name, "id");
+    if (node_) data_.places[*node_] = Place(name);
+    if (name == "way") tags_ = &data_.ways[way_.emplace(Id(name, "id"))].tags;
+    if (name == "relation") tags_ = &(relation_ = &data_.relations[Id(name, "id")])->tags;
   }
 
-  int64_t Id(pugi::xml_node element, const char* name) {
-    const std::string_view text = element.attribute(name).value();
+  void FailAttribute(std::string_view element, const char* name, std::string_view wanted) {
+    const std::optional<std::string_view> value = Attribute(name);
+    Fail(Cat("<", element, "> has ", value ? Cat(name, "=\"", *value, "\"") : Cat("no ", name),
+             ". Give ", wanted, "."));
+  }
+
+  int64_t Id(std::string_view element, const char* name) {
     int64_t id = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-    if (error != std::errc() || end != text.data() + text.size()) {
+    if (!absl::SimpleAtoi(ForAbseil(Attribute(name).value_or("")), &id)) {
       FailAttribute(element, name, "a whole number");
     }
     return id;
   }
 
-  double Angle(pugi::xml_node element, const char* name, double limit_deg) {
-    const std::optional<double> degrees = NumberIn(element.attribute(name).value());
+  double Angle(std::string_view element, const char* name, double limit_deg) {
+    const std::optional<double> degrees = NumberIn(Attribute(name).value_or(""));
     if (degrees && std::abs(*degrees) <= limit_deg) return *degrees;
     FailAttribute(element, name, Cat("degrees from ", -limit_deg, " to ", limit_deg));
     return 0;
   }
 
-  Geodetic PlaceOf(pugi::xml_node element) {
-    return {Angle(element, "lat", 90), Angle(element, "lon", 180)};
+  Geodetic Place(std::string_view name) {
+    return {Angle(name, "lat", 90), Angle(name, "lon", 180)};
   }
 
-  static MapTags TagsOf(pugi::xml_node element) {
-    MapTags tags;
-    for (const pugi::xml_node tag : element.children("tag")) {
-      tags[tag.attribute("k").value()] = tag.attribute("v").value();
-    }
-    return tags;
-  }
-
-  void ReadNode(pugi::xml_node element) {
-    const int64_t id = Id(element, "id");
-    data_.places[id] = PlaceOf(element);
-    if (!element.child("tag").empty()) data_.tagged_nodes[id] = TagsOf(element);
-  }
-
-  // Overpass repeats ways without their tags, and can give a node's place where it is used.
-  void ReadWay(pugi::xml_node element, OsmData::Way& way) {
-    way.tags.merge(TagsOf(element));
-    way.nodes.clear();
-    for (const pugi::xml_node use : element.children("nd")) {
-      const bool has_place = !use.attribute("lat").empty();
-      const bool is_nameless = has_place && use.attribute("ref").empty();
-      way.nodes.push_back(is_nameless ? next_made_up_id_++ : Id(use, "ref"));
-      if (has_place) data_.places[way.nodes.back()] = PlaceOf(use);
-    }
-  }
-
-  void ReadRelation(pugi::xml_node element) {
-    OsmData::Relation& relation = data_.relations[Id(element, "id")];
-    relation.tags.merge(TagsOf(element));
-    for (const pugi::xml_node member : element.children("member")) {
-      if (!Is(member.attribute("type").value(), "way")) continue;
-      const int64_t way = Id(member, "ref");
-      relation.members.push_back({way, Is(member.attribute("role").value(), "inner")});
-      if (!member.child("nd").empty()) ReadWay(member, data_.ways[way]);
-    }
-  }
-
-  std::string_view text_;
-  std::string_view path_;
   OsmData data_;
+  // Of the open element. The way may be a relation's member.
+  MapTags* tags_ = nullptr;
+  OsmData::Relation* relation_ = nullptr;
+  std::optional<int64_t> node_;
+  std::optional<int64_t> way_;
+  bool has_nodes_ = false;
   int64_t next_made_up_id_ = std::numeric_limits<int64_t>::min();
-  absl::Status status_;
 };
 
 }  // namespace
@@ -129,7 +98,7 @@ class OsmXmlReader {
 absl::StatusOr<OsmData> ReadOsmXml(std::string_view text, std::string_view path) {
   const auto marks = static_cast<size_t>(std::count(text.begin(), text.end(), '<'));
   AFIELD_RETURN_IF_ERROR(CheckOsmSize(marks, path));
-  return OsmXmlReader(text, path).Read();
+  return OsmXmlReader(path).Read(text);
 }
 
 }  // namespace afield

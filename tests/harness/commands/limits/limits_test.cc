@@ -242,7 +242,7 @@ TEST_F(Limits, EntitiesThatMultiplyInXml) {
   sh_.folder.Write("a.gpx", "<!DOCTYPE gpx [" + entities + "]><gpx>&e12;</gpx>");
   EXPECT_THAT(Capped("import a.gpx --format gpx -o out.mcap"), IsRefused("amplification"));
   EXPECT_THAT(Convert("a.osm", "<!DOCTYPE osm [" + entities + "]><osm><node id=\"&e12;\"/></osm>"),
-              IsRefused("id=\"&e12;\""));
+              IsRefused("amplification"));
 }
 
 TEST_F(Limits, RunsThatLastYears) {

@@ -103,7 +103,7 @@ TEST_F(Strangers, XmlEntitiesReadNoFile) {
   EXPECT_THAT(fixes, Exits(0, "49.5"));
   EXPECT_THAT(fixes.out, Not(HasSubstr("123.5")));
   sh_.folder.Write("a.osm", Cat("<!DOCTYPE osm", entity, R"(<osm><node id="&e;"/></osm>)"));
-  EXPECT_THAT(sh_("afield level a.osm -o a.json"), Exits(2, "id=\"&e;\""));
+  EXPECT_THAT(sh_("afield level a.osm -o a.json"), Exits(2, "reference to external entity"));
 }
 
 TEST_F(Strangers, ATraceNamesNoFile) {

@@ -274,7 +274,7 @@ TEST(BuildingImport, MessyFilesAreReadAndBrokenOnesExplained) {
   EXPECT_TRUE(Imported(with("\n", "\r\n")).level == expected);
   EXPECT_TRUE(Imported(ImportContents("a.xml", AsUtf16(osm))).level == expected);
   EXPECT_THAT(with("'100000' lat='0.", "'100000' lat='0,"), FailsWith("a.osm:4: <node> has lat="));
-  EXPECT_THAT(with("</way>", "</wya>"), FailsWith("a.osm:8: this is not well-formed XML"));
+  EXPECT_THAT(with("</way>", "</wya>"), FailsWith("a.osm:8: the XML is broken"));
   EXPECT_THAT(with("</osm>", ""), FailsWith("cut short"));
   EXPECT_THAT(with("building", "leisure"), FailsWith("there is no building"));
   EXPECT_THAT(ImportContents("a.osm", osm, {.anchor = Geodetic{10, 48}}),
