@@ -74,13 +74,13 @@ absl::StatusOr<std::vector<std::string>> ResolveAssetFiles(Document& level) {
   std::vector<std::string> paths;
   if (level.path.empty() || level.value.Find("assets") == nullptr) return paths;
   AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetFile> files, ListAssetFiles(level));
-  const ConfinedFolder folder(level.path, "level");
+  MeshFolder folder(level.path, "level");
   size_t triangle_count = 0;
   for (const AssetFile& file : files) {
     const auto read = [&]() -> absl::StatusOr<ImportedWorld> {
       AFIELD_ASSIGN_OR_RETURN(const std::vector<AssetTriangle> triangles,
                               ReadModelFile(folder, file.path));
-      return ImportedWorld{.level = Resolved(file, triangles), .input_paths = folder.input_paths()};
+      return ImportedWorld{.level = Resolved(file, triangles), .input_paths = folder.input_paths};
     };
     absl::StatusOr<ImportedWorld> model = ImportInIsolation(read, file.path, 0);
     if (!model.ok()) {

@@ -1,3 +1,4 @@
+// Makes a level stand alone, by taking into it the models that it names.
 #pragma once
 
 #include <string>

@@ -5,17 +5,12 @@
 #include <stb_image.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
 #include <memory>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "io/base/text_encoding.h"
-#include "io/levels/maps/assimp_error.h"
-#include "io/levels/maps/confined_files.h"
-#include "io/levels/maps/obj_text.h"
 
 namespace afield {
 namespace {
@@ -25,7 +20,7 @@ constexpr size_t kMostTriangles = 100'000;
 // A material's colour, as it is to be shown.
 class Skin {
  public:
-  absl::Status Read(const aiScene& scene, const aiMaterial& material, const ConfinedFolder& folder,
+  absl::Status Read(const aiScene& scene, const aiMaterial& material, MeshFolder& folder,
                     const std::string& model_path) {
     linear_ = !absl::EndsWithIgnoreCase(model_path, ".obj");
     material.Get(AI_MATKEY_COLOR_DIFFUSE, factor_);
@@ -79,8 +74,7 @@ class Skin {
   int height_ = 0;
 };
 
-absl::StatusOr<std::vector<AssetTriangle>> TrianglesIn(const aiScene& scene,
-                                                       const ConfinedFolder& folder,
+absl::StatusOr<std::vector<AssetTriangle>> TrianglesIn(const aiScene& scene, MeshFolder& folder,
                                                        const std::string& path) {
   std::vector<AssetTriangle> triangles;
   for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
@@ -104,26 +98,17 @@ absl::StatusOr<std::vector<AssetTriangle>> TrianglesIn(const aiScene& scene,
 
 }  // namespace
 
-absl::StatusOr<std::vector<AssetTriangle>> ReadModelFile(const ConfinedFolder& folder,
+absl::StatusOr<std::vector<AssetTriangle>> ReadModelFile(MeshFolder& folder,
                                                          const std::string& path) {
   const auto is = [&path](const char* ending) { return absl::EndsWithIgnoreCase(path, ending); };
   if (!is(".gltf") && !is(".glb") && !is(".obj")) {
     return BadInput("\"", path, "\" is not a .gltf, .glb or .obj file. Export one of those.");
   }
   AFIELD_ASSIGN_OR_RETURN(std::string bytes, folder.Read(path));
-  if (is(".obj")) {
-    const std::string text = absl::StrReplaceAll(ToUtf8(bytes), {{"\r\n", "\n"}, {"\r", "\n"}});
-    AFIELD_ASSIGN_OR_RETURN(bytes, CleanObj(text, path));
-  }
-  Assimp::Importer importer;
-  auto* files = new ConfinedFiles(folder, path, std::move(bytes));
-  importer.SetIOHandler(files);
-  const aiScene* scene =
-      importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                  aiProcess_PreTransformVertices);
-  AFIELD_RETURN_IF_ERROR(files->refusal());
-  if (scene != nullptr) return TrianglesIn(*scene, folder, path);
-  return BadInput(path, " cannot be read: ", ExplainAssimpError(importer.GetErrorString()));
+  AFIELD_ASSIGN_OR_RETURN(const auto scene, folder.ReadScene(path, std::move(bytes), path,
+                                                             aiProcess_PreTransformVertices));
+  AFIELD_RETURN_IF_ERROR(folder.refusal);
+  return TrianglesIn(*scene, folder, path);
 }
 
 }  // namespace afield

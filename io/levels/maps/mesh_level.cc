@@ -1,21 +1,17 @@
 #include "io/levels/maps/mesh_level.h"
 
 #include <assimp/commonMetaData.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
 #include <array>
-#include <assimp/Importer.hpp>
 
 #include "absl/strings/match.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "io/levels/maps/assimp_error.h"
 #include "io/levels/maps/bounds.h"
 #include "io/levels/maps/chunk_builder.h"
-#include "io/levels/maps/confined_files.h"
-#include "io/levels/maps/obj_text.h"
+#include "io/levels/maps/mesh_folder.h"
 
 namespace afield {
 namespace {
@@ -133,43 +129,26 @@ class SceneConverter {
   LevelDraft level_;
 };
 
-absl::StatusOr<LevelDraft> ImportScene(std::string bytes, std::string_view added_extension,
+absl::StatusOr<LevelDraft> ImportScene(std::string_view bytes, std::string_view added_extension,
                                        const WorldOptions& options) {
   const std::string name = Cat(options.path.substr(options.path.rfind('/') + 1), added_extension);
-  const ConfinedFolder folder(options.path, "mesh");
-  Assimp::Importer importer;
-  auto* files = new ConfinedFiles(folder, name, std::move(bytes));
-  importer.SetIOHandler(files);
-  const aiScene* scene =
-      importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
-  if (scene != nullptr && scene->mRootNode != nullptr) {
-    AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options).Convert());
-    if (!files->refusal().ok()) level.unsupported.Add("file that is not in the mesh's folder");
-    level.input_paths = folder.input_paths();
-    return level;
-  }
-  if (!files->refusal().ok()) {
-    return BadInput(options.path, ": the mesh cannot be read: ", files->refusal().message());
-  }
-  const std::string cause = importer.GetErrorString();
-  if (cause.starts_with("No suitable reader")) {
-    return BadInput(options.path, ": this is not a Quake map, OpenStreetMap XML or PBF, GeoJSON, ",
-                    "a level, or a mesh such as OBJ, glTF, PLY, STL or FBX. Export one of those.");
-  }
-  return BadInput(options.path, ": the mesh cannot be read: ", ExplainAssimpError(cause));
+  MeshFolder folder(options.path, "mesh");
+  AFIELD_ASSIGN_OR_RETURN(const auto scene,
+                          folder.ReadScene(name, std::string(bytes), options.path));
+  AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options).Convert());
+  if (!folder.refusal.ok()) level.unsupported.Add("file that is not in the mesh's folder");
+  level.input_paths = folder.input_paths;
+  return level;
 }
 
 }  // namespace
 
 absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options) {
-  return ImportScene(std::string(bytes), "", options);
+  return ImportScene(bytes, "", options);
 }
 
 absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options) {
-  AFIELD_ASSIGN_OR_RETURN(std::string clean, CleanObj(text, options.path));
-  // Assimp goes by the extension.
-  const bool has_extension = absl::EndsWithIgnoreCase(options.path, ".obj");
-  return ImportScene(std::move(clean), has_extension ? "" : ".obj", options);
+  return ImportScene(text, absl::EndsWithIgnoreCase(options.path, ".obj") ? "" : ".obj", options);
 }
 
 }  // namespace afield

@@ -114,7 +114,8 @@ TEST_F(AssetFiles, LevelOfATraceMayNameNoFile) {
 
 TEST_F(AssetFiles, MistakesAreNamed) {
   folder.Write("game/cut.gltf", Gltf("orc.bin").substr(0, 99));
-  EXPECT_THAT(FirstTriangleIn("cut.gltf"), FailsWith("assets.orc.file: cut.gltf cannot be read"));
+  EXPECT_THAT(FirstTriangleIn("cut.gltf"),
+              FailsWith("assets.orc.file: cut.gltf: the mesh cannot be read"));
   EXPECT_THAT(FirstTriangleIn("level.json"), FailsWith("not a .gltf, .glb or .obj"));
   EXPECT_THAT(FirstTriangleOf(R"({"fiel": "orc.obj"})"), FailsWith("Did you mean \"file\"?"));
   EXPECT_THAT(FirstTriangleOf(R"({"corners_m": [1, 2, 3]})"), FailsWith("three corners"));
