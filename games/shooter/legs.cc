@@ -8,9 +8,7 @@ namespace {
 constexpr int kPlacesPerErrand = 6000;
 
 // As large as a player who steers. It jumps down from a height, which Quake maps often call for.
-shooter::Walker PersonAt(double scale) {
-  return {0.3 * scale, 1.74 * scale, 0.57 * scale, 6 * scale};
-}
+Walker PersonAt(double scale) { return {0.3 * scale, 1.74 * scale, 0.57 * scale, 6 * scale}; }
 
 }  // namespace
 
@@ -39,7 +37,7 @@ Vec3 Legs::Stride(const World& world, Vec3 feet_m, double length_m) {
 }
 
 Vec3 Legs::Step(const World& world, Vec3 feet_m, Vec3 way_m) const {
-  const shooter::Walker& walker = pathfinder_.walker();
+  const Walker& walker = pathfinder_.walker();
   const std::optional<Vec3> to_m = terrain_.Walk(feet_m, WithinArea(feet_m + way_m), walker);
   if (!to_m) return feet_m;
   for (const double height_m : {walker.step_m + 0.1, walker.height_m - 0.1}) {

@@ -30,8 +30,8 @@ class Legs {
  private:
   Vec3 WithinArea(Vec3 point_m) const;
 
-  shooter::Terrain terrain_;
-  shooter::Pathfinder pathfinder_;
+  Terrain terrain_;
+  Pathfinder pathfinder_;
   shooter::Route route_;
   std::optional<Area> area_;
   Vec3 goal_m_;

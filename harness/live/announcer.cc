@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "afield/text.h"
+#include "afield/utf8.h"
 #include "harness/console/console.h"
 #include "io/base/text_encoding.h"
 
@@ -18,11 +19,7 @@ constexpr size_t kMostWaitingLines = 1000;
 std::string FittedToTerminal(std::string_view text) {
   winsize size{};
   const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1;
-  std::string line = Printable(text);
-  size_t length = std::min<size_t>(line.size(), (known ? size.ws_col : 80U) - 1);
-  while (length > 0 && (line[length] & 0xC0) == 0x80) --length;
-  line.resize(length);
-  return line;
+  return std::string(ClipUtf8(Printable(text), (known ? size.ws_col : 80U) - 1));
 }
 
 }  // namespace

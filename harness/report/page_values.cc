@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
+#include "afield/utf8.h"
 #include "io/base/json.h"
 
 namespace afield {
@@ -22,11 +23,7 @@ void AppendRounded(std::initializer_list<double> numbers, int decimals, Value::A
 }
 
 std::string ClipText(std::string_view text, size_t most_bytes) {
-  if (text.size() <= most_bytes) return std::string(text);
-  size_t end = most_bytes;
-  const auto continues = [&] { return (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U; };
-  while (end > 0 && continues()) --end;
-  return Cat(text.substr(0, end), "…");
+  return Cat(ClipUtf8(text, most_bytes), text.size() > most_bytes ? "…" : "");
 }
 
 std::string ToScriptJson(const Value& value) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "afield/text.h"
+#include "afield/utf8.h"
 
 namespace afield {
 namespace {
@@ -92,7 +93,7 @@ void Connection::SendSide(std::string_view bytes, Time now) {
 }
 
 void Connection::SendFarewell(std::string_view reason, Time now) {
-  packet_.farewell = reason.substr(0, kMaxSideMessageBytes);
+  packet_.farewell = ClipUtf8(reason, kMaxSideMessageBytes);
   Send(now);
   packet_.farewell.reset();
 }

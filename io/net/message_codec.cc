@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "afield/utf8.h"
 #include "io/net/wire_tables.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_encoder.h"
@@ -63,7 +64,7 @@ ParcelMessage PackCheckpoint(const Checkpoint& checkpoint) {
 }
 
 ParcelMessage PackEvidence(Tick tick, std::string_view text) {
-  return Pack(ParcelMessage::Kind::kEvidence, tick, text.substr(0, kMaxParcelBytes));
+  return Pack(ParcelMessage::Kind::kEvidence, tick, ClipUtf8(text, kMaxParcelBytes));
 }
 
 std::optional<std::string> UnpackParcel(const ParcelMessage& parcel) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "afield/utf8.h"
 #include "io/base/json.h"
 #include "io/trace/trace_reader.h"
 
@@ -17,9 +18,7 @@ std::string NoteOf(const Value& arguments) {
   if (shown.is_null() || shown == Value(Value::Object{})) return "";
   std::string text = shown.text() != nullptr ? *shown.text() : ToJson(shown);
   std::replace(text.begin(), text.end(), '\n', ' ');
-  size_t length = std::min(text.size(), kLongestNoteBytes);
-  while (length > 0 && (text[length] & 0xC0) == 0x80) --length;
-  return text.substr(0, length);
+  return std::string(ClipUtf8(text, kLongestNoteBytes));
 }
 
 }  // namespace

@@ -4,15 +4,13 @@
 #include <queue>
 #include <unordered_map>
 
+#include "afield/a_star.h"
 #include "flood.h"
 
 namespace afield::city {
 namespace {
 
-constexpr int64_t kDemolitionCost = 1000;
-
-template <typename T>
-using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
+constexpr double kDemolitionCost = 1000;
 
 // For roads that all face one way, and so might meet.
 class RoadJoiner {
@@ -21,7 +19,8 @@ class RoadJoiner {
 
   void Join(std::span<const LotId> roads) {
     TraceNetworks(roads);
-    LeastFirst<std::pair<size_t, size_t>> waiting;
+    using SizeAndIndex = std::pair<size_t, size_t>;
+    std::priority_queue<SizeAndIndex, std::vector<SizeAndIndex>, std::greater<>> waiting;
     for (size_t index = 0; index < networks_.size(); ++index) {
       if (IsWhole(index)) waiting.emplace(networks_[index].roads.size(), index);
     }
@@ -103,22 +102,20 @@ class RoadJoiner {
 
   // Paves the cheapest way to any other road. False if its region has none.
   bool Extend(size_t root) {
-    std::unordered_map<LotId, LotId> reached_from;
-    LeastFirst<std::pair<int64_t, LotId>> queue;
-    for (const LotId id : networks_[root].roads) queue.emplace(0, id);
-    // Every way into a lot costs the same, so the first to reach it is the cheapest.
-    while (!queue.empty()) {
-      const auto [cost, from] = queue.top();
-      queue.pop();
-      for (const LotId id : land_.Neighbours(from)) {
+    search_.Restart();
+    for (const LotId id : networks_[root].roads) search_.Offer(id, AStar::kNone, 0);
+    while (const std::optional<LotId> from = search_.Next()) {
+      for (const LotId id : land_.Neighbours(*from)) {
         if (id == kNoLot || IsIn(id, root)) continue;
         if (land_.IsRoad(id)) {
-          for (LotId step = from; !land_.IsRoad(step); step = reached_from[step]) Pave(step, root);
+          for (const LotId step : search_.WayTo(*from)) {
+            if (!land_.IsRoad(step)) Pave(step, root);
+          }
           Meet(id, root);
           return true;
         }
-        if (!reached_from.emplace(id, from).second) continue;
-        queue.emplace(cost + (land_.Is(id, LandUse::kBuilding) ? kDemolitionCost : 1), id);
+        const double cost = land_.Is(id, LandUse::kBuilding) ? kDemolitionCost : 1;
+        search_.Offer(id, *from, search_.CostOf(*from) + cost);
       }
     }
     return false;
@@ -144,6 +141,7 @@ class RoadJoiner {
   std::vector<LotId>& paved_;
   std::vector<RoadNetwork> networks_;
   std::unordered_map<LotId, size_t> network_of_;
+  AStar search_;
   size_t separate_ = 0;  // No fewer than the networks that might yet be joined.
 };
 

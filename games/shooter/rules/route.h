@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "afield/pathfinder.h"
 #include "afield/state.h"
-#include "pathfinder.h"
 
 namespace afield::shooter {
 

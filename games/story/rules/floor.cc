@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "afield/a_star.h"
+
 namespace afield::story {
 namespace {
 
@@ -170,6 +172,52 @@ bool Floor::IsClear(Vec3 from_m, Vec3 to_m, std::span<const Bystander> bystander
     if (!IsFree(Lerp(from_m, to_m, along))) return false;
   }
   return true;
+}
+
+std::optional<std::vector<Vec3>> Floor::Route(Vec3 from_m, const Destination& destination,
+                                              std::span<const Bystander> bystanders) const {
+  const std::optional<size_t> start = CellAt(from_m);
+  if (!start || blocked_[*start] != 0) return std::nullopt;
+  AStar search;
+  search.Offer(static_cast<AStar::Node>(*start), AStar::kNone, 0);
+  while (const std::optional<AStar::Node> cell = search.Next()) {
+    const Vec3 here_m = cell == start ? from_m : CentreOf(*cell);
+    if (destination.ReachedAt(here_m)) {
+      std::vector<Vec3> way_m;
+      for (const size_t back : search.WayTo(*cell)) way_m.push_back(CentreOf(back));
+      way_m.pop_back();
+      return Straightened(from_m, std::move(way_m), bystanders);
+    }
+    const auto so_far_m = static_cast<float>(search.CostOf(*cell));
+    for (const size_t middle : {*cell - columns_, size_t{*cell}, *cell + columns_}) {
+      for (const size_t beside : {middle - 1, middle, middle + 1}) {
+        const bool cuts_corner = blocked_[middle] != 0 || blocked_[*cell + beside - middle] != 0;
+        const auto next = static_cast<AStar::Node>(beside);
+        if (blocked_[next] != 0 || cuts_corner || !search.Improves(next, so_far_m)) continue;
+        const Vec3 there_m = CentreOf(next);
+        const float length_m = so_far_m + static_cast<float>(Distance(here_m, there_m));
+        if (!search.Improves(next, length_m)) continue;
+        const auto bars = [&](const Bystander& other) { return other.Bars(here_m, there_m); };
+        if (std::any_of(bystanders.begin(), bystanders.end(), bars)) continue;
+        search.Offer(next, *cell, length_m, Length(Horizontal(destination.point_m - there_m)));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Vec3> Floor::Straightened(Vec3 from_m, std::vector<Vec3> way_m,
+                                      std::span<const Bystander> bystanders) const {
+  std::vector<Vec3> corners_m;
+  while (!way_m.empty()) {
+    while (way_m.size() > 1 && IsClear(from_m, way_m[way_m.size() - 2], bystanders)) {
+      way_m.pop_back();
+    }
+    from_m = corners_m.emplace_back(way_m.back());
+    way_m.pop_back();
+  }
+  std::reverse(corners_m.begin(), corners_m.end());
+  return corners_m;
 }
 
 }  // namespace afield::story

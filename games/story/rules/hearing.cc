@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "afield/utf8.h"
 #include "words.h"
 
 namespace afield::story {
@@ -37,7 +38,7 @@ void Obey(const Play& play, const Phrase& phrase, EntityId player) {
 
 void Hear(const Play& play, const Player& player, std::string_view text) {
   const std::string words = PlainWords(text);
-  const std::string_view echo = Shortened(text, kLongestEcho);
+  const std::string_view echo = ClipUtf8(text, kLongestEcho);
   play.state.heard[player.number] = {std::string(echo), play.world.now() + TimeToRead(echo)};
   for (const Phrase& phrase : play.script.phrases) {
     if (play.state.ending) break;
@@ -61,7 +62,7 @@ void HearVisitors(const Play& play) {
     const Role* role = play.world.RoleOf(sample.stream);
     if (role == nullptr) continue;
     Hear(play, {role->player, play.world.EntityOf(role->player)},
-         said != nullptr ? Shortened(*said, kLongestUtterance) : "");
+         said != nullptr ? ClipUtf8(*said, kLongestUtterance) : "");
   }
 }
 

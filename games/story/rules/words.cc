@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
+#include "afield/utf8.h"
+
 namespace afield::story {
 namespace {
-
-bool ContinuesCharacter(char byte) { return (static_cast<uint8_t>(byte) & 0xc0) == 0x80; }
 
 // The first character, and its length. A byte that is no UTF-8 stands for itself.
 std::pair<uint32_t, size_t> FirstCharacter(std::string_view text) {
@@ -13,7 +13,7 @@ std::pair<uint32_t, size_t> FirstCharacter(std::string_view text) {
   const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 1;
   uint32_t code = lead & (0x7fU >> length);
   size_t used = 1;
-  for (; used < length && used < text.size() && ContinuesCharacter(text[used]); ++used) {
+  for (; used < length && used < text.size() && ContinuesUtf8Character(text[used]); ++used) {
     code = code << 6 | (static_cast<uint8_t>(text[used]) & 0x3fU);
   }
   if (length == 1 || used < length) return {lead, 1};
@@ -58,12 +58,6 @@ std::string PlainWords(std::string_view text) {
   }
   if (words.back() != ' ') words += ' ';
   return words == " " ? "" : words;
-}
-
-std::string_view Shortened(std::string_view text, size_t most) {
-  if (text.size() <= most) return text;
-  while (most > 0 && ContinuesCharacter(text[most])) --most;
-  return text.substr(0, most);
 }
 
 }  // namespace afield::story

@@ -11,7 +11,4 @@ namespace afield::story {
 // side of each word, so that finding one in another finds only whole words. Empty without words.
 std::string PlainWords(std::string_view text);
 
-// At most that many bytes, without splitting a character of UTF-8.
-std::string_view Shortened(std::string_view text, size_t most);
-
 }  // namespace afield::story

@@ -5,12 +5,12 @@
 #include <set>
 #include <vector>
 
-#include "games/shooter/rules/terrain.h"
+#include "afield/terrain.h"
 
 namespace afield {
 namespace {
 
-constexpr shooter::Walker kExplorer{.half_width_m = 0.3, .drop_m = 6};
+constexpr Walker kExplorer{.half_width_m = 0.3, .drop_m = 6};
 constexpr double kLatticeM = 0.5;
 // Over a hectare, which bounds the search of an endless ground.
 constexpr size_t kMostFootholds = 60'000;
@@ -18,7 +18,7 @@ constexpr size_t kMostFootholds = 60'000;
 // The points of a lattice to which one can walk from a start.
 class Footholds {
  public:
-  Footholds(const shooter::Terrain& terrain, Vec3 start_m) : terrain_(terrain) {
+  Footholds(const Terrain& terrain, Vec3 start_m) : terrain_(terrain) {
     const Vec3 corner_m =
         Vec3{std::floor(start_m.x / kLatticeM), std::floor(start_m.y / kLatticeM)} * kLatticeM;
     for (const Vec3 side : {Vec3{0, 0}, Vec3{1, 0}, Vec3{0, 1}, Vec3{1, 1}}) {
@@ -49,7 +49,7 @@ class Footholds {
     if (feet_m && cells_.insert(CellOf(*feet_m)).second) found_m_.push_back(*feet_m);
   }
 
-  const shooter::Terrain& terrain_;
+  const Terrain& terrain_;
   std::set<Cell> cells_;
   std::vector<Vec3> found_m_;
 };
@@ -61,7 +61,7 @@ size_t CountWithinWalkingReach(const LevelDraft& level, Vec3 start_m,
   Level solids;
   solids.ground_m = level.ground_m;
   solids.geometry = level.geometry;
-  const shooter::Terrain terrain(solids);
+  const Terrain terrain(solids);
   const Footholds footholds(terrain, start_m);
   return static_cast<size_t>(std::count_if(places_m.begin(), places_m.end(),
                                            [&](Vec3 place_m) { return footholds.Reach(place_m); }));

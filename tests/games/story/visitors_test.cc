@@ -1,4 +1,5 @@
 // What a visitor's hands and words do, and what they are shown.
+#include "afield/utf8.h"
 #include "games/story/rules/words.h"
 #include "tests/games/story/rehearsal.h"
 
@@ -131,7 +132,7 @@ TEST(Visitors, WordsAreFoundWhateverTheirCaseAndPunctuation) {
   EXPECT_EQ(story::PlainWords("  Bram—DON’T… (go)\t2"), " bram dont go 2 ");
   EXPECT_EQ(story::PlainWords("¡Él GÂTEAU! «Торт»"), " él gâteau торт ");
   EXPECT_EQ(story::PlainWords("?!"), "");
-  EXPECT_EQ(story::Shortened("aé", 2), "a");
+  EXPECT_EQ(ClipUtf8("aé", 2), "a");
 }
 
 }  // namespace

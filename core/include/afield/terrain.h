@@ -1,4 +1,5 @@
-// Where a walker can stand in a level's static geometry.
+// The walkable floor: where a walker can stand in a level's static geometry. A game makes one in
+// its factory. It is derived from the level, so it is not state.
 //
 // World's casts tell what a moving shape meets. Walking and path finding instead ask, thousands of
 // times, whether a shape fits at a place and whether a point is inside something, and a path that
@@ -14,7 +15,7 @@
 
 #include "afield/level.h"
 
-namespace afield::shooter {
+namespace afield {
 
 // An upright box whose sides face the compass points.
 struct Walker {
@@ -88,4 +89,4 @@ class Terrain {
   uint64_t hash_ = 0;  // Of a patch.
 };
 
-}  // namespace afield::shooter
+}  // namespace afield

@@ -1,11 +1,11 @@
-#include "terrain.h"
+#include "afield/terrain.h"
 
 #include <algorithm>
 #include <limits>
 #include <map>
 #include <utility>
 
-namespace afield::shooter {
+namespace afield {
 namespace {
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
@@ -274,4 +274,4 @@ std::optional<GeometryKind> Terrain::Inside(Vec3 point_m) const {
   return depth > 0 ? std::optional(kind) : std::nullopt;
 }
 
-}  // namespace afield::shooter
+}  // namespace afield

@@ -1,9 +1,9 @@
-#include "pathfinder.h"
+#include "afield/pathfinder.h"
 
 #include <algorithm>
 #include <limits>
 
-namespace afield::shooter {
+namespace afield {
 namespace {
 
 // The fine lattice finds doorways and stairs, and the coarse one gets round a large building.
@@ -37,25 +37,24 @@ bool Pathfinder::Find(Vec3 feet_m, Vec3 goal_m, std::vector<Vec3>& corners_m) {
 
 double Pathfinder::Search(Vec3 feet_m, Vec3 goal_m, double spacing_m, double best_m,
                           std::vector<Vec3>& corners_m) {
-  ++search_;
-  offers_ = 0;
-  leads_.clear();
+  search_.Restart();
+  // Ties go by the order of offers. A place's id would not do, as it depends on earlier searches.
+  uint32_t offers = 0;
+  const auto offer = [&](PlaceId id, PlaceId before, double cost_m) {
+    if (!search_.Improves(id, cost_m)) return;
+    search_.Offer(id, before, cost_m, kGreed * Distance(places_[id].feet_m, goal_m), offers++);
+  };
   const Vec3 cell_m = Vec3{std::floor(feet_m.x / spacing_m), std::floor(feet_m.y / spacing_m)};
   for (const Vec3 corner : {Vec3{0, 0}, Vec3{1, 0}, Vec3{0, 1}, Vec3{1, 1}}) {
     if (const auto stood = terrain_.Walk(feet_m, (cell_m + corner) * spacing_m, walker_)) {
-      Offer(PlaceAt(*stood, spacing_m), kNowhere, Distance(feet_m, *stood), goal_m);
+      offer(PlaceAt(*stood, spacing_m), AStar::kNone, Distance(feet_m, *stood));
     }
   }
 
   PlaceId nearest = kNowhere;
-  for (int visits = 0; visits < budget_ && !leads_.empty();) {
-    std::pop_heap(leads_.begin(), leads_.end(), Worse);
-    const PlaceId id = leads_.back().place;
-    leads_.pop_back();
-    if (places_[id].visited) continue;
-    places_[id].visited = true;
-    ++visits;
-
+  for (int visits = 0; visits < budget_; ++visits) {
+    const PlaceId id = search_.Next().value_or(kNowhere);
+    if (id == kNowhere) break;
     const Vec3 here_m = places_[id].feet_m;
     double short_m = Distance(here_m, goal_m);
     // The goal may be nearer a wall than the walker can get, so a pace from it will do.
@@ -71,10 +70,10 @@ double Pathfinder::Search(Vec3 feet_m, Vec3 goal_m, double spacing_m, double bes
     for (size_t direction = 0; direction < kCompass.size(); ++direction) {
       const PlaceId next = Neighbour(id, direction, spacing_m);
       if (next == kNowhere) continue;
-      Offer(next, id, places_[id].cost_m + Distance(here_m, places_[next].feet_m), goal_m);
+      offer(next, id, search_.CostOf(id) + Distance(here_m, places_[next].feet_m));
     }
   }
-  if (nearest != kNowhere) TraceBack(nearest, corners_m);
+  if (nearest != kNowhere) corners_m = CornersTo(nearest);
   return best_m;
 }
 
@@ -96,31 +95,16 @@ Pathfinder::PlaceId Pathfinder::Neighbour(PlaceId from, size_t direction, double
   return places_[from].neighbours[direction];
 }
 
-void Pathfinder::Offer(PlaceId id, PlaceId parent, double cost_m, Vec3 goal_m) {
-  Place& place = places_[id];
-  if (place.search == search_ && (place.visited || place.cost_m <= cost_m)) return;
-  place.search = search_;
-  place.cost_m = cost_m;
-  place.parent = parent;
-  place.visited = false;
-  leads_.push_back({cost_m + kGreed * Distance(place.feet_m, goal_m), offers_++, id});
-  std::push_heap(leads_.begin(), leads_.end(), Worse);
-}
-
-void Pathfinder::TraceBack(PlaceId end, std::vector<Vec3>& corners_m) const {
-  corners_m.clear();
+std::vector<Vec3> Pathfinder::CornersTo(PlaceId end) {
+  const std::vector<PlaceId> way = search_.WayTo(end);
+  std::vector<Vec3> corners_m;
   Vec3 onward_m{};
-  for (PlaceId id = end; id != kNowhere; id = places_[id].parent) {
-    const Place& place = places_[id];
-    const Vec3 inward_m =
-        place.parent == kNowhere ? kUp : place.feet_m - places_[place.parent].feet_m;
-    if (inward_m != onward_m) corners_m.push_back(place.feet_m);
-    onward_m = inward_m;
+  for (size_t i = 0; i < way.size(); ++i) {
+    const Vec3 feet_m = places_[way[i]].feet_m;
+    const Vec3 inward_m = i + 1 == way.size() ? kUp : feet_m - places_[way[i + 1]].feet_m;
+    if (std::exchange(onward_m, inward_m) != inward_m) corners_m.push_back(feet_m);
   }
+  return corners_m;
 }
 
-bool Pathfinder::Worse(const Lead& a, const Lead& b) {
-  return std::tie(a.estimate_m, a.order) > std::tie(b.estimate_m, b.order);
-}
-
-}  // namespace afield::shooter
+}  // namespace afield

@@ -1,4 +1,5 @@
-// A* over a lattice of places to stand, which is laid out only where searches go.
+// Finds a way for a walker across a Terrain: round walls, through doorways and up stairs. It is A*
+// over a lattice of places to stand, which is laid out only where searches go.
 //
 // What it remembers is a pure function of the terrain, and a search is limited by the places that
 // it visits, whether they were remembered or not. So a restored run finds the same paths.
@@ -7,13 +8,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <tuple>
 #include <vector>
 
-#include "terrain.h"
+#include "afield/a_star.h"
+#include "afield/terrain.h"
 
-namespace afield::shooter {
+namespace afield {
 
 class Pathfinder {
  public:
@@ -32,23 +33,13 @@ class Pathfinder {
   const Walker& walker() const { return walker_; }
 
  private:
-  using PlaceId = uint32_t;
+  using PlaceId = AStar::Node;
   static constexpr PlaceId kUntried = 0xffff'ffff;
   static constexpr PlaceId kNowhere = 0xffff'fffe;
 
   struct Place {
     Vec3 feet_m;
     std::array<PlaceId, 8> neighbours{};
-    // The rest holds only if `search` is the present one.
-    uint64_t search = 0;
-    double cost_m = 0;
-    PlaceId parent = kNowhere;
-    bool visited = false;
-  };
-  struct Lead {
-    double estimate_m = 0;
-    uint32_t order = 0;  // Breaks ties. A place's id cannot, as it depends on earlier searches.
-    PlaceId place = 0;
   };
 
   // Returns how far from the goal the way ends, and replaces `corners_m` if that beats `best_m`.
@@ -56,18 +47,14 @@ class Pathfinder {
                 std::vector<Vec3>& corners_m);
   PlaceId PlaceAt(Vec3 feet_m, double spacing_m);
   PlaceId Neighbour(PlaceId from, size_t direction, double spacing_m);
-  void Offer(PlaceId id, PlaceId parent, double cost_m, Vec3 goal_m);
-  void TraceBack(PlaceId end, std::vector<Vec3>& corners_m) const;
-  static bool Worse(const Lead& a, const Lead& b);
+  std::vector<Vec3> CornersTo(PlaceId end);
 
   const Terrain& terrain_;
   Walker walker_;
   int budget_;
   std::vector<Place> places_;
   std::map<std::tuple<double, double, double, double>, PlaceId> ids_;
-  std::vector<Lead> leads_;  // A heap.
-  uint64_t search_ = 0;
-  uint32_t offers_ = 0;
+  AStar search_;
 };
 
-}  // namespace afield::shooter
+}  // namespace afield
