@@ -1,10 +1,10 @@
 #include "afield/role.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "afield/state.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -26,9 +26,8 @@ absl::StatusOr<Role> Role::Parse(std::string_view text) {
   Role role;
   std::string_view part = text;
   if (const size_t slash = text.find('/'); text.starts_with(kPlayer) && slash != text.npos) {
-    const char* const last = text.data() + slash;
-    const auto [end, error] = std::from_chars(text.data() + kPlayer.size(), last, role.player);
-    if (error != std::errc() || end != last || role.player < 1 || role.player > kMaxPlayers) {
+    if (!ParseInto(text.substr(kPlayer.size(), slash - kPlayer.size()), role.player) ||
+        role.player < 1 || role.player > kMaxPlayers) {
       return BadInput("\"", text, "\" is not a role: players are player1 to player", kMaxPlayers,
                       ".");
     }

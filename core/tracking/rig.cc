@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <vector>
 
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/tracking/stream_pattern.h"
 
 namespace afield {
@@ -44,8 +44,7 @@ void ReadRoleOverride(const ValueReader& reader, const Vocabulary& vocabulary, S
 
 uint32_t ReadControlNumber(const std::string& key, const ValueReader& binding) {
   uint32_t number = 0;
-  const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), number);
-  if (error != std::errc() || end != key.data() + key.size()) {
+  if (!ParseInto(key, number)) {
     binding.Fail("the key must be the control's number, counted from 0, as in {\"0\": \"NAME\"}.");
   }
   return number;

@@ -1,6 +1,6 @@
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "harness/live/viewing/playback_options.h"
 
 namespace afield {
@@ -9,9 +9,8 @@ namespace {
 absl::Status ParsePoint(const std::string& text, std::optional<Vec3>& point_m) {
   const std::vector<std::string> parts = absl::StrSplit(text, ',');
   Vec3 read_m;
-  if (parts.size() != 3 || !absl::SimpleAtod(parts[0], &read_m.x) ||
-      !absl::SimpleAtod(parts[1], &read_m.y) || !absl::SimpleAtod(parts[2], &read_m.z) ||
-      !(Length(read_m) < 1e6)) {
+  if (parts.size() != 3 || !ParseInto(parts[0], read_m.x) || !ParseInto(parts[1], read_m.y) ||
+      !ParseInto(parts[2], read_m.z) || !(Length(read_m) < 1e6)) {
     return BadInput("\"", text, "\" is not a point. Give X,Y,Z in metres, such as 0,-5,2.");
   }
   point_m = read_m;

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "afield/time.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 
 namespace afield {
 namespace {
 
 absl::Status ParseNumber(const std::string& text, Range range, double& number) {
-  if (absl::SimpleAtod(text, &number) && number >= range.min && number <= range.max) {
+  if (ParseInto(text, number) && number >= range.min && number <= range.max) {
     return absl::OkStatus();
   }
   return BadInput("\"", text, "\" is not a number from ", range.min, " to ", range.max,
@@ -24,7 +24,7 @@ absl::Status ParseNumber(const std::string& text, Range range, double& number) {
 absl::Status ParseInteger(const std::string& text, Range range, int64_t& number) {
   const int64_t min = SaturatingCast(range.min);
   const int64_t max = SaturatingCast(range.max);
-  if (absl::SimpleAtoi(text, &number) && number >= min && number <= max) return absl::OkStatus();
+  if (ParseInto(text, number) && number >= min && number <= max) return absl::OkStatus();
   return BadInput("\"", text, "\" is not a whole number from ", min, " to ", max, ".");
 }
 

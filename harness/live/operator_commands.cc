@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "io/trace/bookmarks.h"
 
 namespace afield {
@@ -126,9 +126,7 @@ absl::StatusOr<CommandButton> CommandButton::Parse(std::string_view text) {
     return BadInput("\"", text, "\" names a player. Write the role without one: ", role->part, ".");
   }
   CommandButton bound{role->part, 0, std::string(text.substr(equals + 1))};
-  const char* const end = text.data() + equals;
-  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, bound.button);
-  if (error != std::errc() || stop != end) return refusal;
+  if (!ParseInto(text.substr(colon + 1, equals - colon - 1), bound.button)) return refusal;
   if (bound.command != kBookmarkCommand && bound.command != kRecentreCommand) return refusal;
   return bound;
 }

@@ -1,7 +1,8 @@
 #include "harness/report/player_shots.h"
 
 #include <algorithm>
-#include <charconv>
+
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -39,10 +40,8 @@ std::optional<int> PlayerNumberOf(const Participant& participant) {
   constexpr std::string_view kPrefix = "player";
   const std::string& name = participant.name;
   if (!name.starts_with(kPrefix)) return std::nullopt;
-  int number = 0;
-  const char* end = name.data() + name.size();
-  const bool whole = std::from_chars(name.data() + kPrefix.size(), end, number).ptr == end;
-  return whole && number >= 1 && number <= kMaxPlayers ? std::optional(number) : std::nullopt;
+  const int number = ParseAs<int>(name.substr(kPrefix.size())).value_or(0);
+  return number >= 1 && number <= kMaxPlayers ? std::optional(number) : std::nullopt;
 }
 
 std::optional<double> NumberField(const Event& event, std::string_view field) {

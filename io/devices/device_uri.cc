@@ -1,9 +1,9 @@
 #include "io/devices/device_uri.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/formats/decoder.h"
 #include "io/formats/numbers.h"
@@ -18,10 +18,8 @@ constexpr size_t kLongestUri = 4096;
 std::string PercentDecoded(std::string_view text) {
   std::string decoded;
   for (size_t i = 0; i < text.size(); ++i) {
-    unsigned byte = 0;
-    const char* const digits = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2 && byte != 0) {
+    const uint8_t byte = ParseAs<uint8_t>(text.substr(i + 1, 2), 16).value_or(0);
+    if (text[i] == '%' && i + 2 < text.size() && byte != 0) {
       decoded += static_cast<char>(byte);
       i += 2;
     } else {
@@ -66,9 +64,8 @@ absl::Status ParseAuthority(std::string_view authority, DeviceUri& uri) {
   }
   if (colon >= authority.size()) return absl::OkStatus();
   const std::string_view digits = authority.substr(colon + 1);
-  uint16_t port = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), port);
-  if (error != std::errc() || end != digits.data() + digits.size() || port == 0) {
+  const uint16_t port = ParseAs<uint16_t>(digits).value_or(0);
+  if (port == 0) {
     return uri.Mistake(
         Excerpt(digits), " is not a port. Give a number from 1 to 65535",
         digits.find(':') != digits.npos ? ", and an IPv6 address in brackets." : ".");

@@ -1,9 +1,9 @@
 // Trackers with numbered stations: Fastrak's serial records, and InterSense's datagrams.
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/devices/byte_driver.h"
 #include "io/devices/drivers.h"
@@ -133,8 +133,7 @@ absl::StatusOr<DeviceUri> UriThatSettles(const DevicePlan& plan, std::string_vie
 absl::StatusOr<std::vector<int>> ItemsOf(const DeviceUri& uri) {
   std::vector<int> items;
   for (const std::string& text : SplitList(uri.TextOr("items", "2,4,1"), ',')) {
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, items.emplace_back(-1)).ptr != end) {
+    if (!ParseInto(text, items.emplace_back())) {
       return uri.Mistake(Excerpt(text), " is no item's number. Write ?items=2,4,1 or the like.");
     }
   }

@@ -1,8 +1,6 @@
 #include "io/formats/numbers.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
@@ -10,24 +8,6 @@
 
 namespace afield {
 namespace {
-
-template <typename T>
-std::optional<T> ParseWhole(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T value{};
-  const char* end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return value;
-}
-
-// East Asian keyboards type full-width digits and signs, which lie in ASCII's order from U+FF00.
-void NarrowDigits(std::string& text) {
-  for (size_t i = text.find("\xEF\xBC"); i != std::string::npos && i + 2 < text.size();
-       i = text.find("\xEF\xBC", i + 1)) {
-    text.replace(i, 3, 1, static_cast<char>(' ' + (text[i + 2] & 0x3F)));
-  }
-}
 
 // Whether `mark` could be separating thousands, as in "-12,345,678".
 bool IsGrouped(std::string_view number, char mark) {
@@ -44,19 +24,13 @@ bool IsGrouped(std::string_view number, char mark) {
 
 }  // namespace
 
-std::optional<double> ParseReal(std::string_view text) { return ParseWhole<double>(text); }
-
-std::optional<double> ParseFinite(std::string_view text) {
-  const std::optional<double> value = ParseReal(text);
-  return value && std::isfinite(*value) ? value : std::nullopt;
-}
-
 std::optional<int64_t> ParseScaled(std::string_view text, int decimals) {
+  text = Trimmed(text);
   if (!ParseFinite(text)) return std::nullopt;
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (const size_t e = text.find_first_of("eE"); e != std::string_view::npos) {
-    const std::optional<int16_t> exponent = ParseWhole<int16_t>(text.substr(e + 1));
+    const std::optional<int16_t> exponent = ParseAs<int16_t>(text.substr(e + 1));
     if (!exponent) return std::nullopt;
     decimals += *exponent;
     text = text.substr(0, e);
@@ -94,11 +68,9 @@ std::string_view PlainNumber(std::string_view cell, bool decimal_comma, std::str
 
   if (cell.starts_with('\'')) cell.remove_prefix(1);
   scratch = absl::StrReplaceAll(ForAbseil(cell), {{"\xE2\x88\x92", "-"},  // Minus sign.
-                                                  {"\xE2\x80\x93", "-"},  // En dash.
                                                   {"\xE2\x80\xAF", " "},  // Narrow no-break space.
                                                   {"\xC2\xA0", " "},
                                                   {"\xE2\x80\x99", "'"}});
-  NarrowDigits(scratch);
   char mark = EvidentDecimalMark(scratch);
   if (mark == 0) {
     mark = decimal_comma ? ',' : '.';

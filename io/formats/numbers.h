@@ -1,4 +1,4 @@
-// Numbers in text, whatever the locale.
+// Numbers as recordings hold them: times too long for a double, and spreadsheets' spellings.
 #pragma once
 
 #include <cstdint>
@@ -6,11 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace afield {
+#include "core/base/number_text.h"
 
-// The whole text, as C writes a double. "nan" and "inf" are numbers.
-std::optional<double> ParseReal(std::string_view text);
-std::optional<double> ParseFinite(std::string_view text);
+namespace afield {
 
 // The number times 10^`decimals`, rounded. Exact, where a double would lose the nanoseconds of a
 // time since 1970.

@@ -3,10 +3,10 @@
 #include <arpa/inet.h>
 #include <netdb.h>
 
-#include <charconv>
 #include <cstring>
 
 #include "afield/text.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 
@@ -22,9 +22,7 @@ absl::StatusOr<ServerAddress> ServerAddress::Resolve(std::string_view text) {
     return BadInput("\"", text, "\": matches are not served over IPv6. Give an IPv4 address.");
   }
   ServerAddress address{INADDR_LOOPBACK};
-  const char* const last = port.data() + port.size();
-  if (const auto [end, error] = std::from_chars(port.data(), last, address.port);
-      error != std::errc() || end != last) {
+  if (!ParseInto(port, address.port)) {
     return BadInput(
         "\"", text,
         "\" does not end in a port up to 65535. Write HOST:PORT, as in 127.0.0.1:7777.");

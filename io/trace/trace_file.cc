@@ -4,8 +4,8 @@
 #include <span>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/numbers.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_kind.h"
@@ -25,7 +25,7 @@ uint32_t VersionInMetadata(const McapLayout& layout) {
   if (metadata == nullptr) return 0;
   const auto found = metadata->find(std::string(kFormatVersionKey));
   uint32_t version = 0;
-  return found != metadata->end() && absl::SimpleAtoi(found->second, &version) ? version : 0;
+  return found != metadata->end() && ParseInto(found->second, version) ? version : 0;
 }
 
 absl::Status NewerVersion(const std::string& path, uint32_t version) {

@@ -14,8 +14,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -116,8 +116,8 @@ std::optional<Picture> FfmpegProcess::ReadPicture() {
   constexpr int kLargestSidePx = 16384;
   Picture picture;
   auto& [width, height] = picture.size;
-  if (ReadWord(*this) != "P6" || !absl::SimpleAtoi(ReadWord(*this), &width) ||
-      !absl::SimpleAtoi(ReadWord(*this), &height) || ReadWord(*this) != "255" ||
+  if (ReadWord(*this) != "P6" || !ParseInto(ReadWord(*this), width) ||
+      !ParseInto(ReadWord(*this), height) || ReadWord(*this) != "255" ||
       std::min(width, height) < 1 || std::max(width, height) > kLargestSidePx) {
     return std::nullopt;
   }

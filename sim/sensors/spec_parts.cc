@@ -1,9 +1,8 @@
 #include "sim/sensors/spec_parts.h"
 
-#include <charconv>
-
 #include "absl/strings/ascii.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -27,13 +26,10 @@ std::optional<std::string_view> CutAt(std::string_view separator, std::string_vi
 
 std::optional<double> ReadQuantity(std::string_view text, std::span<const FaultUnit> units,
                                    Range range) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (result.ec != std::errc()) return std::nullopt;
-  text.remove_prefix(static_cast<size_t>(result.ptr - text.data()));
+  const std::optional<double> number = TakeNumber<double>(text);
+  if (!number) return std::nullopt;
   for (const FaultUnit& unit : units) {
-    const double value = number * unit.factor;
+    const double value = *number * unit.factor;
     if (unit.name == WithoutSpaces(text) && value >= range.min && value <= range.max) return value;
   }
   return std::nullopt;

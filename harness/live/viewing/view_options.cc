@@ -1,7 +1,7 @@
 #include "harness/live/viewing/view_options.h"
 
-#include "absl/strings/numbers.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -11,8 +11,8 @@ absl::Status ParseSize(const std::string& text, std::optional<PictureSize>& size
   constexpr int kMost = 16384;
   const size_t cross = text.find_first_of("xX");
   PictureSize read;
-  if (cross == std::string::npos || !absl::SimpleAtoi(text.substr(0, cross), &read.width) ||
-      !absl::SimpleAtoi(text.substr(cross + 1), &read.height) ||
+  if (cross == std::string::npos || !ParseInto(text.substr(0, cross), read.width) ||
+      !ParseInto(text.substr(cross + 1), read.height) ||
       std::min(read.width, read.height) < kLeast || std::max(read.width, read.height) > kMost) {
     return BadInput("\"", text, "\" is not a size. Give WIDTHxHEIGHT, such as 800x600, each from ",
                     kLeast, " to ", kMost, ".");

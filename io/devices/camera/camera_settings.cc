@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/base/json.h"
 #include "io/devices/camera/tag_detector.h"
@@ -24,9 +24,8 @@ absl::StatusOr<std::optional<PictureSize>> FrameSizeOf(const DeviceUri& uri) {
   if (text == nullptr) return std::optional<PictureSize>();
   const size_t cross = text->find('x');
   PictureSize size;
-  if (cross == text->npos || !absl::SimpleAtoi(text->substr(0, cross), &size.width) ||
-      !absl::SimpleAtoi(text->substr(cross + 1), &size.height) ||
-      std::min(size.width, size.height) < 16 ||
+  if (cross == text->npos || !ParseInto(text->substr(0, cross), size.width) ||
+      !ParseInto(text->substr(cross + 1), size.height) || std::min(size.width, size.height) < 16 ||
       std::max(size.width, size.height) > kMaxFrameSidePx) {
     return uri.Mistake("size must be like 640x480, and each side from 16 to ", kMaxFrameSidePx,
                        ".");
@@ -39,7 +38,7 @@ absl::StatusOr<std::map<int, std::string>> TagNamesOf(const DeviceUri& uri) {
   for (const std::string& item : SplitList(uri.TextOr("names", ""), ',')) {
     const std::vector<std::string> parts = SplitList(item, ':');
     int id = 0;
-    if (parts.size() != 2 || !absl::SimpleAtoi(parts[0], &id) || id < 0 ||
+    if (parts.size() != 2 || !ParseInto(parts[0], id) || id < 0 ||
         !Role::Parse(Cat("marker/", parts[1])).ok() || !names.emplace(id, parts[1]).second) {
       return uri.Mistake("names must be like 0:door,1:left-tray, with each number once.");
     }

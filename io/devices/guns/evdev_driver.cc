@@ -5,8 +5,8 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/base/clock.h"
 #include "io/devices/guns/evdev_decoder.h"
@@ -156,9 +156,7 @@ absl::StatusOr<std::unique_ptr<DeviceDriver>> MakeEvdevDriverWith(DevicePlan& pl
   const DeviceUri& uri = plan.uris.front();
   EvdevSettings settings{uri.scheme == "mouse" ? EvdevKind::kMouse : EvdevKind::kGamepad};
   if (uri.path != "/") settings.path = uri.path;
-  const char* const end = uri.host.data() + uri.host.size();
-  const auto [stop, error] = std::from_chars(uri.host.data(), end, settings.number);
-  const bool by_number = error == std::errc() && stop == end && settings.path.empty();
+  const bool by_number = ParseInto(uri.host, settings.number) && settings.path.empty();
   if (uri.port || (!uri.host.empty() && !by_number) ||
       (!settings.path.empty() && !settings.path.starts_with('/'))) {
     return uri.Mistake(uri.scheme, " takes a number or a path, as in ", uri.scheme, "://0 or ",

@@ -2,12 +2,12 @@
 
 #include <linux/input.h>
 
-#include <charconv>
 #include <climits>
 #include <filesystem>
 #include <fstream>
 #include <map>
 
+#include "core/base/number_text.h"
 #include "io/devices/device_uri.h"
 
 namespace afield {
@@ -27,9 +27,7 @@ bool HasCapability(const std::filesystem::path& device, const char* kind, size_t
       SplitList(FirstLineOf(device / "capabilities" / kind), ' ');
   if (bit / kWordBits >= words.size()) return false;
   const std::string& word = words[words.size() - 1 - bit / kWordBits];
-  unsigned long bits = 0;
-  std::from_chars(word.data(), word.data() + word.size(), bits, 16);
-  return (bits >> bit % kWordBits & 1) != 0;
+  return (ParseAs<uint64_t>(word, 16).value_or(0) >> bit % kWordBits & 1) != 0;
 }
 
 bool IsOfKind(const std::filesystem::path& device, EvdevKind kind) {

@@ -7,8 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "io/levels/maps/chunk_builder.h"
-#include "io/levels/maps/text_number.h"
 
 namespace afield {
 namespace {
@@ -39,7 +39,7 @@ std::optional<double> NumberInTag(std::string_view text) {
   std::string digits(absl::StripAsciiWhitespace(ForAbseil(text)));
   const size_t comma = digits.find(',');
   if (comma != digits.npos && digits.size() - comma != 4) digits[comma] = '.';
-  return NumberIn(digits);
+  return ParseFinite(digits);
 }
 
 // Reads the first of some tags that has a usable value.

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
-#include "io/levels/maps/text_number.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -20,7 +20,8 @@ std::vector<std::string_view> ObjWords(absl::string_view line) {
 }
 
 bool IsObjVertex(const std::vector<std::string_view>& words) {
-  return words.size() >= 4 && NumberIn(words[1]) && NumberIn(words[2]) && NumberIn(words[3]);
+  return words.size() >= 4 && ParseFinite(words[1]) && ParseFinite(words[2]) &&
+         ParseFinite(words[3]);
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ absl::StatusOr<std::string> CleanObj(std::string_view text, std::string_view pat
     } else if (words[0] == "f" && !continues) {
       if (words.size() < 4) return error("a face needs three or more vertices.");
       for (size_t i = 1; i < words.size(); ++i) {
-        const double index = NumberIn(words[i].substr(0, words[i].find('/'))).value_or(0);
+        const double index = ParseFinite(words[i].substr(0, words[i].find('/'))).value_or(0);
         if (index == 0 || index < -vertices || index != std::floor(index)) {
           return error("'", words[i].substr(0, 30), "' is not the number of a vertex.");
         }

@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "absl/strings/numbers.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "io/base/text_encoding.h"
 #include "io/formats/xml_reader.h"
 #include "io/levels/maps/osm_data.h"
-#include "io/levels/maps/text_number.h"
 
 namespace afield {
 namespace {
@@ -73,7 +72,7 @@ class OsmXmlReader final : XmlReader {
   }
 
   double Angle(std::string_view element, const char* name, double limit_deg) {
-    const std::optional<double> degrees = NumberIn(Attribute(name).value_or(""));
+    const std::optional<double> degrees = ParseFinite(Attribute(name).value_or(""));
     if (degrees && std::abs(*degrees) <= limit_deg) return *degrees;
     FailAttribute(element, name, Cat("degrees from ", -limit_deg, " to ", limit_deg));
     return 0;

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
-#include "io/levels/maps/text_number.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 namespace {
@@ -23,7 +23,7 @@ bool HasEveryProperty(const std::vector<std::string>& words, const PlyElement& e
   size_t at = 0;
   for (const bool is_list : element.property_is_list) {
     if (at >= words.size()) return false;
-    const double length = is_list ? NumberIn(words[at]).value_or(-1) : 0;
+    const double length = is_list ? ParseFinite(words[at]).value_or(-1) : 0;
     if (length < 0 || length > static_cast<double>(words.size())) return false;
     at += 1 + static_cast<size_t>(length);
   }
@@ -61,7 +61,7 @@ absl::Status CheckPly(std::string_view bytes, std::string_view path) {
       const bool has_two_more = words.size() > 2;
       if (words[0] == "format" && has_two_more) is_text = words[1] == "ascii";
       if (words[0] == "element" && has_two_more)
-        elements.push_back({NumberIn(words[2]).value_or(0)});
+        elements.push_back({ParseFinite(words[2]).value_or(0)});
       if (words[0] == "property" && has_two_more && !elements.empty()) {
         elements.back().property_is_list.push_back(words[1] == "list");
       }

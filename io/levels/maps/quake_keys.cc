@@ -5,7 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
 #include "afield/time.h"
-#include "io/levels/maps/text_number.h"
+#include "core/base/number_text.h"
 
 namespace afield {
 
@@ -23,7 +23,7 @@ std::vector<double> QuakeKeys::Numbers(std::string_view key, size_t count) {
       absl::StrSplit(text, absl::ByAnyChar(" \t"), absl::SkipEmpty());
   std::vector<double> numbers;
   for (const std::string& word : words) {
-    const std::optional<double> number = NumberIn(word);
+    const std::optional<double> number = ParseFinite(word);
     if (number) numbers.push_back(std::clamp(*number, -1e9, 1e9));
   }
   if (!words.empty() && (words.size() != count || numbers.size() != count)) {

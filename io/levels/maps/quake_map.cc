@@ -4,8 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
-#include "io/levels/maps/text_number.h"
 
 namespace afield {
 namespace {
@@ -89,7 +89,7 @@ class MapParser {
   }
 
   absl::StatusOr<double> ReadNumber() {
-    const std::optional<double> number = NumberIn(Next());
+    const std::optional<double> number = ParseFinite(Next());
     if (!number || std::abs(*number) > 1e12) return Unexpected("a number");
     Skip(Next().size());
     return *number;
@@ -211,7 +211,7 @@ class MapParser {
   // Editors write nan and inf for the texture of a sliver.
   absl::Status SkipAlignmentNumber() {
     const std::string_view token = Next();
-    if (!NumberIn(token) && !token.ends_with("nan") && !token.ends_with("inf")) {
+    if (!ParseFinite(token) && !token.ends_with("nan") && !token.ends_with("inf")) {
       return Unexpected("a number of the texture's alignment");
     }
     Skip(token.size());

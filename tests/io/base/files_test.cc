@@ -53,9 +53,12 @@ TEST(InputFile, RefusesFoldersMissingFilesAndHugeOnes) {
   EXPECT_THAT(ReadWholeFile(folder.Write("x", "12345"), 4), FailsWith("limit"));
 }
 
-TEST(TextEncoding, ReadsUtf16OfEitherOrderWithOrWithoutAMark) {
+TEST(TextEncoding, ReadsUtf16OfEitherOrderByItsMark) {
   EXPECT_EQ(ToUtf8("\xff\xfe{\0\xe9\0\x3d\xd8\x00\xde"sv), "{\u00e9\U0001f600");
-  EXPECT_EQ(ToUtf8("\0{\0}\x20\xac"sv), "{}\u20ac");
+  EXPECT_EQ(ToUtf8("\xfe\xff\0{\0}\x20\xac"sv), "{}\u20ac");
+  std::string damaged("\xff\xfe\x00\xdc"sv);  // Half of a pair, which costs only itself.
+  for (int i = 0; i < 50'000; ++i) damaged += "a\0"sv;
+  EXPECT_EQ(ToUtf8(damaged).size(), 50'000U);
   EXPECT_EQ(ToUtf8("\xef\xbb\xbf{}"), "{}");
 }
 

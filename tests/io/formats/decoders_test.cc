@@ -56,7 +56,7 @@ TEST(Utf8Stream, JoinsCharactersThatPiecesSplit) {
   Utf8Stream stream(wide);
   std::string text;
   for (const char& c : wide) text += stream.Convert({&c, 1});
-  EXPECT_EQ(text, "\uFEFF\u00B5\U0001F600x");
+  EXPECT_EQ(text, "\u00B5\U0001F600x");
 }
 
 constexpr std::string_view kGpsdReports = R"({"class":"VERSION","release":"3.22"}

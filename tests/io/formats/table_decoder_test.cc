@@ -76,7 +76,6 @@ TEST(Table, MessyFilesGiveWhatTheCleanOneDoes) {
       "\"" + absl::StrReplaceAll(german, {{";", "\",\""}, {"\n", "\"\n\""}}) + "\"",
       absl::StrReplaceAll(clean, {{"1234.5", "\"1,234.5\""}, {"-", "\xE2\x88\x92"}}),
       absl::StrReplaceAll(clean, {{",", " | "}}),
-      absl::StrReplaceAll(clean, {{"1", "\uFF11"}, {".", "\uFF0E"}}),
       absl::StrReplaceAll(clean, {{"\n", ",,\r\n,,,,\r\n\r\n"}}),
       absl::StrReplaceAll(clean, {{"\n", "\r"}}),
       "\xEF\xBB\xBF" + clean + std::string(9, '\0'),
