@@ -1,17 +1,28 @@
-file(GLOB rules CONFIGURE_DEPENDS */rules/*.cc)
-target_sources(afield_core PRIVATE ${rules})
-target_include_directories(afield_core PUBLIC
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/stage/include>")
-install(DIRECTORY stage/include/afield TYPE INCLUDE)
-afield_embed(afield_core ShooterFiles "shooter/rules/*.json")
-afield_embed(afield_core CityFiles "city/rules/*.json")
-afield_embed(afield_host BuiltInLevels "*/levels/*.json")
+include(AfieldGame)
 
-file(GLOB bots CONFIGURE_DEPENDS shooter/*.cc story/*.cc)
-target_sources(afield_sim PRIVATE ${bots})
-target_sources(afield_harness PRIVATE built_in_games.cc city/city_command.cc)
+add_subdirectory(stage)
+if(AFIELD_HOST_ONLY)
+  return()
+endif()
+foreach(game IN ITEMS shooter city story)
+  add_subdirectory(${game})
+  install(DIRECTORY ${game}/include/afield TYPE INCLUDE)
+  # As for the core: at -O2, GCC would leave vector arithmetic as calls.
+  target_compile_options(afield_${game}_rules PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=200 -fpeel-loops>)
+endforeach()
+
+foreach(name IN ITEMS shooter shooter_rules stage city city_rules story story_rules)
+  afield_configure(afield_${name})
+  add_library(afield::${name} ALIAS afield_${name})
+  set_target_properties(afield_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS afield_${name} EXPORT afield)
+endforeach()
+install(FILES "${PROJECT_SOURCE_DIR}/ci/cmake/AfieldEmbed.cmake"
+  "${PROJECT_SOURCE_DIR}/ci/cmake/AfieldGame.cmake"
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/afield")
 
 add_executable(afield main.cc)
 afield_configure(afield)
-target_link_libraries(afield PRIVATE afield::harness)
+target_link_libraries(afield PRIVATE afield::shooter afield::stage afield::city afield::story)
 set_target_properties(afield PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -29,4 +29,5 @@ find_dependency(Threads)
 find_dependency(ZLIB)
 
 include("${CMAKE_CURRENT_LIST_DIR}/afieldTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/AfieldGame.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/afieldTesting.cmake")

@@ -74,7 +74,6 @@ function find_cycles(folder, path,    used, count, i) {
 }
 
 BEGIN {
-  moving = "/(join_command|walking_reach|source_kinds|built_in_games|city_command|fighter_bot|visitor_bot|script_reader)\\.cc$|^games/main"
   count = split("core io sim harness games tests", layers)
   for (i = 1; i <= count; i++) rank[layers[i]] = i
   for (i = 1; i < ARGC; i++) {
@@ -106,7 +105,6 @@ END {
   for (i = 1; i <= includes; i++) {
     reason = objection(files[i], names[i], headers[i])
     use = files[i] ":" lines[i] ": includes " names[i]
-    if (reason != "" && files[i] ~ moving) continue
     if (reason != "") {
       print use ": " reason "."
       broken++

@@ -2,14 +2,10 @@
 #include <array>
 #include <filesystem>
 
+#include "afield/level_making.h"
+#include "afield/simulation.h"
 #include "afield/text.h"
-#include "core/base/status_macros.h"
-#include "harness/console/subcommand.h"
-#include "harness/run/run_options.h"
-#include "io/base/json.h"
-#include "io/base/output_file.h"
-#include "io/levels/maps/level_draft.h"
-#include "io/levels/scan_file.h"
+#include "city_parts.h"
 #include "rules/city.h"
 #include "rules/rules.h"
 
@@ -110,18 +106,19 @@ class CityCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     std::optional<UpAxis> up;
     if (!up_.empty()) up = up_ == "y" ? UpAxis::kY : UpAxis::kZ;
-    AFIELD_ASSIGN_OR_RETURN(ScanFile scan, ReadScanFile(path_, up, scale_m_));
-    AFIELD_ASSIGN_OR_RETURN(OutputFile file,
-                            OutputFile::Create(output_, "a level", scan.input_paths));
+    absl::StatusOr<ScanFile> scan = ReadScanFile(path_, up, scale_m_);
+    if (!scan.ok()) return scan.status();
     Console& console = call.console;
-    for (const std::string& warning : scan.warnings) console.Warning(warning);
-    const Value level = LevelOf(std::move(scan.chunks));
-    AFIELD_ASSIGN_OR_RETURN(const CityMap map, CityOf(level));
-    AFIELD_RETURN_IF_ERROR(file.Write(ToPrettyJson(level)));
-    AFIELD_RETURN_IF_ERROR(file.Commit());
+    for (const std::string& warning : scan->warnings) console.Warning(warning);
+    const Value level = LevelOf(std::move(scan->chunks));
+    const absl::StatusOr<CityMap> built = CityOf(level);
+    if (!built.ok()) return built.status();
+    const absl::Status written = WriteLevel(output_, level, scan->input_paths);
+    if (!written.ok()) return written;
 
+    const CityMap& map = *built;
     const double floor_m = map.floor_m.value_or(0);
-    console.Say(Cat(path_, ": ", scan.format, ", with its floor at ",
+    console.Say(Cat(path_, ": ", scan->format, ", with its floor at ",
                     std::round(floor_m * 1000) / 1000 + 0.0, " m and tiles of ", map.tile_m, " m"));
     SayWhatWasBuilt(map, console);
     console.Say(Cat("Wrote ", output_.path, ". Play it with: ", call.program, " live --level ",
@@ -143,22 +140,19 @@ class CityCommand final : public Subcommand {
     LevelDraft draft{.name = std::filesystem::path(path_).stem().string(),
                      .start_m = StartIn(chunks, room)};
     draft.geometry = std::move(chunks);
-    Value level = LevelValue(draft);
-    level["game"] = "city";
-    level["settings"] =
+    draft.game = "city";
+    draft.settings =
         Value::Object{{"tile_m", tile_m_ ? *tile_m_ : TileSizeFor(room)}, {"seed", seed_}};
-    return level;
+    return LevelValue(draft);
   }
 
   // The level holds no tiles. They are what its first tick builds, here as in any run of it.
   absl::StatusOr<CityMap> CityOf(const Value& level) const {
     CityWatch watch;
-    const GameCatalog games({watch.Definition()}, "");
-    AFIELD_ASSIGN_OR_RETURN(
-        PreparedRun prepared,
-        PrepareRun(games, {level, Cat("the level made of ", path_)}, {}, seed_));
-    prepared.run.SetLength(1);
-    AFIELD_RETURN_IF_ERROR(prepared.run.Play({}));
+    const GameDefinition game = watch.Definition();
+    const auto simulation = StartLevel(game, level, Cat("the level made of ", path_), seed_);
+    if (!simulation.ok()) return simulation.status();
+    (*simulation)->Step({});
     CityMap map = watch.Map();
     if (map.full) {
       return BadInput(path_, ": it has too many places for tiles of ", map.tile_m,

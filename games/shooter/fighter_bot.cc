@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "afield/bot.h"
 #include "afield/simulation.h"
 #include "afield/text.h"
 #include "errands.h"
 #include "evasion.h"
 #include "gunner.h"
-#include "sim/bots/cadence.h"
 
 namespace afield {
 namespace {

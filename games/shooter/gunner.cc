@@ -9,21 +9,11 @@ constexpr uint32_t kFireButton = 0;
 constexpr uint32_t kNextWeaponButton = 1;
 constexpr double kSwingRadps = Radians(300);
 constexpr double kTremorS = 0.3;
-constexpr double kSafeBlastM = 5;
-constexpr double kAxeM = 2;
-
-bool IsDead(const Scene& scene) {
-  return std::any_of(scene.hud.begin(), scene.hud.end(),
-                     [](const HudItem& item) { return item.label == "health" && item.fill == 0; });
-}
 
 // A launcher would blow its owner up, or an axe would not reach.
-bool HoldsWrongWeapon(const Scene& scene, double distance_m) {
-  return std::any_of(scene.hud.begin(), scene.hud.end(), [distance_m](const HudItem& item) {
-    return item.label == "weapon" &&
-           (item.text.ends_with("launcher") ? distance_m < kSafeBlastM
-                                            : item.text == "axe" && distance_m > kAxeM);
-  });
+bool HoldsWrongWeapon(const ValueReader& facts, double distance_m) {
+  return distance_m < facts["least_range_m"].NumberOr(0) ||
+         distance_m > facts["most_range_m"].NumberOr(distance_m);
 }
 
 }  // namespace
@@ -37,7 +27,8 @@ Gunner::Gunner(const FighterOptions& options, Random random)
 void Gunner::Look(const World& world, const Scene& scene, Vec3 from_m, Time now) {
   const EntityId last = target_ ? target_->entity : EntityId{};
   target_.reset();
-  double least_m = IsDead(scene) ? 0 : range_m_;
+  const ValueReader facts(scene.facts, "facts");
+  double least_m = facts["alive"].FlagOr(true) ? range_m_ : 0;
   for (const PointOfInterest& point : scene.points) {
     // Favouring the present target keeps it from dithering between two.
     const double distance_m = Distance(point.position_m, from_m) * (point.entity == last ? 0.7 : 1);
@@ -49,7 +40,7 @@ void Gunner::Look(const World& world, const Scene& scene, Vec3 from_m, Time now)
   }
   seen_at_ = world.now();
   if (!target_) return;
-  wrong_weapon_ = HoldsWrongWeapon(scene, Distance(target_->position_m, from_m));
+  wrong_weapon_ = HoldsWrongWeapon(facts, Distance(target_->position_m, from_m));
   if (target_->entity != last && !held_) {
     next_edge_ = std::max(next_edge_, now + Seconds(random_.Uniform(0.3, 0.7)));
   }

@@ -4,10 +4,10 @@
 #include <deque>
 #include <utility>
 
+#include "afield/bot.h"
 #include "afield/simulation.h"
 #include "afield/text.h"
 #include "rules/floor.h"
-#include "sim/bots/cadence.h"
 
 namespace afield {
 namespace {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "afield/program.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/console/subcommand.h"
@@ -54,7 +55,8 @@ class DoctorCommand final : public Subcommand {
   void Declare(Flags& flags) override {
     flags
         .Texts("URI", "URI", uris_,
-               Cat("Devices, each optionally after its role: ", ExampleUris(), "."))
+               Cat("Devices, each optionally after its role: ",
+                   ExampleUris(flags.program().devices), "."))
         .required = true;
     flags.Number("--duration", "S", {0.1, 86400}, duration_s_,
                  "Listen for this long. A silent device's cause shows after 3 s.");
@@ -62,8 +64,9 @@ class DoctorCommand final : public Subcommand {
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     Value rig;
-    AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Devices> devices,
-                            Devices::Open(uris_, rig, call.console.warner()));
+    AFIELD_ASSIGN_OR_RETURN(
+        const std::unique_ptr<Devices> devices,
+        Devices::Open(uris_, rig, call.console.warner(), call.games.program().devices));
     const std::vector<StreamHealth> report = Listen(*devices, call.console);
 
     Value::Array streams;

@@ -42,6 +42,7 @@ void WarnOfWhatIsIdle(const Import& import, std::vector<std::string> game_parts,
 class ImportCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
+    options_.extra_formats = flags.program().formats;
     flags
         .Texts(
             "FILE", "FILE", options_.files,

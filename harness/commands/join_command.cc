@@ -1,7 +1,6 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "core/world/own_poses.h"
-#include "games/shooter/fighter_bot.h"
 #include "harness/console/recording.h"
 #include "harness/live/station.h"
 #include "harness/match/match_flags.h"
@@ -12,13 +11,15 @@
 #include "io/devices/device_uri.h"
 #include "io/net/enet_transport.h"
 #include "sim/bots/bot_guns.h"
-#include "sim/bots/bot_source.h"
+#include "sim/bots/walker.h"
 #include "sim/scenarios/scenario.h"
 #include "sim/sensors/fault_source.h"
 
 namespace afield {
 namespace {
 
+// Small enough for a tracked room.
+constexpr double kBotsWalkM = 2;
 constexpr Duration kWaitWhileJoining = Milliseconds(2);
 constexpr Duration kSilenceWorthTelling = Seconds(1);
 
@@ -28,7 +29,7 @@ class JoinCommand final : public Subcommand {
     flags.Text("SERVER", "HOST:PORT", server_, "The address that `live --serve` was given.")
         .required = true;
     // The level and the recording are the server's.
-    Flags of_live;
+    Flags of_live(flags.program());
     DeclareLiveFlags(live_, of_live);
     DeclareRunFlags(run_, of_live);
     of_live.Seed(run_.seed);
@@ -78,7 +79,7 @@ class JoinCommand final : public Subcommand {
         station, Station::Open(call, live_, std::move(devices_), guest.setup(), guest.player()));
     station->Say(Cat("Joined ", server_, " as ",
                      spectate_ ? "a spectator" : Cat("player", guest.player()), "."));
-    AddSources(*station, guest);
+    AddSources(call.games.program(), *station, guest);
     const absl::Status played = Play(*station, guest, *transport);
     guest.client().Leave();
     AFIELD_RETURN_IF_ERROR(AtServer(played));
@@ -106,7 +107,8 @@ class JoinCommand final : public Subcommand {
   absl::StatusOr<MatchGuestOptions> GuestOptions(const Invocation& call) {
     const Warn warn = call.console.warner();
     AFIELD_ASSIGN_OR_RETURN(Document rig, LoadRig(run_.rig));
-    AFIELD_ASSIGN_OR_RETURN(devices_, Devices::Open(live_.devices, rig.value, warn));
+    AFIELD_ASSIGN_OR_RETURN(
+        devices_, Devices::Open(live_.devices, rig.value, warn, call.games.program().devices));
     MatchGuestOptions options{.client = {.spectator = spectate_},
                               .rig = std::move(rig.value),
                               .rig_origin = std::move(rig.origin),
@@ -133,14 +135,14 @@ class JoinCommand final : public Subcommand {
     return status.ok() ? status : absl::Status(status.code(), Cat(server_, ": ", status.message()));
   }
 
-  void AddSources(Station& station, MatchGuest& guest) {
+  void AddSources(const Program& program, Station& station, MatchGuest& guest) {
     station.clock().AllowUntil(Time{} + kMaxTraceDuration);
     const Time epoch = clock_.Now() - (station.clock().Now() - Time{});
     std::vector<std::unique_ptr<Source>> sources = station.TakeSources();
     for (auto& source : sources) source = InMatchTime(std::move(source), guest.client(), epoch);
     const bool nobody_here = station.window() == nullptr && live_.devices.empty();
     if (!run_.bot.empty()) {
-      AddBot(guest, nobody_here, sources);
+      AddBot(program, guest, nobody_here, sources);
     } else if (nobody_here && !spectate_) {
       station.warner()(
           "this player has no window, device or bot, and will do nothing. Give a device's URI, "
@@ -152,16 +154,15 @@ class JoinCommand final : public Subcommand {
   }
 
   // A gun alone is no player, so where nobody brings a head the bot walks too.
-  void AddBot(const MatchGuest& guest, bool headless,
+  void AddBot(const Program& program, const MatchGuest& guest, bool headless,
               std::vector<std::unique_ptr<Source>>& sources) const {
     const int player = guest.player();
-    if (!headless || guest.game().create_bot) {
-      return ReplaceGunsWithBots(guest.game(), run_.seed, sources, {player});
+    if (headless && !guest.game().create_bot) {
+      const uint64_t seed = SeedFor(run_.seed, "player bot", static_cast<size_t>(player));
+      if (program.player_bot) return sources.push_back(AsSource(program.player_bot(player, seed)));
+      sources.push_back(MakeWalker({.role = {player, "head"}, .radius_m = kBotsWalkM}, seed));
     }
-    // Sixteen start apart from one another, within a metre of the level's start.
-    const Vec3 start_m = Quat::FromYawPitchRoll(Radians(137.5 * player)) * kForward * 0.8;
-    const uint64_t seed = SeedFor(run_.seed, "fighter", static_cast<size_t>(player));
-    sources.push_back(AsSource(MakeFighterBot({.player = player, .start_m = start_m}, seed)));
+    ReplaceGunsWithBots(guest.game(), run_.seed, sources, {player});
   }
 
   absl::Status Play(Station& station, MatchGuest& guest, Transport& transport) {

@@ -29,7 +29,8 @@ class LiveCommand final : public Subcommand {
     AFIELD_ASSIGN_OR_RETURN(Document level, call.games.FindLevel(options_.level));
     AFIELD_ASSIGN_OR_RETURN(Document rig, LoadRig(options_.rig));
     AFIELD_ASSIGN_OR_RETURN(auto devices,
-                            Devices::Open(live_.devices, rig.value, call.console.warner()));
+                            Devices::Open(live_.devices, rig.value, call.console.warner(),
+                                          call.games.program().devices));
     // It is declared first because the run's sources refer to it.
     std::unique_ptr<Station> station;
     AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareRun(call.games, std::move(level),

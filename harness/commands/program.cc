@@ -14,12 +14,32 @@
 namespace afield {
 namespace {
 
-std::string Overview(const std::string& name) {
+template <typename T>
+void AppendAll(std::vector<T>& to, const std::vector<T>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+// The engine's, in their order, and then the program's.
+std::vector<SubcommandEntry> CommandsOf(const Program& program) {
+  std::vector<SubcommandEntry> commands(Subcommands().begin(), Subcommands().end());
+  for (const SubcommandEntry& own : program.commands) {
+    const auto is_namesake = [&own](const SubcommandEntry& entry) {
+      return entry.name == own.name;
+    };
+    if (&*std::find_if(program.commands.begin(), program.commands.end(), is_namesake) != &own)
+      continue;
+    std::erase_if(commands, is_namesake);
+    commands.push_back(own);
+  }
+  return commands;
+}
+
+std::string Overview(const std::string& name, std::span<const SubcommandEntry> commands) {
   std::string text =
       Cat("Replays tracked AR and VR games from their sensor samples, bit for bit.\n\n"
           "Usage: ",
           name, " COMMAND [OPTIONS]\n\n");
-  for (const SubcommandEntry& entry : Subcommands()) {
+  for (const SubcommandEntry& entry : commands) {
     text += absl::StrFormat("  %-11s %s\n", ForAbseil(entry.name), ForAbseil(entry.summary));
   }
   return Cat(text, "\n`", name, " COMMAND --help` gives a command's options and an example.\n",
@@ -33,12 +53,12 @@ absl::StatusOr<std::string> RevisionOn(const GameDefinition& game, Document leve
 }
 
 // The whole of it is known only once the game has accepted a level.
-std::string RevisionOf(const GameDefinition& game) {
+std::string RevisionOf(const GameCatalog& games, const GameDefinition& game) {
   absl::StatusOr<std::string> revision =
       RevisionOn(game, {Value::Object{{"afield_level", 1}, {"game", game.name}}});
-  for (const EmbeddedFile& file : BuiltInLevels()) {
+  for (const EmbeddedFile& file : games.program().levels) {
     if (revision.ok() || file.text.find(Cat("\"", game.name, "\"")) == std::string::npos) continue;
-    const absl::StatusOr<Document> level = LoadLevel(std::string(file.name));
+    const absl::StatusOr<Document> level = games.FindLevel(std::string(file.name));
     if (level.ok() && GameOf(*level).value_or("") == game.name) revision = RevisionOn(game, *level);
   }
   return revision.value_or(Cat(game.revision));
@@ -47,16 +67,20 @@ std::string RevisionOf(const GameDefinition& game) {
 void SayVersion(const GameCatalog& games, Console& console) {
   console.Say(Cat("afield ", Version(), ", trace format ", kTraceFormatVersion));
   for (const GameDefinition& game : games.games()) {
-    console.Say(Cat(game.name, ": revision ", RevisionOf(game)));
+    console.Say(Cat(game.name, ": revision ", RevisionOf(games, game)));
   }
 }
 
 absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
   const std::string& name = call.arguments[0];
-  if (call.arguments.size() < 2) return BadInput("no command was given.\n\n", Overview(name));
+  if (call.games.games().empty())
+    return BadInput("this program has no game. Add one to its Program.");
+  const std::vector<SubcommandEntry> commands = CommandsOf(call.games.program());
+  if (call.arguments.size() < 2)
+    return BadInput("no command was given.\n\n", Overview(name, commands));
   const std::string& word = call.arguments[1];
   if (word == "--help" || word == "-h" || word == "help") {
-    call.console.Say(Overview(name));
+    call.console.Say(Overview(name, commands));
     return Verdict::kPassed;
   }
   if (word == "--version") {
@@ -64,11 +88,11 @@ absl::StatusOr<Verdict> Dispatch(const Invocation& call) {
     return Verdict::kPassed;
   }
   std::vector<std::string> known;
-  for (const SubcommandEntry& entry : Subcommands()) {
+  for (const SubcommandEntry& entry : commands) {
     known.emplace_back(entry.name);
     if (entry.name != word) continue;
     const std::unique_ptr<Subcommand> command = entry.make();
-    Flags flags;
+    Flags flags(call.games.program());
     command->Declare(flags);
     if (entry.takes_json)
       flags.Switch("--json", call.console.json, "Print the result as one JSON object.");
@@ -100,13 +124,34 @@ int RunProgram(const GameCatalog& games, std::span<const std::string> words, Con
   return static_cast<int>(Verdict::kRefused);
 }
 
-int RunProgram(const GameCatalog& games, int argc, const char* const* argv) {
+Program& Program::Add(const Program& other) {
+  if (games.empty() && default_level.empty()) default_level = other.default_level;
+  AppendAll(games, other.games);
+  AppendAll(levels, other.levels);
+  AppendAll(scenarios, other.scenarios);
+  AppendAll(stockings, other.stockings);
+  AppendAll(devices, other.devices);
+  AppendAll(formats, other.formats);
+  AppendAll(commands, other.commands);
+  return Borrow(other);
+}
+
+Program& Program::Borrow(const Program& other) {
+  AppendAll(sources, other.sources);
+  if (!player_bot) player_bot = other.player_bot;
+  AppendAll(models, other.models);
+  AppendAll(sounds, other.sounds);
+  AppendAll(keys, other.keys);
+  return *this;
+}
+
+int Main(int argc, const char* const* argv, const Program& program) {
   Console console(stdout, stderr);
-  return RunProgram(games, std::vector<std::string>(argv, argv + argc), console);
+  return RunProgram(GameCatalog(program), std::vector<std::string>(argv, argv + argc), console);
 }
 
 int Main(int argc, const char* const* argv, const GameDefinition& game) {
-  return RunProgram(GameCatalog({game}, ""), argc, argv);
+  return Main(argc, argv, Program{.games = {game}});
 }
 
 }  // namespace afield

@@ -1,3 +1,4 @@
+// The command line of a program, for Main and for tests that run one in their own process.
 #pragma once
 
 #include <span>
@@ -8,12 +9,7 @@
 
 namespace afield {
 
-// The games that come with afield.
-GameCatalog BuiltInGames();
-
 // Runs a command line, whose first word is the program's name, and returns the exit status.
 int RunProgram(const GameCatalog& games, std::span<const std::string> words, Console& console);
-// The same, on the process's own standard output and error.
-int RunProgram(const GameCatalog& games, int argc, const char* const* argv);
 
 }  // namespace afield

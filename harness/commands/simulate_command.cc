@@ -10,8 +10,9 @@ namespace {
 // Those that this program's games can play.
 absl::StatusOr<Verdict> ListScenarios(const Invocation& call) {
   Value::Array list;
-  for (const EmbeddedFile& file : BuiltInScenarios()) {
-    AFIELD_ASSIGN_OR_RETURN(const Scenario scenario, LoadScenario(std::string(file.name)));
+  for (const EmbeddedFile& file : call.games.program().scenarios) {
+    AFIELD_ASSIGN_OR_RETURN(const Scenario scenario,
+                            call.games.FindScenario(std::string(file.name)));
     if (scenario.level && !call.games.GameFor(*scenario.level).ok()) continue;
     call.console.Say(absl::StrFormat("%-16s %s", ForAbseil(file.name), scenario.description));
     list.emplace_back(Value::Object{{"name", file.name},

@@ -50,8 +50,6 @@ std::span<const SubcommandEntry> Subcommands() {
                       "crashed.mcap -o recovered.mcap", MakeRecoverCommand},
       SubcommandEntry{"level", "Make a level from a Quake map, buildings' outlines or a mesh.",
                       "campus.osm -o campus.json", MakeLevelCommand},
-      SubcommandEntry{"city", "Make a level in which a miniature city fills a scanned room.",
-                      "room.obj --seed 7 -o city.json", MakeCityCommand},
   };
   return kTable;
 }

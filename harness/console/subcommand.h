@@ -1,9 +1,8 @@
+// The commands that every program has.
 #pragma once
 
 #include <memory>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "harness/console/console.h"
 #include "harness/console/flags.h"
@@ -11,35 +10,7 @@
 
 namespace afield {
 
-struct Invocation {
-  const GameCatalog& games;
-  Console& console;
-  std::vector<std::string> arguments;  // As they were typed, after the program's bare name.
-  std::string program;                 // As it was typed, for commands that the user is shown.
-};
-
-// The exit status. A command that returns an error gets kRefused, and has the error printed for it.
-enum class Verdict : uint8_t { kPassed = 0, kFailed = 1, kRefused = 2 };
-
-class Subcommand {
- public:
-  Subcommand() = default;
-  Subcommand(const Subcommand&) = delete;
-  Subcommand& operator=(const Subcommand&) = delete;
-  virtual ~Subcommand() = default;
-
-  virtual void Declare(Flags& flags) = 0;
-  virtual absl::StatusOr<Verdict> Execute(const Invocation& call) = 0;
-};
-
-struct SubcommandEntry {
-  std::string_view name;
-  std::string_view summary;
-  std::string_view example;  // Its arguments.
-  std::unique_ptr<Subcommand> (*make)();
-  bool takes_json = true;
-};
-
+// The engine's own. A program may add more.
 std::span<const SubcommandEntry> Subcommands();
 
 std::unique_ptr<Subcommand> MakeImportCommand();
@@ -55,7 +26,6 @@ std::unique_ptr<Subcommand> MakeCutCommand();
 std::unique_ptr<Subcommand> MakeExploreCommand();
 std::unique_ptr<Subcommand> MakeShrinkCommand();
 std::unique_ptr<Subcommand> MakeLevelCommand();
-std::unique_ptr<Subcommand> MakeCityCommand();
 std::unique_ptr<Subcommand> MakeInfoCommand();
 std::unique_ptr<Subcommand> MakeReportCommand();
 std::unique_ptr<Subcommand> MakeRobustnessCommand();

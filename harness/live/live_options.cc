@@ -1,6 +1,7 @@
 #include "harness/live/live_options.h"
 
 #include "absl/strings/str_split.h"
+#include "afield/program.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/devices/devices.h"
@@ -21,8 +22,9 @@ absl::Status TakeEmissions(const std::string& list, Emissions& emit) {
 }  // namespace
 
 void DeclareLiveFlags(LiveOptions& options, Flags& flags) {
-  flags.Texts("DEVICE", "[ROLE=]URI", options.devices,
-              Cat("Default: keyboard and mouse. Such as: ", ExampleUris(), "."));
+  flags.Texts(
+      "DEVICE", "[ROLE=]URI", options.devices,
+      Cat("Default: keyboard and mouse. Such as: ", ExampleUris(flags.program().devices), "."));
   flags.Text("--record", "TRACE", options.record, "Record the run in this new file.");
   flags.Switch("--record-camera", options.record_camera, "Keep the camera's frames in it too.");
   flags.Switch("--headless", options.headless, "Open no window, and show the devices' status.");

@@ -112,7 +112,8 @@ absl::Status Station::OpenWindow(const RunSetup& setup) {
     if (view.mode.empty()) view.mode = "video";
     AFIELD_ASSIGN_OR_RETURN(video_, VideoFile::Open(options_.video, warner()));
   }
-  auto window = GameWindow::Open(view, setup, video_ || camera_.exists(), warner(), player_);
+  auto window = GameWindow::Open(call_.games.program(), view, setup, video_ || camera_.exists(),
+                                 warner(), player_);
   if (window.ok()) {
     window_ = *std::move(window);
     return absl::OkStatus();

@@ -1,31 +1,36 @@
+// A Program as the commands use it: they find games, levels and scenarios here.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "afield/game.h"
+#include "afield/program.h"
 #include "io/host/documents.h"
+#include "sim/scenarios/scenario.h"
 
 namespace afield {
 
-// The games that a program can play: afield's own, or one user's.
 class GameCatalog {
  public:
-  // `default_level` is as --level takes it. If empty, the first game is played on bare ground.
+  explicit GameCatalog(Program program);
   GameCatalog(std::vector<GameDefinition> games, std::string default_level)
-      : games_(std::move(games)), default_level_(std::move(default_level)) {}
+      : GameCatalog(Program{std::move(games), std::move(default_level)}) {}
 
-  const std::vector<GameDefinition>& games() const { return games_; }
+  // With the level "empty" and the scenarios that suit any game.
+  const Program& program() const { return program_; }
+  const std::vector<GameDefinition>& games() const { return program_.games; }
   // `asker` is the file that names the game, for the refusal.
   absl::StatusOr<const GameDefinition*> Find(const std::string& name,
                                              const std::string& asker) const;
   absl::StatusOr<const GameDefinition*> GameFor(const Document& level) const;
   // As --level takes it; empty for the default. Every game has the level "empty".
   absl::StatusOr<Document> FindLevel(const std::string& name_or_path) const;
+  absl::StatusOr<Scenario> FindScenario(const std::string& name_or_path) const;
 
  private:
-  std::vector<GameDefinition> games_;
-  std::string default_level_;
+  Program program_;
+  std::shared_ptr<const std::string> empty_level_;  // Its text, which copies refer to as well.
 };
 
 }  // namespace afield

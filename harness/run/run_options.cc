@@ -54,7 +54,7 @@ absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
 
 absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
                                                    const ScenarioOptions& options) {
-  AFIELD_ASSIGN_OR_RETURN(Scenario scenario, LoadScenario(options.scenario));
+  AFIELD_ASSIGN_OR_RETURN(Scenario scenario, games.FindScenario(options.scenario));
   RunOptions common = options.run;
   if (!common.level.empty() || !scenario.level) {
     AFIELD_ASSIGN_OR_RETURN(scenario.level, games.FindLevel(common.level));
@@ -69,7 +69,8 @@ absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
   AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, PrepareRun(games, *std::move(scenario.level),
                                                            std::move(scenario.rig), common.seed));
   const std::optional<Geodetic> origin = prepared.run.simulation().world().level().anchor.origin;
-  AFIELD_ASSIGN_OR_RETURN(auto sources, MakeSources(scenario, *prepared.game, origin, common.seed));
+  AFIELD_ASSIGN_OR_RETURN(auto sources, MakeSources(scenario, *prepared.game, origin, common.seed,
+                                                    games.program().sources));
   AFIELD_RETURN_IF_ERROR(LayBotAndFaults(common, prepared, sources));
   prepared.run.SetLength(TicksIn(scenario.duration, prepared.run.rate()));
   prepared.input_paths.insert(prepared.input_paths.end(),

@@ -6,14 +6,9 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "afield/output.h"
 
 namespace afield {
-
-// Where a command was told to write.
-struct Output {
-  std::string path{};
-  bool force = false;  // Replace whatever is there, unless it is an input.
-};
 
 // A file that appears whole or not at all: nothing is at the path until Commit, and a process that
 // dies first leaves nothing behind. Writes are not buffered.
@@ -48,9 +43,6 @@ class OutputFile {
   uint64_t replaced_inode_ = 0;  // Zero if nothing was there.
   int descriptor_ = -1;
 };
-
-absl::Status WriteWholeFile(const Output& output, std::string_view kind, std::string_view bytes,
-                            std::span<const std::string> inputs = {});
 
 // The refusal to replace a file. `what` completes "PATH: ", as in "is a live recording".
 absl::Status WouldBeLost(const std::string& path, std::string_view what);

@@ -2,8 +2,6 @@
 // blocking code, and cannot hold up a tick.
 #pragma once
 
-#include <poll.h>
-
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -17,38 +15,6 @@
 #include "io/devices/device_uri.h"
 
 namespace afield {
-
-// A driver's way to the run, for use on the device's thread alone.
-class DeviceLink {
- public:
-  DeviceLink() = default;
-  DeviceLink(const DeviceLink&) = delete;
-  DeviceLink& operator=(const DeviceLink&) = delete;
-  virtual ~DeviceLink() = default;
-
-  // The run's time, to be taken as soon as bytes have been read. It may stand still, so timeouts
-  // go by a SystemClock.
-  virtual Time Now() = 0;
-  // As poll(2), but it also ends when the run does, and then returns false. Drivers wait nowhere
-  // else for long.
-  virtual bool Wait(std::span<pollfd> descriptors, Duration timeout) = 0;
-  bool Sleep(Duration duration) { return Wait({}, duration); }
-
-  // Adds a stream to those of the plan, which are numbered from zero.
-  virtual StreamId Declare(StreamDeclaration declaration) = 0;
-  // Queues it for the tick that covers its arrival, after Up if the stream was not. Waits while the
-  // queue is full.
-  virtual void Deliver(Sample sample) = 0;
-
-  // Each of these becomes a LinkStatus sample, unless it would repeat the last. Their text gives
-  // the cause and the remedy, but not the URI.
-
-  // Needed only where silence is no fault, as for a gamepad.
-  virtual void Up(StreamId stream) = 0;
-  virtual void Down(StreamId stream, std::string_view why) = 0;
-  // Tells of something amiss on a stream that is still up.
-  virtual void Note(StreamId stream, std::string_view remark) = 0;
-};
 
 class DeviceDriver {
  public:

@@ -15,14 +15,34 @@ constexpr size_t kMostUris = 128;
 
 // The URIs that one driver serves.
 struct UriGroup {
-  const DeviceScheme* scheme;
-  std::vector<DeviceUri> uris;
+  DeviceScheme scheme;
+  const DeviceKind* own = nullptr;  // If the scheme is the program's.
+  std::vector<DeviceUri> uris{};
 };
 
-absl::StatusOr<const DeviceScheme*> SchemeOf(const DeviceUri& uri) {
+class OwnKindDriver final : public DeviceDriver {
+ public:
+  OwnKindDriver(DeviceKind kind, DeviceUri uri) : kind_(std::move(kind)), uri_(std::move(uri)) {}
+  absl::Status Serve(DeviceLink& link) override { return kind_.serve(uri_, link); }
+
+ private:
+  const DeviceKind kind_;
+  const DeviceUri uri_;
+};
+
+absl::StatusOr<UriGroup> EmptyGroupFor(const DeviceUri& uri, std::span<const DeviceKind> own) {
   std::vector<std::string> names;
+  for (const DeviceKind& kind : own) {
+    names.emplace_back(kind.scheme);
+    if (kind.scheme != uri.scheme) continue;
+    return UriGroup{{.name = kind.scheme,
+                     .parameters = kind.parameters,
+                     .form = AddressForm::kOwn,
+                     .default_part = kind.default_part},
+                    &kind};
+  }
   for (const DeviceScheme& scheme : DeviceSchemes()) {
-    if (scheme.name == uri.scheme) return &scheme;
+    if (scheme.name == uri.scheme) return UriGroup{scheme};
     names.emplace_back(scheme.name);
   }
   return uri.Mistake("there is no kind of device called ", Excerpt(uri.scheme), ". ",
@@ -57,21 +77,23 @@ bool IsSameDevice(const DeviceScheme& scheme, const DeviceUri& a, const DeviceUr
   return a.host == b.host && a.port == b.port && (by_host || a.path == b.path);
 }
 
-absl::StatusOr<std::vector<UriGroup>> GroupUris(std::span<const std::string> arguments) {
+absl::StatusOr<std::vector<UriGroup>> GroupUris(std::span<const std::string> arguments,
+                                                std::span<const DeviceKind> own) {
   if (arguments.size() > kMostUris) {
     return BadInput("there are ", arguments.size(), " URIs. A run takes up to ", kMostUris, ".");
   }
   std::vector<UriGroup> groups;
   for (const std::string& argument : arguments) {
     AFIELD_ASSIGN_OR_RETURN(DeviceUri uri, DeviceUri::Parse(argument));
-    AFIELD_ASSIGN_OR_RETURN(const DeviceScheme* scheme, SchemeOf(uri));
+    AFIELD_ASSIGN_OR_RETURN(UriGroup fresh, EmptyGroupFor(uri, own));
+    const DeviceScheme* scheme = &fresh.scheme;
     AFIELD_RETURN_IF_ERROR(CompleteAddress(*scheme, uri));
     AFIELD_RETURN_IF_ERROR(uri.CheckParameters(scheme->parameters));
     const auto same = std::find_if(groups.begin(), groups.end(), [&](const UriGroup& group) {
       return IsSameDevice(*scheme, group.uris.front(), uri);
     });
     if (same == groups.end()) {
-      groups.push_back({scheme, {std::move(uri)}});
+      groups.emplace_back(std::move(fresh)).uris.push_back(std::move(uri));
     } else if (scheme->shares_device) {
       same->uris.push_back(std::move(uri));
     } else {
@@ -88,8 +110,9 @@ Devices::Devices() = default;
 Devices::~Devices() { Stop(); }
 
 absl::StatusOr<std::unique_ptr<Devices>> Devices::Open(std::span<const std::string> arguments,
-                                                       Value& rig, const Warn& warn) {
-  AFIELD_ASSIGN_OR_RETURN(std::vector<UriGroup> groups, GroupUris(arguments));
+                                                       Value& rig, const Warn& warn,
+                                                       std::span<const DeviceKind> own) {
+  AFIELD_ASSIGN_OR_RETURN(std::vector<UriGroup> groups, GroupUris(arguments, own));
   std::unique_ptr<Devices> devices(new Devices());
   for (UriGroup& group : groups) {
     DevicePlan plan{.uris = std::move(group.uris),
@@ -97,10 +120,15 @@ absl::StatusOr<std::unique_ptr<Devices>> Devices::Open(std::span<const std::stri
                     .input_paths = devices->input_paths_,
                     .warn = warn};
     for (const DeviceUri& uri : plan.uris) {
-      const Role usual{.part = std::string(group.scheme->default_part)};
+      const Role usual{.part = std::string(group.scheme.default_part)};
       plan.streams.push_back({uri.text, uri.role.value_or(usual), DeviceClock::kFree});
     }
-    AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<DeviceDriver> driver, group.scheme->make(plan));
+    std::unique_ptr<DeviceDriver> driver;
+    if (group.own != nullptr) {
+      driver = std::make_unique<OwnKindDriver>(*group.own, plan.uris.front());
+    } else {
+      AFIELD_ASSIGN_OR_RETURN(driver, group.scheme.make(plan));
+    }
     for (const DeviceUri& uri : plan.uris) {
       AFIELD_ASSIGN_OR_RETURN(const Value typed, FrameKeysOf(uri));
       StoreStreamEntry(uri.text, plan.stream_defaults, typed, rig);
@@ -151,8 +179,9 @@ std::vector<DeviceDriver*> Devices::drivers() const {
   return all;
 }
 
-std::string ExampleUris() {
+std::string ExampleUris(std::span<const DeviceKind> own) {
   std::string list;
+  for (const DeviceKind& kind : own) list += Cat(list.empty() ? "" : ", ", kind.example);
   for (const DeviceScheme& scheme : DeviceSchemes()) {
     list += Cat(list.empty() ? "" : ", ", scheme.example);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "afield/device.h"
 #include "afield/source.h"
 #include "afield/value.h"
 #include "io/base/clock.h"
@@ -22,7 +23,8 @@ class Devices final : public Source {
   // From [ROLE=]URI. Refuses mistakes in those, and touches no device. What the URIs and their
   // protocols say of axes and units is stored in `rig`, with which the run must then be made.
   static absl::StatusOr<std::unique_ptr<Devices>> Open(std::span<const std::string> arguments,
-                                                       Value& rig, const Warn& warn);
+                                                       Value& rig, const Warn& warn,
+                                                       std::span<const DeviceKind> own = {});
   ~Devices() override;
 
   // `clock` gives the run's time, to any thread, until Stop.
@@ -57,6 +59,6 @@ class Devices final : public Source {
 };
 
 // "gpsd://127.0.0.1:2947, nmea:///dev/ttyUSB0?baud=9600, ...", for a command's help.
-std::string ExampleUris();
+std::string ExampleUris(std::span<const DeviceKind> own = {});
 
 }  // namespace afield

@@ -1,3 +1,7 @@
+# Games build their models of these, whether or not anything will draw them.
+set(solids models/convex_hull.cc models/mesh.cc)
+target_sources(afield_io PRIVATE ${solids})
+
 option(AFIELD_FRONTEND "Build the OpenGL frontend, for view, render and a windowed live" ON)
 if(NOT AFIELD_FRONTEND)
   return()
@@ -11,8 +15,9 @@ if(NOT AFIELD_GRAPHICS_FOUND OR NOT AFIELD_GLM_INCLUDE)
     "or build without it by passing -DAFIELD_FRONTEND=OFF.")
 endif()
 
-add_library(afield_frontend STATIC)
-afield_sources(afield_frontend)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+list(REMOVE_ITEM sources ${solids})
+add_library(afield_frontend STATIC ${sources})
 add_library(afield::frontend ALIAS afield_frontend)
 set_target_properties(afield_frontend PROPERTIES EXPORT_NAME frontend)
 afield_configure(afield_frontend)

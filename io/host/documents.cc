@@ -29,8 +29,9 @@ absl::StatusOr<Document> LoadDocument(const std::string& name_or_path, std::stri
                   SuggestName(name_or_path, names));
 }
 
-absl::StatusOr<Document> LoadLevel(const std::string& name_or_path) {
-  absl::StatusOr<Document> level = LoadDocument(name_or_path, "level", BuiltInLevels());
+absl::StatusOr<Document> LoadLevel(const std::string& name_or_path,
+                                   std::span<const EmbeddedFile> built_in) {
+  absl::StatusOr<Document> level = LoadDocument(name_or_path, "level", built_in);
   const bool unreadable =
       absl::IsInvalidArgument(level.status()) && name_or_path.find('.') != std::string::npos;
   if (!unreadable || name_or_path.ends_with(".json")) return level;
@@ -49,7 +50,7 @@ absl::StatusOr<std::string> GameOf(const Document& level) {
   if (game != nullptr && game->text() != nullptr) return *game->text();
   return BadInput(level.origin,
                   ": game: is missing. A level begins like {\"afield_level\": 1, \"game\": "
-                  "\"shooter\"}. To make one from a map, use `afield level`.");
+                  "\"NAME\"}. To make one from a map, use the `level` command.");
 }
 
 absl::StatusOr<RunSetup> MakeSetup(const GameDefinition& game, Document level, Document rig,

@@ -17,7 +17,6 @@ struct Document {
   std::string path{};    // Empty unless it came from a file.
 };
 
-std::span<const EmbeddedFile> BuiltInLevels();
 std::span<const EmbeddedFile> BuiltInRigs();
 
 // A built-in name wins over a file of that name, which can be given as "./name". A relative path
@@ -25,7 +24,8 @@ std::span<const EmbeddedFile> BuiltInRigs();
 absl::StatusOr<Document> LoadDocument(const std::string& name_or_path, std::string_view kind,
                                       std::span<const EmbeddedFile> built_in,
                                       const std::string& folder = "");
-absl::StatusOr<Document> LoadLevel(const std::string& name_or_path);
+absl::StatusOr<Document> LoadLevel(const std::string& name_or_path,
+                                   std::span<const EmbeddedFile> built_in = {});
 // An empty name is the default rig.
 absl::StatusOr<Document> LoadRig(const std::string& name_or_path);
 

@@ -1,8 +1,8 @@
 #include "sim/bots/gun_bot.h"
 
+#include "afield/bot.h"
 #include "afield/simulation.h"
 #include "afield/text.h"
-#include "sim/bots/cadence.h"
 
 namespace afield {
 namespace {

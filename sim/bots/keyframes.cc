@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "afield/bot.h"
 #include "afield/text.h"
-#include "sim/bots/cadence.h"
 #include "sim/bots/role_reader.h"
 
 namespace afield {

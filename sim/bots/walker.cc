@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "afield/bot.h"
 #include "afield/random.h"
+#include "afield/simulation.h"
 #include "afield/text.h"
-#include "sim/bots/cadence.h"
 #include "sim/bots/role_reader.h"
 
 namespace afield {
@@ -31,9 +32,11 @@ class Walker final : public Source {
     yaw_rad_ = Bearing();
   }
 
-  absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
+  absl::Status Poll(Time until, const Simulation& seen, std::vector<Sample>& samples) override {
+    // One who joins a match sets out from then.
+    if (!declared_ && seen.ticks() > 0) cadence_.SkipTo(seen.world().now());
     while (const std::optional<Time> time = cadence_.NextBefore(until)) {
-      if (*time == Time{}) {
+      if (!std::exchange(declared_, true)) {
         samples.push_back({.payload = StreamDeclaration{Cat("walker/", options_.role.ToString()),
                                                         options_.role}});
       }
@@ -105,6 +108,7 @@ class Walker final : public Source {
   WalkerOptions options_;
   Random random_;
   Cadence cadence_;
+  bool declared_ = false;
   Vec3 feet_m_;
   Vec3 goal_m_;
   size_t leg_ = 0;

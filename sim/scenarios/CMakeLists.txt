@@ -1,2 +1,2 @@
 afield_sources(afield_sim)
-afield_embed(afield_sim BuiltInScenarios "builtin/*.json" "../../games/*/scenarios/*.json")
+afield_embed(afield_sim BuiltInScenarios "builtin/*.json")

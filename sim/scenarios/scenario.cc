@@ -32,10 +32,11 @@ absl::StatusOr<Document> Referenced(const Document& scenario, std::string_view k
 
 }  // namespace
 
-absl::StatusOr<Scenario> LoadScenario(const std::string& name_or_path) {
+absl::StatusOr<Scenario> LoadScenario(const std::string& name_or_path,
+                                      std::span<const EmbeddedFile> scenarios,
+                                      std::span<const EmbeddedFile> levels) {
   Scenario scenario;
-  AFIELD_ASSIGN_OR_RETURN(scenario.document,
-                          LoadDocument(name_or_path, "scenario", BuiltInScenarios()));
+  AFIELD_ASSIGN_OR_RETURN(scenario.document, LoadDocument(name_or_path, "scenario", scenarios));
   const Document& document = scenario.document;
   if (document.value.Find("afield_level") != nullptr) {
     return BadInput(document.origin,
@@ -61,7 +62,7 @@ absl::StatusOr<Scenario> LoadScenario(const std::string& name_or_path) {
     scenario.sensors = Cat(FolderOf(document), "/", scenario.sensors);
   }
   if (root["level"].present()) {
-    AFIELD_ASSIGN_OR_RETURN(scenario.level, Referenced(document, "level", BuiltInLevels()));
+    AFIELD_ASSIGN_OR_RETURN(scenario.level, Referenced(document, "level", levels));
   }
   AFIELD_ASSIGN_OR_RETURN(scenario.rig, Referenced(document, "rig", BuiltInRigs()));
   return scenario;
@@ -69,14 +70,15 @@ absl::StatusOr<Scenario> LoadScenario(const std::string& name_or_path) {
 
 absl::StatusOr<std::vector<std::unique_ptr<Source>>> MakeSources(
     const Scenario& scenario, const GameDefinition& game, const std::optional<Geodetic>& origin,
-    uint64_t seed) {
+    uint64_t seed, std::span<const SourceKind> own_kinds) {
   const ValueReader root(scenario.document.value, scenario.document.origin);
   for (const auto& [key, member] : root.Members()) {
     if (key != "sources") member.Unchecked();
   }
   std::vector<std::unique_ptr<Source>> sources;
   for (const ValueReader& in : root["sources"].Items()) {
-    sources.push_back(MakeScenarioSource(in, {game, SeedFor(seed, "source", sources.size())}));
+    sources.push_back(
+        MakeScenarioSource(in, {game, SeedFor(seed, "source", sources.size())}, own_kinds));
   }
   AFIELD_RETURN_IF_ERROR(root.Finish());
 

@@ -15,6 +15,7 @@
 
 #ifdef AFIELD_FUZZ_DISPLAYS
 #include "io/frontend/display/display.h"
+#include "tests/support/built_in_games.h"
 #endif
 
 namespace afield {
@@ -69,13 +70,13 @@ bool FuzzArguments(std::string_view input) {
 }
 
 bool FuzzScenario(const Value& document) {
-  const absl::StatusOr<Scenario> scenario = LoadScenario(FileOfInput(ToJson(document)));
-  if (!scenario.ok()) return false;
   static const GameCatalog kGames = BuiltInGames();
-  const Document level = scenario->level.value_or(LoadLevel("empty").value());
+  const absl::StatusOr<Scenario> scenario = kGames.FindScenario(FileOfInput(ToJson(document)));
+  if (!scenario.ok()) return false;
+  const Document level = scenario->level.value_or(kGames.FindLevel("empty").value());
   const absl::StatusOr<const GameDefinition*> game = kGames.GameFor(level);
   if (!game.ok()) return false;
-  auto sources = MakeSources(*scenario, **game, std::nullopt, 1);
+  auto sources = MakeSources(*scenario, **game, std::nullopt, 1, kGames.program().sources);
   const absl::StatusOr<RunSetup> setup = MakeSetup(**game, level, scenario->rig, 1);
   if (!sources.ok() || !setup.ok()) return false;
   absl::StatusOr<Run> run = Run::Create(**game, *setup);

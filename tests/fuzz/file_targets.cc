@@ -1,4 +1,5 @@
 // Whole files, through the functions that the commands call.
+#include "afield/shooter.h"
 #include "io/import/import.h"
 #include "io/import/import_source.h"
 #include "io/levels/maps/obj_text.h"
@@ -61,11 +62,16 @@ FuzzInputs TraceSeeds() {
 
 // The extensions keep inputs from Assimp, which is not ours and runs in a process of its own.
 bool FuzzQuake(std::string_view input) {
-  return ImportWorld({.path = FileOfInput(input, ".map")}).ok();
+  return ImportWorld(
+             {.path = FileOfInput(input, ".map"), .stocking = ShooterProgram().stockings[0]})
+      .ok();
 }
 
 bool FuzzMap(std::string_view input) {
-  return ImportWorld({.path = FileOfInput(input, ".osm"), .monsters = 1, .items = 1}).ok();
+  return ImportWorld({.path = FileOfInput(input, ".osm"),
+                      .counts = {{"monster", 1}, {"item", 1}},
+                      .stocking = ShooterProgram().stockings[0]})
+      .ok();
 }
 
 constexpr const char* kQuakeSeed = R"({ "classname" "worldspawn" {

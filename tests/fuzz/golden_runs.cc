@@ -5,6 +5,7 @@
 #include "harness/commands/program.h"
 #include "io/base/json.h"
 #include "io/trace/trace_reader.h"
+#include "tests/support/built_in_games.h"
 #include "tests/support/files.h"
 
 namespace afield {

@@ -12,3 +12,7 @@ add_library(afield_test_program STATIC program.cc)
 afield_configure(afield_test_program)
 target_link_libraries(afield_test_program PUBLIC afield::io afield_test_files absl::strings)
 add_dependencies(afield_test_program afield)
+
+add_library(afield_test_games INTERFACE)
+target_link_libraries(afield_test_games INTERFACE
+  afield::shooter afield::stage afield::city afield::story)

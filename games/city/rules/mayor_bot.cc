@@ -1,7 +1,6 @@
 #include "mayor_bot.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "afield/simulation.h"
 #include "afield/text.h"
@@ -17,23 +16,9 @@ constexpr int kPeriodsPerPress = 4;
 constexpr int kPeriodsToAim = 16;
 // More than there are tools in the built-in content, after which it builds whatever it holds.
 constexpr int kMostToolChanges = 8;
-constexpr int64_t kMayorSavings = 50;
+constexpr double kMayorSavings = 50;
 constexpr double kMayorReachM = 3;
 constexpr Vec3 kMayorHandM{0.2, -0.15, -0.3};
-
-std::string_view StatusOf(const Scene& scene, std::string_view label) {
-  for (const HudItem& item : scene.hud) {
-    if (item.label == label) return item.text;
-  }
-  return "";
-}
-
-int64_t FundsIn(const Scene& scene) {
-  const std::string_view text = StatusOf(scene, "funds");
-  int64_t funds = 0;
-  std::from_chars(text.data(), text.data() + text.size(), funds);
-  return funds;
-}
 
 class MayorBot final : public Bot {
  public:
@@ -67,15 +52,17 @@ class MayorBot final : public Bot {
 
  private:
   std::optional<MayorButton> Decide(const World& world, const Pose& head) {
+    const ValueReader facts(scene_.facts, "facts");
     if (!target_m_ || built_ || !IsOnTarget(head * kMayorHandM)) {
-      target_m_ = FundsIn(scene_) >= kMayorSavings ? ChooseBuilding(world, head) : std::nullopt;
+      target_m_ =
+          facts["funds"].NumberOr(0) >= kMayorSavings ? ChooseBuilding(world, head) : std::nullopt;
       acts_at_ = periods_ + kPeriodsToAim;
       cleared_ = built_ = false;
       tool_changes_ = 0;
       return std::nullopt;
     }
-    const std::string_view wanted = StatusOf(scene_, "needs") == "jobs" ? "shop" : "flats";
-    if (StatusOf(scene_, "build") != wanted && tool_changes_++ < kMostToolChanges) {
+    const std::string_view wanted = facts["needs_jobs"].FlagOr(false) ? "shop" : "flats";
+    if (facts["tool"].TextOr("") != wanted && tool_changes_++ < kMostToolChanges) {
       return MayorButton::kNextTool;
     }
     built_ = cleared_;

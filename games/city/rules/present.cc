@@ -113,7 +113,7 @@ void PresentPointer(const World& world, const CityState& state, int player, bool
 void PresentDeed(const Deed& deed, bool own, Scene& scene) {
   if (deed.outcome == "built" || deed.outcome == "demolished") {
     scene.sounds.push_back(
-        {deed.outcome == "built" ? "pickup" : "bomb", deed.time, deed.position_m});
+        {deed.outcome == "built" ? "pickup" : "rubble", deed.time, deed.position_m});
   } else if (own) {
     std::string text = deed.outcome;
     std::replace(text.begin(), text.end(), '_', ' ');
@@ -131,11 +131,14 @@ void PresentStatus(const CityState& state, int player, Scene& scene) {
       {.label = "people",
        .text = Cat(totals.residents),
        .fill = static_cast<double>(totals.residents) / static_cast<double>(state.milestone)});
-  scene.hud.push_back(
-      {.label = "needs", .text = LivelihoodsIn(land) < totals.homes ? "jobs" : "homes"});
+  const bool needs_jobs = LivelihoodsIn(land) < totals.homes;
+  scene.facts["needs_jobs"] = needs_jobs;
+  scene.facts["funds"] = state.builders.funds();
+  scene.hud.push_back({.label = "needs", .text = needs_jobs ? "jobs" : "homes"});
   scene.hud.push_back({.label = "funds", .text = Cat(state.builders.funds())});
   if (player == 0) return;
   const Tool tool = state.builders.ToolOf(player);
+  scene.facts["tool"] = NameOfTool(land.rules(), tool);
   scene.hud.push_back({.label = "build", .text = std::string(NameOfTool(land.rules(), tool))});
 }
 

@@ -46,6 +46,16 @@ void PresentStatus(View view, const Fighter& fighter, Scene& scene) {
   if (IsInvulnerable(view, fighter)) AddStatus("invulnerable", "", scene);
 }
 
+// What a bot needs to know of itself.
+void PresentFacts(View view, const Fighter& fighter, Scene& scene) {
+  constexpr double kSafeBlastM = 5;
+  constexpr double kAxeM = 2;
+  const std::string& weapon = view.rules.content.weapons[fighter.weapon].name;
+  scene.facts["alive"] = fighter.alive();
+  if (weapon.ends_with("launcher")) scene.facts["least_range_m"] = kSafeBlastM;
+  if (weapon == "axe") scene.facts["most_range_m"] = kAxeM;
+}
+
 // Why the gun does nothing, if it does nothing.
 const char* WarningFor(View view, const Fighter& fighter, const Stance& stance) {
   if (!stance.tracked) return "Tracking lost";
@@ -98,6 +108,7 @@ void PresentPlayer(View view, const Viewer& viewer, Scene& scene) {
     if (viewer.player == 0) AddStatus(view.world.NameOf(id), Cat(fighter.score), scene);
     if (!own) continue;
     PresentStatus(view, fighter, scene);
+    PresentFacts(view, fighter, scene);
     PresentHaptics(view, fighter, scene);
     if (const char* warning = WarningFor(view, fighter, *view.state.stances.Find(id))) {
       scene.hud.push_back({.kind = HudItem::Kind::kMessage, .text = warning});

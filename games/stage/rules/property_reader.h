@@ -9,10 +9,6 @@
 
 namespace afield::stage {
 
-// One part or a list of them, for an object of this category.
-Shape ReadShape(const ValueReader& in, Category category);
-Colour ReadColour(const ValueReader& in);
-
 // The five classes that every other extends, in the order of Category.
 std::vector<ObjectClass> CategoryClasses();
 

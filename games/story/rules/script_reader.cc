@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "afield/stage.h"
 #include "afield/text.h"
-#include "games/stage/rules/property_reader.h"
 #include "props.h"
 #include "task_reader.h"
 #include "words.h"

@@ -8,7 +8,8 @@ namespace afield {
 //
 //   int main(int argc, char** argv) { return afield::Main(argc, argv, TagGame()); }
 //
-// Without --level, the game is played on bare, flat ground. Returns the exit status.
+// Without --level, the game is played on bare, flat ground. Returns the exit status. To add
+// levels, models, commands and more, see afield/program.h.
 int Main(int argc, const char* const* argv, const GameDefinition& game);
 
 }  // namespace afield

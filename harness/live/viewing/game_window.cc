@@ -1,5 +1,6 @@
 #include "harness/live/viewing/game_window.h"
 
+#include "afield/program.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/live/viewing/look_options.h"
@@ -12,14 +13,16 @@ namespace {
 class FrontendWindow final : public GameWindow {
  public:
   FrontendWindow(std::unique_ptr<frontend::Window> window, frontend::Look look,
-                 std::vector<LevelAsset> assets, int player)
+                 std::vector<LevelAsset> assets, std::span<const frontend::KeyBinding> keys,
+                 int player)
       : window_(std::move(window)),
         look_(std::move(look)),
         assets_(std::move(assets)),
+        keys_(keys),
         player_(player) {}
 
   std::unique_ptr<Source> Controls(const WindowControls& controls) override {
-    controls_.emplace(player_, controls.mouse_look, controls.gamepads);
+    controls_.emplace(player_, controls.mouse_look, controls.gamepads, keys_);
     if (controls.mouse_look) window_->CaptureMouse();
     return std::make_unique<ControlSource>(*this);
   }
@@ -79,6 +82,7 @@ class FrontendWindow final : public GameWindow {
   std::unique_ptr<frontend::Window> window_;
   frontend::Look look_;
   std::vector<LevelAsset> assets_;
+  std::span<const frontend::KeyBinding> keys_;
   int player_;
   const OwnPoses* own_poses_ = nullptr;
   bool holds_frames_ = false;
@@ -90,19 +94,21 @@ class FrontendWindow final : public GameWindow {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const ViewOptions& options,
+absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const Program& program,
+                                                             const ViewOptions& options,
                                                              const RunSetup& setup, bool has_camera,
                                                              const Warn& warn, int player) {
   AFIELD_ASSIGN_OR_RETURN(frontend::Look look, LookFor(options, has_camera));
-  const frontend::WindowSettings settings{Cat("afield: ", setup.game),
-                                          look.display.size.value_or(DefaultSize(look.display)),
-                                          look.display.stereo == frontend::Stereo::kQuadBuffer};
+  look.models = program.models;
+  const frontend::WindowSettings settings{
+      Cat("afield: ", setup.game), look.display.size.value_or(DefaultSize(look.display)),
+      look.display.stereo == frontend::Stereo::kQuadBuffer, program.sounds};
   AFIELD_ASSIGN_OR_RETURN(auto window, frontend::Window::Open(settings, warn));
   if (look.reality == frontend::Reality::kVideo && !has_camera) {
     warn("video mode has no video, so the real world is black. Give --video FILE.");
   }
   return std::make_unique<FrontendWindow>(std::move(window), std::move(look), AssetsOf(setup),
-                                          player);
+                                          program.keys, player);
 }
 
 }  // namespace afield

@@ -13,6 +13,7 @@
 namespace afield {
 
 class OwnPoses;
+struct Program;
 
 struct WindowControls {
   // The mouse turns the head. Turn this off when a device tracks it; keys and buttons still work.
@@ -32,7 +33,8 @@ class GameWindow {
   // Unavailable if there is no display, no OpenGL or no frontend in this build, when the run can go
   // on without a window. Any other error is a mistake in the options. With no sound, it warns.
   // `has_camera` makes video the default mode.
-  static absl::StatusOr<std::unique_ptr<GameWindow>> Open(const ViewOptions& options,
+  static absl::StatusOr<std::unique_ptr<GameWindow>> Open(const Program& program,
+                                                          const ViewOptions& options,
                                                           const RunSetup& setup, bool has_camera,
                                                           const Warn& warn, int player = 1);
   GameWindow(const GameWindow&) = delete;

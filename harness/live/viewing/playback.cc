@@ -64,6 +64,7 @@ absl::Status Playback::ChooseLook(const PlaybackOptions& options, const Warn& wa
   }
   // Recorded frames go with the world only as it is seen from the player's eyes.
   AFIELD_ASSIGN_OR_RETURN(look_, LookFor(view, camera_ && player_ > 0 && !showing_.camera));
+  look_.models = games_->program().models;
   video_offset_ = Seconds(options.video_offset_s);
   frontend::Display& display = look_.display;
   PictureSize size = DefaultSize(display);

@@ -28,6 +28,7 @@ class Playback {
 
   const frontend::Look& look() const { return look_; }
   PictureSize size() const { return size_; }
+  std::span<const frontend::Sound> sounds() const { return games_->program().sounds; }
   TickRate rate() const { return trace_.header().rate; }
   Time end() const { return rate().StartOf(ticks_); }
   const TraceReader& trace() const { return trace_; }

@@ -43,7 +43,7 @@ absl::Status RecordSound(Playback& playback, const Reel& reel, FilmWriter& film)
   const auto samples_to = [&reel](int64_t frame) {
     return 2 * static_cast<size_t>(reel.SecondsTo(frame) * frontend::kSoundRateHz);
   };
-  frontend::Mixer mixer;
+  frontend::Mixer mixer(playback.sounds());
   std::vector<float> samples;
   for (int64_t frame = 0; frame < reel.frames; ++frame) {
     AFIELD_ASSIGN_OR_RETURN(const frontend::Snapshot snapshot,

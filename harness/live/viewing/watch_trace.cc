@@ -55,10 +55,10 @@ absl::Status Watch(Playback& playback, frontend::Window& window,
 absl::StatusOr<Verdict> WatchTrace(const Invocation& call, const WatchOptions& options) {
   AFIELD_ASSIGN_OR_RETURN(Playback playback,
                           Playback::Open(call.games, options.playback, call.console.warner()));
-  const auto window =
-      frontend::Window::Open({Cat("afield: ", options.playback.trace), playback.size(),
-                              playback.look().display.stereo == frontend::Stereo::kQuadBuffer},
-                             call.console.warner());
+  const auto window = frontend::Window::Open(
+      {Cat("afield: ", options.playback.trace), playback.size(),
+       playback.look().display.stereo == frontend::Stereo::kQuadBuffer, playback.sounds()},
+      call.console.warner());
   if (absl::IsUnavailable(window.status())) {
     return BadInput(window.status().message(), " `", call.program,
                     " render` draws pictures and films without a window.");

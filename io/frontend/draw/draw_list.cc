@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "io/frontend/models/animation.h"
-
 namespace afield::frontend {
 namespace {
 
@@ -62,11 +60,11 @@ class Lister {
     const Moment moment{model.animation, (snapshot_.time - model.animation_start).seconds(),
                         snapshot_.time.seconds() + 0.7 * model.entity.index,
                         model.follows.has_value()};
-    const Pose sway = SwayOf(figure.bearing, moment);
+    const Pose sway = figure.sway ? figure.sway(moment) : Pose{};
     for (const Limb& limb : figure.limbs) {
-      const std::optional<Pose> swing = SwingOf(limb, figure.bearing, moment);
+      const std::optional<Pose> swing = limb.movement ? limb.movement(moment) : Pose{};
       if (!swing) continue;
-      Pose moved = sway * *swing;
+      Pose moved = sway * Pose{limb.pivot_m} * *swing * Pose{-limb.pivot_m};
       moved.position_m = moved.position_m * model.scale;
       take(Stretched(limb.mesh, pose * moved, Vec3{1, 1, 1} * model.scale, model.colour));
     }
@@ -77,9 +75,7 @@ class Lister {
     double shadow_m = 0;
     if (!model.model.empty()) {
       SceneModel drawn = model;
-      // A tracked gun is held in one hand, near the body, where a full-length one would not fit.
-      if (model.follows && library_.Find(model.model).bearing == Bearing::kWeapon)
-        drawn.scale *= 0.7;
+      if (model.follows) drawn.scale *= library_.Find(model.model).held_scale;
       PoseFigure(drawn, model.pose, [this](const Instance& limb) { Add(limb); });
       shadow_m = library_.Find(model.model).shadow_m * model.scale;
     } else if (model.shape != nullptr) {

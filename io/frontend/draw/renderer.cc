@@ -45,7 +45,7 @@ Optics OpticsOf(const Look& look, const Viewpoint& viewpoint, const Pane& pane) 
 class Renderer::Parts {
  public:
   Parts(Look initial, const Level& level, std::span<const LevelAsset> assets)
-      : look(std::move(initial)), library_(assets), scenery_(level) {
+      : look(std::move(initial)), library_(look.models, assets), scenery_(level) {
     const std::optional<Lens>& lens = look.display.camera.lens;
     if (lens && lens->distorts()) warp_.emplace(*lens);
   }

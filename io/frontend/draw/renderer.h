@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "afield/figure.h"
 #include "core/world/level_assets.h"
 #include "io/frontend/draw/snapshot.h"
 
@@ -12,8 +13,9 @@ namespace afield::frontend {
 struct Look {
   Display display{};
   Reality reality = Reality::kVr;
-  bool hud = true;       // With the gun radar, and a gun that is only kept in view.
-  bool outline = false;  // Of the real world's geometry.
+  bool hud = true;                  // With the gun radar, and a gun that is only kept in view.
+  bool outline = false;             // Of the real world's geometry.
+  std::span<const Model> models{};  // The program's.
 };
 
 // Draws frames of one level. An OpenGL 3.3 context must be current for as long as it lasts.

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "io/frontend/models/mesh.h"
+#include "afield/figure.h"
 
 namespace afield::frontend {
 namespace {

@@ -1,7 +1,6 @@
-#include "io/frontend/models/mesh.h"
-
 #include <algorithm>
 
+#include "afield/figure.h"
 #include "io/frontend/models/convex_hull.h"
 
 namespace afield::frontend {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "afield/figure.h"
 #include "core/world/level_assets.h"
-#include "io/frontend/models/figure.h"
 
 namespace afield::frontend {
 
@@ -14,12 +14,13 @@ namespace afield::frontend {
 // keep their addresses for as long as this lasts.
 class ModelLibrary {
  public:
-  // An asset with a built-in model's name takes its place, and moves as a whole as it did.
-  explicit ModelLibrary(std::span<const LevelAsset> assets = {});
+  // An asset with a model's name takes its place, and moves as a whole as it did.
+  explicit ModelLibrary(std::span<const Model> models = {},
+                        std::span<const LevelAsset> assets = {});
   ModelLibrary(const ModelLibrary&) = delete;
   ModelLibrary& operator=(const ModelLibrary&) = delete;
 
-  // UnknownFigure, if there is none of that name.
+  // A gem, if there is none of that name.
   const Figure& Find(std::string_view name) const;
 
   // Each reaches from -1 to 1 along every axis, and takes its instance's colour.
@@ -31,7 +32,7 @@ class ModelLibrary {
 
  private:
   std::map<std::string, Figure, std::less<>> figures_;
-  Figure unknown_ = UnknownFigure();
+  Figure unknown_;
   Mesh cube_;
   Mesh fine_sphere_;
   Mesh coarse_sphere_;

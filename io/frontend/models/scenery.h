@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "afield/figure.h"
 #include "afield/level.h"
-#include "io/frontend/models/mesh.h"
 
 namespace afield::frontend {
 

@@ -34,7 +34,7 @@ void Mixer::Hear(std::span<const SceneSound> sounds, const Pose& world_from_head
 void Mixer::Start(const SceneSound& sound) {
   if (!IsFinite(sound.position_m.value_or(Vec3{}))) return;
   std::vector<float>& wave = waves_[sound.sound];
-  if (wave.empty()) wave = Synthesise(sound.sound);
+  if (wave.empty()) wave = Synthesise(sound.sound, own_);
   Voice voice{&wave, sound.position_m};
   const double side = sound.position_m ? SideOf(head_from_world_ * *sound.position_m) : 0;
   voice.delays[side > 0 ? 1 : 0] = static_cast<size_t>(std::abs(side) * kEarToEarS * kSoundRateHz);

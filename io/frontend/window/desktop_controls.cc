@@ -3,78 +3,73 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <array>
 
 #include "io/trace/bookmarks.h"
 
 namespace afield::frontend {
 namespace {
 
-using Binding = DesktopControls::Binding;
-
 constexpr double kLookRadps = 2.2;
 // Axes are sent again this often, so that a stream at rest is not taken for lost.
 constexpr Duration kAxesRepeat = Milliseconds(100);
 
-constexpr Binding kPrimary{"fire", 0};
-constexpr Binding kSecondary{.number = 1};
-constexpr Binding kNext{"next_weapon"};
-constexpr Binding kPrevious{"previous_weapon"};
-constexpr Binding kJump{"jump"};
-constexpr Binding kRestart{"restart"};
-constexpr Binding kMark{.command = kBookmarkCommand};
-constexpr Binding kRecentre{.command = "recentre"};
+// An action by its customary name or, for a game that has no such name, by its number. Or else a
+// command, which is given at each press.
+struct UsualKey {
+  DeskKey key;
+  DeskKey other_key;
+  std::string_view action{};
+  std::optional<uint32_t> number{};
+  std::string_view command{};
+};
 
-std::optional<Binding> BindingOfKey(SDL_Scancode key) {
-  if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
-    return Binding{.number = static_cast<uint32_t>(key - SDL_SCANCODE_1)};
+constexpr auto kUsualKeys = std::to_array<UsualKey>({
+    {DeskKey::kMouseLeft, DeskKey::kPadRightTrigger, "fire", 0},
+    {DeskKey::kLeftControl, DeskKey::kRightControl, "fire", 0},
+    {DeskKey::kMouseRight, DeskKey::kPadLeftTrigger, "", 1},
+    {DeskKey::kMouseMiddle, DeskKey::kMouseMiddle, "", 2},
+    {DeskKey::kSpace, DeskKey::kPadA, "jump"},
+    {DeskKey::kR, DeskKey::kPadStart, "restart"},
+    {DeskKey::kB, DeskKey::kPadBack, "", {}, kBookmarkCommand},
+    {DeskKey::kC, DeskKey::kPadRightStick, "", {}, "recentre"},
+});
+
+// SDL numbers keys, mouse buttons and a gamepad's buttons in the order that DeskKey does.
+DeskKey KeyAfter(DeskKey first, int steps) {
+  return static_cast<DeskKey>(static_cast<int>(first) + steps);
+}
+
+// What a key sends, if anything.
+std::optional<Payload> MeaningOf(DeskKey key, ButtonEdge edge, std::span<const KeyBinding> bindings,
+                                 const std::vector<std::string>& actions) {
+  const auto number_of = [&actions](std::string_view action) -> std::optional<uint32_t> {
+    const auto named = std::find(actions.begin(), actions.end(), action);
+    if (named == actions.end()) return std::nullopt;
+    return static_cast<uint32_t>(named - actions.begin());
+  };
+  std::optional<uint32_t> button;
+  for (const KeyBinding& binding : bindings) {
+    if (!button && binding.key == key) button = number_of(binding.action);
   }
-  switch (key) {
-    case SDL_SCANCODE_LCTRL:
-    case SDL_SCANCODE_RCTRL:
-      return kPrimary;
-    case SDL_SCANCODE_E:
-      return kNext;
-    case SDL_SCANCODE_Q:
-      return kPrevious;
-    case SDL_SCANCODE_SPACE:
-      return kJump;
-    case SDL_SCANCODE_R:
-      return kRestart;
-    case SDL_SCANCODE_B:
-      return kMark;
-    case SDL_SCANCODE_C:
-      return kRecentre;
-    default:
-      return std::nullopt;
+  for (const UsualKey& usual : kUsualKeys) {
+    if (button || (usual.key != key && usual.other_key != key)) continue;
+    if (!usual.command.empty() && edge.pressed) return Command{std::string(usual.command)};
+    button = number_of(usual.action) ? number_of(usual.action) : usual.number;
   }
-}
-
-std::optional<Binding> BindingOfMouse(int button) {
-  if (button == SDL_BUTTON_LEFT) return kPrimary;
-  if (button == SDL_BUTTON_RIGHT) return kSecondary;
-  if (button == SDL_BUTTON_MIDDLE) return Binding{.number = 2};
-  return std::nullopt;
-}
-
-std::optional<Binding> BindingOfPad(int button) {
-  if (button == SDL_CONTROLLER_BUTTON_A) return kJump;
-  if (button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) return kNext;
-  if (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER) return kPrevious;
-  if (button == SDL_CONTROLLER_BUTTON_START) return kRestart;
-  if (button == SDL_CONTROLLER_BUTTON_BACK) return kMark;
-  if (button == SDL_CONTROLLER_BUTTON_RIGHTSTICK) return kRecentre;
-  return std::nullopt;
-}
-
-std::optional<uint32_t> NumberOf(const Binding& binding, const std::vector<std::string>& actions) {
-  const auto named = std::find(actions.begin(), actions.end(), binding.action);
-  return named == actions.end() ? binding.number : static_cast<uint32_t>(named - actions.begin());
+  if (!button && key >= DeskKey::k1 && key <= DeskKey::k9) {
+    button = static_cast<uint32_t>(key) - static_cast<uint32_t>(DeskKey::k1);
+  }
+  if (!button) return std::nullopt;
+  edge.button = *button;
+  return edge;
 }
 
 }  // namespace
 
-DesktopControls::DesktopControls(int player, bool mouse_look, bool gamepads)
-    : player_(player), mouse_look_(mouse_look) {
+DesktopControls::DesktopControls(int player, bool mouse_look, bool gamepads,
+                                 std::span<const KeyBinding> bindings)
+    : player_(player), mouse_look_(mouse_look), bindings_(bindings) {
   if (gamepads) gamepads_.emplace();
 }
 
@@ -85,16 +80,17 @@ void DesktopControls::Take(const SDL_Event& event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
       if (event.key.repeat != 0) break;
-      Press(BindingOfKey(event.key.keysym.scancode), event.type == SDL_KEYDOWN);
+      Press(static_cast<DeskKey>(event.key.keysym.scancode), event.type == SDL_KEYDOWN);
       break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-      Press(BindingOfMouse(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
+      Press(KeyAfter(DeskKey::kMouseLeft, event.button.button - SDL_BUTTON_LEFT),
+            event.type == SDL_MOUSEBUTTONDOWN);
       break;
     case SDL_MOUSEWHEEL:
       if (event.wheel.y == 0) break;
       for (const bool pressed : {true, false})
-        Press(event.wheel.y > 0 ? kNext : kPrevious, pressed);
+        Press(event.wheel.y > 0 ? DeskKey::kWheelUp : DeskKey::kWheelDown, pressed);
       break;
     case SDL_MOUSEMOTION:
       gaze_.Turn(-event.motion.xrel * Gaze::kRadiansPerPixel,
@@ -103,7 +99,7 @@ void DesktopControls::Take(const SDL_Event& event) {
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
       if (!gamepads_) break;
-      Press(BindingOfPad(event.cbutton.button), event.type == SDL_CONTROLLERBUTTONDOWN);
+      Press(KeyAfter(DeskKey::kPadA, event.cbutton.button), event.type == SDL_CONTROLLERBUTTONDOWN);
       break;
     case SDL_CONTROLLERAXISMOTION:
       if (gamepads_) TakeTrigger(event.caxis.axis, event.caxis.value);
@@ -113,17 +109,15 @@ void DesktopControls::Take(const SDL_Event& event) {
   }
 }
 
-void DesktopControls::Press(const std::optional<Binding>& binding, bool pressed) {
-  if (binding) edges_.push_back({*binding, pressed, seen_});
-}
-
 void DesktopControls::TakeTrigger(int axis, int value) {
   if (axis != SDL_CONTROLLER_AXIS_TRIGGERLEFT && axis != SDL_CONTROLLER_AXIS_TRIGGERRIGHT) return;
   bool& pulled = triggers_[axis];
   // It lets go later than it catches, or a trembling finger would fire again and again.
   if (pulled == (value > (pulled ? 10000 : 16000))) return;
   pulled = !pulled;
-  Press(axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT ? kPrimary : kSecondary, pulled);
+  Press(axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT ? DeskKey::kPadRightTrigger
+                                                 : DeskKey::kPadLeftTrigger,
+        pulled);
 }
 
 void DesktopControls::Shown(Time seen, std::span<const HapticPulse> pulses, Time now) {
@@ -165,11 +159,9 @@ void DesktopControls::Poll(Time until, const Vocabulary& vocabulary, std::vector
     axes_due_ = until + kAxesRepeat;
   }
   for (const Edge& edge : std::exchange(edges_, {})) {
-    if (!edge.binding.command.empty()) {
-      if (edge.pressed) send(Command{std::string(edge.binding.command)});
-    } else if (const std::optional<uint32_t> button = NumberOf(edge.binding, vocabulary.actions)) {
-      send(ButtonEdge{*button, edge.pressed, edge.seen});
-    }
+    const std::optional<Payload> meaning =
+        MeaningOf(edge.key, {0, edge.pressed, edge.seen}, bindings_, vocabulary.actions);
+    if (meaning) send(*meaning);
   }
 }
 

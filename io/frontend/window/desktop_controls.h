@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "afield/game.h"
+#include "afield/keys.h"
 #include "io/frontend/window/gamepads.h"
 #include "io/frontend/window/steering_keys.h"
 
@@ -16,7 +17,8 @@ namespace afield::frontend {
 class DesktopControls {
  public:
   // Without `mouse_look` it says nothing of the head, and the arrow keys steer instead.
-  DesktopControls(int player, bool mouse_look, bool gamepads);
+  DesktopControls(int player, bool mouse_look, bool gamepads,
+                  std::span<const KeyBinding> bindings = {});
 
   void Take(const SDL_Event& event);
   // A frame has been shown of the world at `seen`. Presses from now on are judged against it.
@@ -24,27 +26,20 @@ class DesktopControls {
   // Appends the samples of the tick that ends at `until`.
   void Poll(Time until, const Vocabulary& vocabulary, std::vector<Sample>& samples);
 
-  // An action by its customary name or, for a game that has no such name, by its number. Or
-  // else a command, which is given at each press.
-  struct Binding {
-    std::string_view action{};
-    std::optional<uint32_t> number{};
-    std::string_view command{};
-  };
-
  private:
   struct Edge {
-    Binding binding;
+    DeskKey key;
     bool pressed;
     std::optional<Time> seen;
   };
 
-  void Press(const std::optional<Binding>& binding, bool pressed);
+  void Press(DeskKey key, bool pressed) { edges_.push_back({key, pressed, seen_}); }
   void TakeTrigger(int axis, int value);
   AxesSample Steer(double step_s, const Vocabulary& vocabulary);
 
   int player_;
   bool mouse_look_;
+  std::span<const KeyBinding> bindings_;
   std::optional<Gamepads> gamepads_;
   SteeringKeys keys_;
   Gaze gaze_;

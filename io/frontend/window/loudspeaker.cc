@@ -21,14 +21,14 @@ void HushAlsa() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open() {
+absl::StatusOr<std::unique_ptr<Loudspeaker>> Loudspeaker::Open(std::span<const Sound> sounds) {
   const auto failure = [] {
     return absl::UnavailableError(Cat("there is no sound device (", AFIELD_SDL(GetError)(), ")."));
   };
   AFIELD_RETURN_IF_ERROR(CheckSdlLibrary());
   HushAlsa();
   if (AFIELD_SDL(InitSubSystem)(SDL_INIT_AUDIO) != 0) return failure();
-  std::unique_ptr<Loudspeaker> loudspeaker(new Loudspeaker());
+  std::unique_ptr<Loudspeaker> loudspeaker(new Loudspeaker(sounds));
   SDL_AudioSpec wanted{};
   wanted.freq = kSoundRateHz;
   wanted.format = AUDIO_F32SYS;

@@ -11,7 +11,7 @@ namespace afield::frontend {
 // A Mixer that plays to the default sound device, on that device's own thread.
 class Loudspeaker {
  public:
-  static absl::StatusOr<std::unique_ptr<Loudspeaker>> Open();
+  static absl::StatusOr<std::unique_ptr<Loudspeaker>> Open(std::span<const Sound> sounds);
   Loudspeaker(const Loudspeaker&) = delete;
   Loudspeaker& operator=(const Loudspeaker&) = delete;
   ~Loudspeaker();
@@ -19,7 +19,7 @@ class Loudspeaker {
   void Hear(std::span<const SceneSound> sounds, const Pose& world_from_head, Time now);
 
  private:
-  Loudspeaker() = default;
+  explicit Loudspeaker(std::span<const Sound> sounds) : mixer_(sounds) {}
 
   Mixer mixer_;
   uint32_t device_ = 0;

@@ -55,7 +55,7 @@ absl::StatusOr<std::unique_ptr<Window>> Window::Open(const WindowSettings& setti
   AFIELD_SDL(GL_SetSwapInterval)(1);
   AFIELD_SDL(ShowWindow)(window->window_);
   AFIELD_SDL(StopTextInput)();
-  absl::StatusOr<std::unique_ptr<Loudspeaker>> loudspeaker = Loudspeaker::Open();
+  absl::StatusOr<std::unique_ptr<Loudspeaker>> loudspeaker = Loudspeaker::Open(settings.sounds);
   if (loudspeaker.ok()) {
     window->loudspeaker_ = *std::move(loudspeaker);
   } else {

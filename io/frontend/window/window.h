@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "afield/sound.h"
 #include "io/base/warn.h"
 #include "io/frontend/draw/renderer.h"
 
@@ -20,6 +21,7 @@ struct WindowSettings {
   std::string title{};
   PictureSize size{800, 600};
   bool quad_buffered = false;
+  std::span<const Sound> sounds{};  // The program's.
 };
 
 // A window with an OpenGL context and sound. Make a Renderer after it, and destroy that first.

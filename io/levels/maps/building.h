@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "afield/level.h"
+#include "afield/level_making.h"
 #include "io/levels/maps/map_feature.h"
 #include "io/levels/maps/region.h"
-#include "io/levels/maps/remarks.h"
 
 namespace afield {
 

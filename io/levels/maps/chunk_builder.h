@@ -6,13 +6,9 @@
 #include <span>
 #include <utility>
 
-#include "afield/level.h"
+#include "afield/level_making.h"
 
 namespace afield {
-
-// To a hundredth of a millimetre, which keeps a level's numbers short.
-double Tidied(double number);
-Vec3 Tidied(Vec3 point_m);
 
 // Collects triangles into a chunk, sharing the vertices that coincide.
 class ChunkBuilder {

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "core/base/status_macros.h"
+#include "io/base/json.h"
+#include "io/host/documents.h"
 #include "io/levels/maps/chunk_builder.h"
 
 namespace afield {
@@ -49,8 +52,8 @@ Value LevelValue(const LevelDraft& draft) {
   level["afield_level"] = 1;
   level["name"] = draft.name;
   if (!draft.description.empty()) level["description"] = draft.description;
-  level["game"] = "shooter";
-  level["settings"]["mode"] = draft.mode;
+  level["game"] = draft.game;
+  if (!draft.settings.is_null()) level["settings"] = draft.settings;
   level["anchor"] = AnchorValue(draft);
   level["ground_m"] = draft.ground_m ? Value(Tidied(*draft.ground_m)) : Value(false);
   for (const EntityDraft& entity : draft.entities) level["entities"].Append(EntityValue(entity));
@@ -58,6 +61,18 @@ Value LevelValue(const LevelDraft& draft) {
     if (!chunk.triangles.empty()) level["geometry"].Append(ChunkValue(chunk));
   }
   return level;
+}
+
+absl::StatusOr<std::unique_ptr<Simulation>> StartLevel(const GameDefinition& game, Value level,
+                                                       std::string origin, uint64_t seed) {
+  AFIELD_ASSIGN_OR_RETURN(const RunSetup setup,
+                          MakeSetup(game, {std::move(level), std::move(origin)}, {}, seed));
+  return Simulation::Create(game, setup);
+}
+
+absl::Status WriteLevel(const Output& output, const Value& level,
+                        std::span<const std::string> inputs) {
+  return WriteWholeFile(output, "a level", ToPrettyJson(level), inputs);
 }
 
 }  // namespace afield

@@ -9,30 +9,15 @@
 namespace afield {
 namespace {
 
-// More than a monster is wide, and about a good GPS fix's error.
+// More than a person is wide, and about a good GPS fix's error.
 constexpr double kWallClearanceM = 2;
 constexpr double kOutskirtsM = 30;
 // The stocked ground is a few minutes' walk across, however large the map is.
 constexpr double kStockedReachM = 250;
-constexpr double kGroundPerMonsterM2 = 3000;
+constexpr double kGroundForEachM2 = 3000;
 constexpr double kEntitySpacingM = 2;
 
-// How far from the start things are put. The first few are within `welcome_m`, if there is room, so
-// that play begins with something in sight.
-struct Spread {
-  double nearest_m = 0;
-  double welcome_m = 0;
-};
-constexpr Spread kMonsterSpread{15, 28};
-constexpr Spread kItemSpread{3, 15};
 constexpr int kWelcomers = 3;
-
-// Dealt in order, so that even a few are varied.
-constexpr std::array kMonsterDeck = {"grunt", "dog",    "knight", "grunt", "enforcer",
-                                     "ogre",  "zombie", "grunt",  "dog",   "knight"};
-constexpr std::array kItemDeck = {
-    "health", "shells", "super_shotgun",    "armour", "nailgun", "nails",           "health",
-    "shells", "health", "grenade_launcher", "shells", "rockets", "rocket_launcher", "nails"};
 
 Region Rectangle(const Bounds& box) {
   return Region::Inside(
@@ -71,19 +56,18 @@ class Scatterer {
  public:
   explicit Scatterer(const Region& ground) : ground_(ground), extent_(ground.Extent()) {}
 
-  void Scatter(std::span<const char* const> deck, int count, Spread spread, Random random,
-               LevelDraft& level) const {
+  void Scatter(const Stock& stock, int count, Random random, LevelDraft& level) const {
     constexpr int kTriesEach = 100;
     int placed = 0;
     for (int tries = 0; placed < count && tries < count * kTriesEach; ++tries) {
       const bool welcomes = placed < kWelcomers && tries < count * kTriesEach / 2;
       const Vec3 exact =
-          welcomes ? Around(level.start_m, spread, random) : Anywhere(level.start_m, random);
+          welcomes ? Around(level.start_m, stock, random) : Anywhere(level.start_m, random);
       const Vec3 spot{std::round(exact.x * 100) / 100, std::round(exact.y * 100) / 100, 0};
       const auto crowds = [spot](const EntityDraft& other) {
         return Distance(other.position_m, spot) < kEntitySpacingM;
       };
-      if (Distance(spot, level.start_m) < spread.nearest_m ||
+      if (Distance(spot, level.start_m) < stock.nearest_m ||
           std::any_of(level.entities.begin(), level.entities.end(), crowds) ||
           !ground_.Contains(spot)) {
         continue;
@@ -91,17 +75,18 @@ class Scatterer {
       const Vec3 to_start = level.start_m - spot;
       const double yaw_deg = welcomes ? std::round(Degrees(Atan2(to_start.y, to_start.x)))
                                       : static_cast<double>(random.Integer(-179, 180));
-      level.entities.push_back({deck[static_cast<size_t>(placed++) % deck.size()], spot, yaw_deg});
+      level.entities.push_back(
+          {stock.deck[static_cast<size_t>(placed++) % stock.deck.size()], spot, yaw_deg});
     }
     if (placed < count) {
-      level.unsupported.Add(Cat(count - placed, " monsters or items that found no open ground"));
+      level.unsupported.Add(Cat(count - placed, " ", stock.noun, "s that found no open ground"));
     }
   }
 
  private:
-  static Vec3 Around(Vec3 start_m, Spread spread, Random& random) {
+  static Vec3 Around(Vec3 start_m, const Stock& stock, Random& random) {
     const Quat bearing = Quat::FromYawPitchRoll(random.Uniform(-kPi, kPi));
-    return start_m + bearing * kForward * random.Uniform(spread.nearest_m, spread.welcome_m);
+    return start_m + bearing * kForward * random.Uniform(stock.nearest_m, stock.welcome_m);
   }
 
   Vec3 Anywhere(Vec3 start_m, Random& random) const {
@@ -128,12 +113,15 @@ absl::Status StockOpenGround(std::span<const Region> buildings, std::span<const 
   level.start_m = (roomy.empty() ? ground : roomy).NearestTo({});
   level.entities.push_back({"start", level.start_m, 90});
 
-  const int usual = static_cast<int>(std::max(ground.AreaM2() / kGroundPerMonsterM2, 6.0));
+  const int usual = static_cast<int>(std::max(ground.AreaM2() / kGroundForEachM2, 6.0));
   const Scatterer scatterer(ground);
-  scatterer.Scatter(kMonsterDeck, options.monsters.value_or(usual), kMonsterSpread,
-                    Random(options.seed, "monsters"), level);
-  scatterer.Scatter(kItemDeck, options.items.value_or(usual * 3 / 2), kItemSpread,
-                    Random(options.seed, "items"), level);
+  for (const Stock& stock : options.stocking.stocks) {
+    if (stock.deck.empty()) continue;
+    const auto asked = options.counts.find(stock.noun);
+    const int count =
+        asked != options.counts.end() ? asked->second : static_cast<int>(usual * stock.density);
+    scatterer.Scatter(stock, count, Random(options.seed, stock.noun + "s"), level);
+  }
   return absl::OkStatus();
 }
 

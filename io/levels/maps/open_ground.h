@@ -9,7 +9,7 @@
 
 namespace afield {
 
-// Puts the start on the open ground nearest to the origin, and scatters monsters and items around.
+// Puts the start on the open ground nearest to the origin, and scatters the game's stocks around.
 // Open ground is clear of buildings and hazards, and is not shut in as a courtyard is.
 absl::Status StockOpenGround(std::span<const Region> buildings, std::span<const Region> hazards,
                              const WorldOptions& options, LevelDraft& level);

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "afield/level_making.h"
 #include "io/levels/maps/brush.h"
 #include "io/levels/maps/chunk_builder.h"
 #include "io/levels/maps/quake_map.h"
-#include "io/levels/maps/remarks.h"
 
 namespace afield {
 

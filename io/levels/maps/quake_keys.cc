@@ -1,13 +1,15 @@
-#include "io/levels/maps/quake_keys.h"
-
 #include <algorithm>
 
 #include "absl/strings/str_split.h"
+#include "afield/level_making.h"
 #include "afield/text.h"
 #include "afield/time.h"
 #include "core/base/number_text.h"
+#include "io/levels/maps/quake_map.h"
 
 namespace afield {
+
+const std::string& QuakeKeys::classname() const { return entity_.classname; }
 
 std::string QuakeKeys::place() const { return Cat("line ", entity_.line); }
 

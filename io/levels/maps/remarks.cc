@@ -1,5 +1,4 @@
-#include "io/levels/maps/remarks.h"
-
+#include "afield/level_making.h"
 #include "afield/text.h"
 
 namespace afield {

@@ -3,18 +3,10 @@
 #include <optional>
 #include <span>
 
-#include "afield/math.h"
+#include "afield/level_making.h"
 #include "io/levels/maps/brush.h"
 
 namespace afield {
-
-// The upright space that something needs.
-struct Stature {
-  double radius_m = 0;
-  double height_m = 0;
-};
-
-inline constexpr Stature kPersonStature{0.45, 1.8};
 
 // Whether a solid is at the point, or anywhere straight below it.
 bool IsOverASolid(std::span<const Brush> solids, Vec3 point_m);

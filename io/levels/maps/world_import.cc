@@ -1,7 +1,6 @@
 #include "io/levels/maps/world_import.h"
 
 #include <algorithm>
-#include <array>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -60,9 +59,14 @@ absl::Status CheckOptionValues(const WorldOptions& options) {
       !(std::abs(options.anchor->lat_deg) <= 90 && std::abs(options.anchor->lon_deg) <= 180)) {
     return BadInput("--anchor is not on Earth. Give LAT,LON in degrees, such as 48.1357,10.0702.");
   }
-  for (const int count : {options.monsters.value_or(0), options.items.value_or(0)}) {
+  for (const auto& [noun, count] : options.counts) {
     if (count < 0 || count > kMostStocked) {
-      return BadInput("--monsters and --items take a number from 0 to ", kMostStocked, ".");
+      return BadInput("--", noun, "s takes a number from 0 to ", kMostStocked, ".");
+    }
+    const auto is_named = [&name = noun](const Stock& stock) { return stock.noun == name; };
+    if (std::none_of(options.stocking.stocks.begin(), options.stocking.stocks.end(), is_named)) {
+      return BadInput("the game \"", options.stocking.game, "\" has no ", noun, "s. Leave out --",
+                      noun, "s.");
     }
   }
   return absl::OkStatus();
@@ -78,8 +82,8 @@ absl::Status CheckOptionsSuit(WorldFormat format, const WorldOptions& options) {
   if (options.up == UpAxis::kY && !mesh) return refuse("--up y", "meshes");
   if (options.real && !mesh) return refuse("--real", "meshes");
   if (options.scale_m && !mesh && !quake) return refuse("--scale", "meshes and Quake maps");
-  if (!buildings && (options.monsters || options.items)) {
-    return refuse(options.monsters ? "--monsters" : "--items", "OpenStreetMap and GeoJSON");
+  if (!buildings && !options.counts.empty()) {
+    return refuse(Cat("--", options.counts.begin()->first, "s"), "OpenStreetMap and GeoJSON");
   }
   // Among buildings, the anchor also chooses where play begins.
   if (!buildings && options.anchor && options.here) {
@@ -113,7 +117,7 @@ absl::StatusOr<LevelDraft> DraftLevel(WorldFormat format, std::string_view bytes
   switch (format) {
     case WorldFormat::kQuake: {
       AFIELD_ASSIGN_OR_RETURN(const QuakeMap map, ParseQuakeMap(text, options.path));
-      return QuakeLevel(map, options.path, options.scale_m.value_or(kQuakeUnitM));
+      return QuakeLevel(map, options.path, options.scale_m.value_or(kQuakeUnitM), options.stocking);
     }
     case WorldFormat::kOsmXml:
       return OsmLevel(ReadOsmXml(text, options.path), "OpenStreetMap XML", options);
@@ -141,12 +145,24 @@ absl::Status CheckReach(const LevelDraft& level, const std::string& path) {
   return absl::OkStatus();
 }
 
+void FinishFor(const Stocking& stocking, LevelDraft& level) {
+  level.game = stocking.game;
+  if (stocking.finish) stocking.finish(level);
+  for (EntityDraft& entity : level.entities) {
+    if (entity.entity_class == "start") entity.entity_class = stocking.start_class;
+  }
+  std::erase_if(level.entities, [](const EntityDraft& entity) {
+    return entity.is_spare || entity.entity_class.empty();
+  });
+}
+
 absl::StatusOr<ImportedWorld> Convert(WorldFormat format, std::string_view bytes,
                                       std::string_view text, const WorldOptions& options) {
   AFIELD_ASSIGN_OR_RETURN(LevelDraft draft, DraftLevel(format, bytes, text, options));
   AFIELD_RETURN_IF_ERROR(CheckReach(draft, options.path));
   const std::string file_name = options.path.substr(options.path.rfind('/') + 1);
   draft.name = file_name.substr(0, file_name.find('.', 1));
+  FinishFor(options.stocking, draft);
   return ImportedWorld{.level = LevelValue(draft),
                        .format = draft.format,
                        .buildings = draft.buildings,
@@ -192,21 +208,10 @@ std::span<const Value> ListMember(const Value& object, std::string_view key) {
   return *list->array();
 }
 
-void CountContents(ImportedWorld& world) {
-  constexpr std::array kMonsters = {"dog", "enforcer", "grunt", "knight", "ogre", "zombie"};
-  constexpr std::array kItems = {
-      "armour",  "gold_key",   "grenade_launcher", "health",          "invulnerability",
-      "nailgun", "nails",      "rockets",          "rocket_launcher", "shells",
-      "shotgun", "silver_key", "super_shotgun"};
+void CountTriangles(ImportedWorld& world) {
   for (const Value& chunk : ListMember(world.level, "geometry")) {
     const bool is_box = chunk.Find("box_m") != nullptr;
     world.triangles += is_box ? 12 : std::ssize(ListMember(chunk, "triangles")) / 3;
-  }
-  for (const Value& entity : ListMember(world.level, "entities")) {
-    const Value* name = entity.Find("class");
-    if (name == nullptr || name->text() == nullptr) continue;
-    world.monsters += std::count(kMonsters.begin(), kMonsters.end(), *name->text());
-    world.items += std::count(kItems.begin(), kItems.end(), *name->text());
   }
 }
 
@@ -225,12 +230,22 @@ absl::Status CheckScale(std::optional<double> scale_m) {
                   "units, such as 0.01 for centimetres.");
 }
 
+int64_t CountOf(const Stock& stock, const Value& level) {
+  std::set<std::string> classes(stock.deck.begin(), stock.deck.end());
+  classes.insert(stock.others.begin(), stock.others.end());
+  const std::span<const Value> entities = ListMember(level, "entities");
+  return std::count_if(entities.begin(), entities.end(), [&classes](const Value& entity) {
+    const Value* name = entity.Find("class");
+    return name != nullptr && name->text() != nullptr && classes.contains(*name->text());
+  });
+}
+
 absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options) {
   AFIELD_RETURN_IF_ERROR(CheckOptionValues(options));
   AFIELD_ASSIGN_OR_RETURN(ImportedWorld world, ReadWorld(options));
   world.input_paths.push_back(options.path);
   Reanchor(options, world.level);
-  CountContents(world);
+  CountTriangles(world);
   return world;
 }
 

@@ -1,9 +1,10 @@
-// Makes a shooter level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh; or gives
+// Makes a level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh; or gives
 // a level a new anchor.
 // docs/making-levels.md says what becomes of each.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,11 +12,10 @@
 
 #include "absl/status/statusor.h"
 #include "afield/geodesy.h"
+#include "afield/level_making.h"
 #include "afield/value.h"
 
 namespace afield {
-
-enum class UpAxis : uint8_t { kY, kZ };
 
 // One field for each option of `afield level`. An option that the file's format has no use for is
 // an error.
@@ -33,11 +33,11 @@ struct WorldOptions {
   bool here = false;
   // --real: a mesh is a scan of the real world, so AR does not draw it.
   bool real = false;
-  // --seed N, --monsters N, --items N: how the open ground among buildings is stocked. By default
-  // the numbers follow its area.
+  // --seed N, and --NOUNs N for each of the game's stocks: how the open ground among buildings is
+  // stocked. By default the numbers follow its area.
   uint64_t seed = 1;
-  std::optional<int> monsters{};
-  std::optional<int> items{};
+  std::map<std::string, int> counts{};  // By noun.
+  Stocking stocking{};                  // Of the game that the level is for.
 };
 
 struct ImportedWorld {
@@ -45,8 +45,6 @@ struct ImportedWorld {
   std::string format;  // What the file was taken to be, such as "Quake map (Valve 220)".
   int64_t triangles = 0;
   int64_t buildings = 0;
-  int64_t monsters = 0;
-  int64_t items = 0;
   // A line for each kind of thing that was left out, with how many there are and where.
   std::vector<std::string> unsupported;
   // The same for what was replaced, moved or assumed.
@@ -58,6 +56,9 @@ struct ImportedWorld {
 UpAxis UsualUpAxis(std::string_view mesh_format);
 // Refuses a value of --scale that is no unit.
 absl::Status CheckScale(std::optional<double> scale_m);
+
+// How many of a level's entities are of the stock's classes.
+int64_t CountOf(const Stock& stock, const Value& level);
 
 // Recognises the format by content. An error names the file and, where it can, the line.
 absl::StatusOr<ImportedWorld> ImportWorld(const WorldOptions& options);

@@ -1,1 +1,1 @@
-afield_bench(city SOURCES city_bench.cc LIBRARIES afield::sim)
+afield_bench(city SOURCES city_bench.cc LIBRARIES afield_test_games)

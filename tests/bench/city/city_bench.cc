@@ -8,6 +8,7 @@
 #include "games/city/rules/city.h"
 #include "io/host/documents.h"
 #include "sim/rooms/synthetic_room.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {
@@ -27,7 +28,7 @@ class ScannedRun {
  public:
   ScannedRun() {
     const GameDefinition game = watch_.Definition();
-    const RunSetup setup = MakeSetup(game, LoadLevel("city").value(), {}, 1).value();
+    const RunSetup setup = MakeSetup(game, BuiltInGames().FindLevel("city").value(), {}, 1).value();
     simulation_ = Simulation::Create(game, setup).value();
     simulation_->Step(std::array{Sample{
         .payload = StreamDeclaration{.name = "s", .role = {1, "scan"}, .in_world_frame = true}}});

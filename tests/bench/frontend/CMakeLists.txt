@@ -1,4 +1,4 @@
 if(AFIELD_FRONTEND)
   afield_bench(frontend SOURCES frontend_bench.cc
-    LIBRARIES afield::harness afield::frontend benchmark::benchmark_main)
+    LIBRARIES afield_test_games afield::frontend benchmark::benchmark_main)
 endif()

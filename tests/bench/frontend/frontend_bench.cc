@@ -5,6 +5,7 @@
 #include "harness/commands/program.h"
 #include "harness/run/run_options.h"
 #include "io/frontend/draw/offscreen.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {
@@ -46,7 +47,7 @@ void Patrol(benchmark::State& state, Reality reality) {
   const Simulation& simulation = prepared.run.simulation();
   const auto offscreen =
       frontend::Offscreen::Open(kSize, frontend::Offscreen::Edges::kSharp).value();
-  frontend::Renderer renderer({.reality = reality},
+  frontend::Renderer renderer({.reality = reality, .models = games.program().models},
                               WithMoreBuildings(simulation.world().level(), state.range(0)), {});
   const Picture camera{{640, 480}, std::vector<uint8_t>(size_t{640} * 480 * 3, 128)};
   int64_t most_calls = 0;

@@ -17,6 +17,7 @@
 #include "harness/live/pacing.h"
 #include "harness/live/station.h"
 #include "io/trace/trace_reader.h"
+#include "tests/support/built_in_games.h"
 #include "tests/support/files.h"
 
 namespace afield {

@@ -1,1 +1,1 @@
-afield_bench(net SOURCES net_bench.cc LIBRARIES afield::harness absl::str_format)
+afield_bench(net SOURCES net_bench.cc LIBRARIES afield_test_games absl::str_format)

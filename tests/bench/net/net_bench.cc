@@ -10,13 +10,14 @@
 #include <numeric>
 
 #include "absl/strings/str_format.h"
+#include "afield/bot.h"
 #include "games/shooter/fighter_bot.h"
 #include "harness/commands/program.h"
 #include "harness/match/match_guest.h"
 #include "harness/match/match_host.h"
 #include "harness/run/run_options.h"
 #include "io/net/enet_transport.h"
-#include "sim/bots/bot_source.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {

@@ -1,6 +1,7 @@
 // Whole games, played by bots.
 #include <map>
 
+#include "afield/shooter.h"
 #include "afield/text.h"
 #include "games/shooter/rules/shooter.h"
 #include "harness/run/run_options.h"
@@ -119,7 +120,7 @@ class Scenarios : public testing::Test {
     return PrepareScenario(games_, options).value();
   }
 
-  GameCatalog games_{{ShooterGame()}, "roam"};
+  GameCatalog games_{ShooterProgram()};
   ScratchFolder folder_;
   Referee referee_;
 };
@@ -234,7 +235,10 @@ class Maps : public Scenarios, public testing::WithParamInterface<const char*> {
 
 TEST_P(Maps, ArePlayedForFiveMinutesWithNoMonsterInAWallOrUnderTheGround) {
   AFIELD_NEEDS_REAL_DATA();
-  PreparedRun prepared = Prepare({ScenarioFor(ImportWorld({RealData(GetParam())}).value().level)});
+  PreparedRun prepared = Prepare({ScenarioFor(
+      ImportWorld({.path = RealData(GetParam()), .stocking = ShooterProgram().stockings[0]})
+          .value()
+          .level)});
   Surveyor surveyor;
   // A restored run starts with no paths remembered, and must still find the same ones.
   Understudy understudy(prepared);

@@ -5,6 +5,7 @@
 #include "games/stage/rules/spheres.h"
 #include "io/host/documents.h"
 #include "tests/games/stage/staging.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {
@@ -124,7 +125,7 @@ constexpr std::array<const char*, 3> kStageLevels = {"marker-transfer", "hammer-
 
 TEST(Mistakes, NoMisspeltKeyOfABuiltInLevelIsIgnored) {
   for (const char* name : kStageLevels) {
-    const Value level = LoadLevel(name).value().value;
+    const Value level = BuiltInGames().FindLevel(name).value().value;
     ASSERT_THAT(CreateFrom(name, level), IsOk());
     for (int64_t index = 0;; ++index) {
       int64_t countdown = index;
@@ -146,7 +147,7 @@ RC_GTEST_PROP(Mistakes, AnyValueAnywhereIsRefusedOrRuns, (uint64_t seed)) {
   for (const char* name : kStageLevels) {
     int64_t countdown = random.Integer(0, 100);
     const Value level = Changed(
-        LoadLevel(name).value().value, countdown,
+        BuiltInGames().FindLevel(name).value().value, countdown,
         [&](Value::Member& member) { member.value = values[random.Bits() % values.size()]; });
     const auto simulation = CreateFrom(name, level);
     if (!simulation.ok()) continue;

@@ -1,4 +1,4 @@
 afield_test(cli
   SOURCES expectations_test.cc replay_test.cc search_test.cc usage_test.cc
-  LIBRARIES afield::harness afield_test_program)
+  LIBRARIES afield_test_games afield_test_program)
 afield_add_subfolders()

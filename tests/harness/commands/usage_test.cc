@@ -1,6 +1,7 @@
 #include "afield/text.h"
 #include "harness/console/subcommand.h"
 #include "tests/harness/commands/cli_test.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {
@@ -9,7 +10,9 @@ using UsageTest = CliTest;
 
 TEST_F(UsageTest, EveryCommandHasHelpWithAnExampleAndAPlaceInTheManual) {
   const std::string manual = ContentsOf(InSourceTree("docs/commands.md"));
-  for (const SubcommandEntry& entry : Subcommands()) {
+  std::vector<SubcommandEntry> commands = BuiltInGames().program().commands;
+  commands.insert(commands.end(), Subcommands().begin(), Subcommands().end());
+  for (const SubcommandEntry& entry : commands) {
     const Outcome help = sh_(Cat("afield ", entry.name, " --help"));
     EXPECT_THAT(help, Exits(0, Cat("Example:\n  afield ", entry.name)));
     EXPECT_THAT(help.out, Not(testing::ContainsRegex("Default:\\s+[0-9.]+\\s+Default:")));

@@ -9,6 +9,7 @@
 #include "harness/commands/program.h"
 #include "io/base/json.h"
 #include "tests/harness/testing/bell_game.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {
@@ -155,9 +156,10 @@ RC_GTEST_PROP(Generators, EngineGivesFinitePosesAndRestoresWhateverItIsFed, ()) 
 
 RC_GTEST_PROP(Generators, BuiltInLevelsKeepTheirInvariantsWhateverTheyAreFed, ()) {
   std::vector<std::string> names;
-  for (const EmbeddedFile& file : BuiltInLevels()) names.emplace_back(file.name);
-  const Document level = LoadLevel(*rc::gen::elementOf(names)).value();
-  TestWorld world(*BuiltInGames().GameFor(level).value(), ToJson(level.value));
+  const GameCatalog games = BuiltInGames();
+  for (const EmbeddedFile& file : games.program().levels) names.emplace_back(file.name);
+  const Document level = games.FindLevel(*rc::gen::elementOf(names)).value();
+  TestWorld world(*games.GameFor(level).value(), ToJson(level.value));
   world.Feed(*BrokenSamples({.area = {{-2, -2, 0}, {2, 2, 2}},
                              .roles = {"head", "gun", "hand", "marker/left", "player2/head"}}));
   world.Play();

@@ -48,8 +48,9 @@ TEST(Json, MistakesHaveALineACauseAndARemedy) {
 }
 
 TEST(Documents, AMisspeltBuiltInNameGetsTheNearest) {
-  EXPECT_THAT(LoadLevel("raom"), FailsWith("Did you mean \"roam\"?"));
-  EXPECT_THAT(LoadLevel("raom.json"), FailsWith("raom.json: no such file"));
+  constexpr std::array kLevels{EmbeddedFile{"keep", "{}"}, EmbeddedFile{"roam", "{}"}};
+  EXPECT_THAT(LoadLevel("raom", kLevels), FailsWith("Did you mean \"roam\"?"));
+  EXPECT_THAT(LoadLevel("raom.json", kLevels), FailsWith("raom.json: no such file"));
 }
 
 TEST(Documents, ALevelsContentIsMergedOverTheGames) {

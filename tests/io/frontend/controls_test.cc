@@ -50,6 +50,32 @@ TEST(DesktopControls, TapWithinOneTickKeepsBothEdgesAndWhatWasSeen) {
               ElementsAre(ButtonEdge{2, true, Time{5}}, ButtonEdge{2, false, Time{5}}));
 }
 
+TEST(DesktopControls, ProgramsKeysHoldOnlyInAGameThatHasTheAction) {
+  constexpr auto kKeys = std::to_array<KeyBinding>({{DeskKey::kSpace, "fly"},
+                                                    {DeskKey::kZ, "wave"},
+                                                    {DeskKey::kB, "wave"},
+                                                    {DeskKey::kTab, "fire"},
+                                                    {DeskKey::kRightShift, "jump"},
+                                                    {DeskKey::kMouseRight, "wave"}});
+  DesktopControls controls(1, false, false, kKeys);
+  for (const SDL_Scancode key : {SDL_SCANCODE_SPACE, SDL_SCANCODE_Z, SDL_SCANCODE_B,
+                                 SDL_SCANCODE_TAB, SDL_SCANCODE_RSHIFT, SDL_SCANCODE_X}) {
+    controls.Take(Key(key));
+  }
+  controls.Take({.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_RIGHT}});
+  std::vector<Sample> samples;
+  controls.Poll(TickRate{}.EndOf(0), {.actions = {"wave", "jump", "fire"}}, samples);
+  std::vector<uint32_t> buttons;
+  for (const Sample& sample : samples) {
+    if (const auto* edge = std::get_if<ButtonEdge>(&sample.payload))
+      buttons.push_back(edge->button);
+  }
+  EXPECT_THAT(buttons, ElementsAre(1, 0, 0, 2, 1, 0));
+}
+
+static_assert(static_cast<int>(DeskKey::kPadRight) - static_cast<int>(DeskKey::kPadA) ==
+              SDL_CONTROLLER_BUTTON_DPAD_RIGHT);
+
 TEST(DesktopControls, BDropsABookmarkAndCRecentres) {
   Desk desk(true);
   for (const SDL_Scancode key : {SDL_SCANCODE_B, SDL_SCANCODE_C}) {

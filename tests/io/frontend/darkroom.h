@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "afield/shooter.h"
 #include "io/base/json.h"
 #include "io/frontend/draw/offscreen.h"
 
@@ -82,7 +83,8 @@ class Darkroom {
     return *renderer_;
   }
 
-  Look look{.reality = Reality::kOptical, .hud = false};
+  const std::vector<Model> models = ShooterProgram().models;
+  Look look{.reality = Reality::kOptical, .hud = false, .models = models};
   Level level{.ground_m = std::nullopt};
   std::vector<LevelAsset> assets;
   Snapshot snapshot;

@@ -1,8 +1,11 @@
+#include "games/shooter/models/models.h"
+
 #include <cmath>
 #include <set>
 
+#include "afield/city.h"
+#include "afield/shooter.h"
 #include "io/base/json.h"
-#include "io/frontend/models/animation.h"
 #include "io/frontend/models/model_library.h"
 #include "io/frontend/sound/mixer.h"
 #include "io/frontend/sound/synthesiser.h"
@@ -44,7 +47,7 @@ TEST(Mesh, HullTakesInnerRepeatedAndCoplanarPoints) {
 
 // The city checks headroom by these heights, so a model must not stand out of its box.
 TEST(Models, EachOfTheCitysBuildingsFillsTheHeightThatItClaims) {
-  const ModelLibrary library;
+  const ModelLibrary library(CityProgram().models);
   const Value content = ReadJsonFile(InSourceTree("games/city/rules/content.json")).value();
   for (const auto& [name, building] : *content.Find("buildings")->object()) {
     float top = 0;
@@ -59,7 +62,7 @@ TEST(Models, EachOfTheCitysBuildingsFillsTheHeightThatItClaims) {
 }
 
 TEST(Models, EverythingOfTheShootersHasItsOwn) {
-  const ModelLibrary library;
+  const ModelLibrary library(ShooterProgram().models);
   const Figure& unknown = library.Find("no such model");
   EXPECT_FALSE(unknown.limbs.empty());
   const Value content = ReadJsonFile(InSourceTree("games/shooter/rules/content.json")).value();
@@ -76,21 +79,22 @@ TEST(Models, EverythingOfTheShootersHasItsOwn) {
 }
 
 TEST(Models, MonstersStrideInTurnAndFallFlat) {
-  const Limb left{Joint::kLeftLeg, {0, 0, 1}};
-  const Limb right{Joint::kRightLeg, {0, 0, 1}};
-  const auto foot_m = [](const Limb& leg, std::string_view animation) {
-    return SwingOf(leg, Bearing::kBiped, {animation, 0.2, 0.2}).value_or(Pose{}) * Vec3{};
+  const Movement left = Swing(Joint::kLeftLeg);
+  const Movement right = Swing(Joint::kRightLeg);
+  // Of a leg a metre long.
+  const auto foot_m = [](const Movement& leg, std::string_view animation) {
+    return kUp + leg({animation, 0.2, 0.2}).value_or(Pose{}) * -kUp;
   };
   EXPECT_GT(foot_m(left, "walk").x, 0.3);
   EXPECT_LT(foot_m(right, "walk").x, -0.3);
   EXPECT_THAT(foot_m(left, "stand"), IsNear(Vec3{}, 1e-9));
-  EXPECT_LT((SwayOf(Bearing::kBiped, {"die", 5}) * Vec3{0, 0, 1.7}).z, 0.3);
+  EXPECT_LT((Sway(Bearing::kBiped)({"die", 5}) * Vec3{0, 0, 1.7}).z, 0.3);
 }
 
 TEST(Models, HeldGunFlashesButDoesNotRecoil) {
-  EXPECT_EQ(SwayOf(Bearing::kWeapon, {"fire", 0.03, 7, true}), Pose{});
-  EXPECT_TRUE(SwingOf({Joint::kFlash}, Bearing::kWeapon, {"fire", 0.03}));
-  EXPECT_FALSE(SwingOf({Joint::kFlash}, Bearing::kWeapon, {"fire", 0.3}));
+  EXPECT_EQ(Sway(Bearing::kWeapon)({"fire", 0.03, 7, true}), Pose{});
+  EXPECT_TRUE(Swing(Joint::kFlash)({"fire", 0.03}));
+  EXPECT_FALSE(Swing(Joint::kFlash)({"fire", 0.3}));
 }
 
 // The root mean square in the left ear and in the right, over the next half second.
@@ -104,7 +108,7 @@ std::array<double, 2> Loudness(Mixer& mixer) {
 
 std::array<double, 2> LoudnessOfShotAt(Vec3 at_m, const Pose& head = {}) {
   Mixer mixer;
-  mixer.Hear(std::array{SceneSound{"shotgun", {}, at_m}}, head, {});
+  mixer.Hear(std::array{SceneSound{"explosion", {}, at_m}}, head, {});
   return Loudness(mixer);
 }
 
@@ -117,7 +121,8 @@ TEST(Sound, ComesFromItsSideAndFadesWithDistance) {
 
 TEST(Sound, PlaysOnceHoweverOftenItIsListedAndNotAfterASeek) {
   const std::array sounds{SceneSound{"shotgun"}};
-  Mixer mixer;
+  const std::vector<Sound> own = ShooterProgram().sounds;
+  Mixer mixer(own);
   mixer.Hear(sounds, {}, {});
   EXPECT_GT(Loudness(mixer)[0], 0.05);
   mixer.Hear(sounds, {}, {});
@@ -130,7 +135,7 @@ TEST(Sound, PlaysOnceHoweverOftenItIsListedAndNotAfterASeek) {
 TEST(Sound, EachNameSoundsDifferentAndNoneClips) {
   std::set<std::vector<float>> waves;
   for (const char* name : {"shotgun", "explosion", "dog", "pickup", "bell", "gong"}) {
-    const std::vector<float> wave = Synthesise(name);
+    const std::vector<float> wave = Synthesise(name, ShooterProgram().sounds);
     EXPECT_THAT(*std::max_element(wave.begin(), wave.end()),
                 testing::AllOf(testing::Gt(0.2), testing::Le(1)));
     EXPECT_TRUE(waves.insert(wave).second) << name;

@@ -139,4 +139,16 @@ GameDefinition StageGame();
 // For a factory. `behaviour` may be null.
 std::unique_ptr<Game> CreateStage(const GameSetup& setup, std::unique_ptr<Behaviour> behaviour);
 
+// The games "stage" and "spheres", with their levels and scenarios. This alone needs more than
+// afield::core: link afield::stage, and include afield/program.h.
+struct Program;
+Program StageProgram();
+
+// For a game whose levels write shapes and colours as the stage's do.
+namespace stage {
+// One part or a list of them, for an object of this category.
+Shape ReadShape(const ValueReader& in, Category category);
+Colour ReadColour(const ValueReader& in);
+}  // namespace stage
+
 }  // namespace afield

@@ -13,7 +13,8 @@ absl::Status NoFrontend() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const ViewOptions& /*options*/,
+absl::StatusOr<std::unique_ptr<GameWindow>> GameWindow::Open(const Program& /*program*/,
+                                                             const ViewOptions& /*options*/,
                                                              const RunSetup& /*setup*/,
                                                              bool /*has_camera*/,
                                                              const Warn& /*warn*/, int /*player*/) {

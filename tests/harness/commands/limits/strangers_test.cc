@@ -6,6 +6,7 @@
 #include "core/base/words.h"
 #include "harness/commands/program.h"
 #include "tests/harness/commands/cli_test.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "afield/text.h"
 #include "harness/commands/program.h"
+#include "tests/support/built_in_games.h"
 
 namespace afield {
 

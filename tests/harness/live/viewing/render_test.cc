@@ -3,6 +3,7 @@
 #include "harness/live/viewing/playback.h"
 #include "harness/run/run_options.h"
 #include "io/frontend/draw/offscreen.h"
+#include "tests/support/built_in_games.h"
 #include "tests/support/matchers.h"
 #include "tests/support/program.h"
 

@@ -8,6 +8,7 @@
 #include "harness/match/swap_barrier.h"
 #include "harness/run/run_options.h"
 #include "sim/network/simulated_network.h"
+#include "tests/support/built_in_games.h"
 #include "tests/support/matchers.h"
 
 namespace afield {

@@ -5,6 +5,7 @@
 #include "harness/commands/program.h"
 #include "harness/match/press_ledger.h"
 #include "io/base/json.h"
+#include "tests/support/built_in_games.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scripted_game.h"
 

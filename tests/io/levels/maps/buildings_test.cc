@@ -185,7 +185,7 @@ TEST(BuildingImport, StockIsSeededAndKeepsOffWaterAndMainRoads) {
                            OsmWay(2, Plot(90, 90, 100, 100), "building=yes") +
                            OsmWay(3, Plot(20, 20, 80, 80), "natural=water") +
                            OsmWay(4, {{-200, -25}, {200, -25}}, "highway=primary");
-  const Imported world = ImportOsm(town, {.monsters = 40, .items = 60});
+  const Imported world = ImportOsm(town, {.counts = {{"monster", 40}, {"item", 60}}});
   EXPECT_EQ(world.monsters, 40);
   EXPECT_EQ(world.items, 60);
   ExpectAllOnOpenGround(world);
@@ -202,7 +202,8 @@ TEST(BuildingImport, SomeMonstersAreNearTheStartHoweverLargeTheTown) {
   const std::string town = OsmWay(1, Plot(-240, -240, -230, -230), "building=yes") +
                            OsmWay(2, Plot(230, 230, 240, 240), "building=yes");
   for (uint64_t seed = 1; seed <= 5; ++seed) {
-    const Imported world = ImportOsm(town, {.seed = seed, .monsters = 10, .items = 0});
+    const Imported world =
+        ImportOsm(town, {.seed = seed, .counts = {{"monster", 10}, {"item", 0}}});
     int near = 0;
     for (const Value& entity : world.Entities()) {
       const double away_m =
@@ -302,7 +303,7 @@ TEST(BuildingImport, RealMapsStandWhereTheyAreWithEverybodyOutside) {
   for (const Site& site : {Site{"osm/colorado_college.geojson", 93, 38.848},
                            Site{"osm/german_village.osm", 34 - 2, 48.1357},
                            Site{"osm/montgomery_college.osm", 74, 39.0976}}) {
-    const Imported world(ImportWorld({RealData(site.file)}));
+    const Imported world(ImportForShooter({RealData(site.file)}));
     EXPECT_EQ(world.buildings, site.buildings) << site.file;
     EXPECT_NEAR(ValueReader(world.anchor(), "")["lat_deg"].Number(), site.lat_deg, 0.003);
     EXPECT_GE(world.monsters, 6);

@@ -4,6 +4,7 @@
 
 #include "core/base/status_macros.h"
 #include "games/shooter/rules/shooter.h"
+#include "games/shooter/stocking.h"
 #include "io/host/documents.h"
 #include "io/levels/maps/bounds.h"
 #include "tests/support/files.h"
@@ -25,11 +26,16 @@ absl::Status ShooterAccepts(const Value& level) {
 
 }  // namespace
 
+absl::StatusOr<ImportedWorld> ImportForShooter(WorldOptions options) {
+  options.stocking = ShooterStocking();
+  return ImportWorld(options);
+}
+
 absl::StatusOr<ImportedWorld> ImportContents(std::string_view name, std::string_view contents,
                                              WorldOptions options) {
   const ScratchFolder folder;
   options.path = folder.Write(name, contents);
-  return ImportWorld(options);
+  return ImportForShooter(options);
 }
 
 std::string AsUtf16(std::string_view ascii) {
@@ -43,7 +49,9 @@ Vec3 VectorIn(const Value& object, std::string_view key) {
 }
 
 Imported::Imported(const absl::StatusOr<ImportedWorld>& result)
-    : ImportedWorld(result.value_or(ImportedWorld{Value::Object{{"anchor", {}}}})) {
+    : ImportedWorld(result.value_or(ImportedWorld{Value::Object{{"anchor", {}}}})),
+      monsters(CountOf(ShooterStocking().stocks[0], level)),
+      items(CountOf(ShooterStocking().stocks[1], level)) {
   EXPECT_THAT(result, IsOk());
   EXPECT_THAT(ShooterAccepts(level), IsOk());
   for (const ValueReader& chunk : ValueReader(level, "")["geometry"].Items()) {

@@ -11,6 +11,7 @@
 
 namespace afield {
 
+absl::StatusOr<ImportedWorld> ImportForShooter(WorldOptions options);
 // Saves `contents` under `name` in a scratch folder, and imports that.
 absl::StatusOr<ImportedWorld> ImportContents(std::string_view name, std::string_view contents,
                                              WorldOptions options = {});
@@ -21,6 +22,9 @@ class Imported : public ImportedWorld {
  public:
   // Fails the test if the import failed, or the shooter refuses its level.
   explicit Imported(const absl::StatusOr<ImportedWorld>& result);
+
+  int64_t monsters = 0;
+  int64_t items = 0;
 
   const Value& anchor() const { return *level.Find("anchor"); }
   std::vector<Value> Entities(std::string_view entity_class = "") const;

@@ -60,7 +60,7 @@ TEST(MeshImport, NodesPlaceTheirMeshesAndAMirrorKeepsTheOutsideOut) {
   // One triangle that looks up (+y).
   const std::array<float, 9> corners = {0, 0, 0, 0, 0, 1, 1, 0, 0};
   folder.Write("a.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
-  const Imported world(ImportWorld({folder.Write("a.gltf", R"({
+  const Imported world(ImportForShooter({folder.Write("a.gltf", R"({
     "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
     "nodes": [{"translation": [10, -2, 0], "children": [1, 2]},
               {"mesh": 0}, {"mesh": 0, "scale": [-3, 1, 1]}],
@@ -145,7 +145,7 @@ TEST(MeshImport, RealRoomsKeepTheirTrianglesAndSize) {
   for (const Room& room : {Room{"living_room", 62102 - 6, {6.1, 4.6, 3.9}},
                            Room{"meeting_room", 16704, {4.3, 5.5, 2.8}},
                            Room{"office_small", 3822, {2.5, 2.4, 2.8}}}) {
-    const Imported world(ImportWorld({RealData(Cat("rooms/quest_", room.name, ".obj"))}));
+    const Imported world(ImportForShooter({RealData(Cat("rooms/quest_", room.name, ".obj"))}));
     EXPECT_EQ(world.triangles, room.triangles);
     EXPECT_THAT(world.High() - world.Low(), IsNear(room.size_m, 0.09)) << room.name;
   }

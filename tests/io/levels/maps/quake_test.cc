@@ -255,7 +255,7 @@ TEST(QuakeImport, RealMapsKeepTheirMonstersAndAllStandOnAFloor) {
   // The monsters are the files' lines that name one.
   const std::map<std::string, int> monsters = {{"lq_e0m3", 64}, {"lqdm13", 0}, {"old-start", 13}};
   for (const auto& [name, count] : monsters) {
-    const Imported world(ImportWorld({RealData(Cat("quake/", name, ".map"))}));
+    const Imported world(ImportForShooter({RealData(Cat("quake/", name, ".map"))}));
     EXPECT_EQ(world.monsters, count) << name;
     EXPECT_GT(world.items, 20) << name;
     for (const Value& entity : world.Entities()) {

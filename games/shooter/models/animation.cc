@@ -1,6 +1,6 @@
-#include "io/frontend/models/animation.h"
-
 #include <algorithm>
+
+#include "models.h"
 
 namespace afield::frontend {
 namespace {
@@ -87,8 +87,6 @@ bool Flashes(const Moment& moment) {
   return moment.animation == "fire" && moment.age_s < kFlashS;
 }
 
-}  // namespace
-
 Pose SwayOf(Bearing bearing, const Moment& moment) {
   switch (bearing) {
     case Bearing::kBiped:
@@ -107,9 +105,17 @@ Pose SwayOf(Bearing bearing, const Moment& moment) {
   }
 }
 
-std::optional<Pose> SwingOf(const Limb& limb, Bearing bearing, const Moment& moment) {
-  if (limb.joint == Joint::kFlash && !Flashes(moment)) return std::nullopt;
-  return Pose{limb.pivot_m, TurnOf(limb.joint, bearing, moment)} * Pose{-limb.pivot_m};
+}  // namespace
+
+std::function<Pose(const Moment&)> Sway(Bearing bearing) {
+  return [bearing](const Moment& moment) { return SwayOf(bearing, moment); };
+}
+
+Movement Swing(Joint joint, Bearing bearing) {
+  return [joint, bearing](const Moment& moment) -> std::optional<Pose> {
+    if (joint == Joint::kFlash && !Flashes(moment)) return std::nullopt;
+    return Pose{{}, TurnOf(joint, bearing, moment)};
+  };
 }
 
 }  // namespace afield::frontend

@@ -1,6 +1,4 @@
-#include <array>
-
-#include "io/frontend/models/figure.h"
+#include "models.h"
 
 namespace afield::frontend {
 namespace {
@@ -22,7 +20,7 @@ Figure Nail() {
 }
 
 Figure Grenade() {
-  Figure figure{Bearing::kTumbling, 0.08};
+  Figure figure{Sway(Bearing::kTumbling), 0.08};
   figure.Add()
       .Ball({}, 0.07, {{0.25, 0.85, 0.2}})
       .Rod({0, 0, -0.012}, {0, 0, 0.012}, 0.076, Glowing({1, 0.2, 0.1}))
@@ -31,7 +29,7 @@ Figure Grenade() {
 }
 
 Figure Rocket() {
-  Figure figure{Bearing::kSpinning, 0.1};
+  Figure figure{Sway(Bearing::kSpinning), 0.1};
   figure.Add()
       .Rod({-0.25, 0, 0}, {-0.04, 0, 0}, 0.05, kWhite)
       .Taper({-0.04, 0, 0}, {0.08, 0, 0}, 0.05, 0, kRed, 8)
@@ -43,14 +41,14 @@ Figure Rocket() {
 }
 
 Figure Lump() {
-  Figure figure{Bearing::kTumbling, 0.1};
+  Figure figure{Sway(Bearing::kTumbling), 0.1};
   Mesh& mesh = figure.Add().Ball({}, 0.07, {{0.6, 1, 0.15}}, 3);
   for (int i = 0; i < 5; ++i) mesh.Ball(Scattered(i, 5) * 0.06, 0.04, {{1, 0.45, 0.65}}, 3);
   return figure;
 }
 
 Figure Bolt() {
-  Figure figure{Bearing::kSpinning};
+  Figure figure{Sway(Bearing::kSpinning)};
   figure.Add()
       .Egg({}, {0.12, 0.06, 0.06}, Glowing({0.8, 1, 1}), 4)
       .Spike({-0.04, 0, 0}, {-0.7, 0, 0}, 0.07, Glowing({0.1, 0.9, 1}));
@@ -77,7 +75,7 @@ Figure Explosion() {
 }  // namespace
 
 void AddMuzzleFlash(Figure& figure, Vec3 muzzle_m, double size_m) {
-  Mesh& mesh = figure.Add(Joint::kFlash, muzzle_m);
+  Mesh& mesh = figure.Add(Swing(Joint::kFlash), muzzle_m);
   mesh.Spike(muzzle_m, muzzle_m + kForward * size_m, size_m * 0.2, Glowing({1, 1, 0.8}));
   for (int i = 0; i < 6; ++i) {
     const Vec3 way{0.4, 0.45 * std::cos(i * kPi / 3), 0.45 * std::sin(i * kPi / 3)};
@@ -85,14 +83,9 @@ void AddMuzzleFlash(Figure& figure, Vec3 muzzle_m, double size_m) {
   }
 }
 
-std::span<const FigureEntry> EffectFigures() {
-  static constexpr auto kTable = std::to_array<FigureEntry>({{"nail", Nail},
-                                                             {"grenade", Grenade},
-                                                             {"rocket", Rocket},
-                                                             {"lump", Lump},
-                                                             {"bolt", Bolt},
-                                                             {"explosion", Explosion}});
-  return kTable;
+std::vector<Model> EffectModels() {
+  return {{"nail", Nail}, {"grenade", Grenade}, {"rocket", Rocket},
+          {"lump", Lump}, {"bolt", Bolt},       {"explosion", Explosion}};
 }
 
 }  // namespace afield::frontend

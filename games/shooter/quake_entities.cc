@@ -1,10 +1,9 @@
-#include "io/levels/maps/quake_entities.h"
-
+// Which of the shooter's entities each of Quake's becomes.
 #include <algorithm>
 #include <array>
 
 #include "afield/text.h"
-#include "io/levels/maps/chunk_builder.h"
+#include "stocking.h"
 
 namespace afield {
 namespace {
@@ -19,10 +18,6 @@ struct Counterpart {
 };
 
 constexpr auto kCounterparts = std::to_array<Counterpart>({
-    {"info_player_start", "start"},
-    {"info_player_coop", "start"},
-    {"info_player_deathmatch", "start"},
-
     {"monster_army", "grunt"},
     {"monster_dog", "dog"},
     {"monster_enforcer", "enforcer"},
@@ -71,6 +66,7 @@ constexpr double kForEverS = 100'000;
 constexpr double kLongestSlideM = 1000;
 constexpr double kFastestMps = 1000;
 constexpr double kMostPoints = 10'000;
+constexpr uint32_t kUnlinkedDoorFlag = 4;
 constexpr Stature kItemStature{0.2, 0.5};
 constexpr Stature kCrateStature{0.5, 1};
 
@@ -95,13 +91,13 @@ double WaitS(QuakeKeys& keys, double fallback_s) {
   return wait_s < 0 || wait_s >= kForEverS ? -1 : wait_s;
 }
 
-void ReadMonster(QuakeKeys& keys, StandingEntity& monster, Remarks& changed) {
+void ReadMonster(QuakeKeys& keys, EntityDraft& monster, Remarks& changed) {
   const bool is_zombie = keys.classname() == "monster_zombie";
   if (is_zombie && keys.Flag(1)) {
     changed.Add("crucified monster_zombie waits in ambush below its place", keys.place());
   }
-  if (keys.Flag(1) || (is_zombie && keys.Flag(2))) monster.draft.properties["ambush"] = true;
-  CopyTarget(keys, monster.draft.properties);
+  if (keys.Flag(1) || (is_zombie && keys.Flag(2))) monster.properties["ambush"] = true;
+  CopyTarget(keys, monster.properties);
 }
 
 void ReadItem(QuakeKeys& keys, const Counterpart& kind, Value& properties) {
@@ -112,24 +108,24 @@ void ReadItem(QuakeKeys& keys, const Counterpart& kind, Value& properties) {
   CopyTarget(keys, properties);
 }
 
-EntityDraft Filling(std::string_view entity_class, const Bounds& box_m) {
+EntityDraft Filling(std::string_view entity_class, const QuakeKeys::Box& box) {
   constexpr double kThinnestM = 0.01;
-  const Vec3 size = box_m.size();
-  EntityDraft entity{std::string(entity_class), box_m.centre()};
+  const Vec3 size = box.size_m;
+  EntityDraft entity{std::string(entity_class), box.centre_m};
   entity.properties["size_m"] = Tidied(Vec3{
       std::max(size.x, kThinnestM), std::max(size.y, kThinnestM), std::max(size.z, kThinnestM)});
   return entity;
 }
 
-EntityDraft ToDoor(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit) {
-  EntityDraft door = Filling("door", box_m);
+EntityDraft ToDoor(QuakeKeys& keys, const QuakeKeys::Box& box) {
+  EntityDraft door = Filling("door", box);
   Value& properties = door.properties;
   const Vec3 way = keys.Direction();
-  const double width_m = Dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, box_m.size());
-  const double travel_m = width_m - keys.Number("lip", 8) * metres_per_unit;
+  const double width_m = Dot({std::abs(way.x), std::abs(way.y), std::abs(way.z)}, box.size_m);
+  const double travel_m = width_m - keys.Number("lip", 8) * keys.metres_per_unit;
   properties["slide_m"] = Tidied(way * std::clamp(travel_m, -kLongestSlideM, kLongestSlideM));
-  properties["speed_mps"] =
-      Tidied(std::clamp(std::abs(keys.Number("speed", 100)) * metres_per_unit, 0.001, kFastestMps));
+  properties["speed_mps"] = Tidied(
+      std::clamp(std::abs(keys.Number("speed", 100)) * keys.metres_per_unit, 0.001, kFastestMps));
   properties["wait_s"] = WaitS(keys, 3);
   CopyText(keys, "targetname", "id", properties);
   CopyTarget(keys, properties);
@@ -138,6 +134,8 @@ EntityDraft ToDoor(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit)
     if (keys.Text("targetname").empty() || keys.Flag(16)) properties["shootable"] = true;
     return door;
   }
+  // For LinkDoors, which removes it.
+  if (!keys.Flag(kUnlinkedDoorFlag)) properties["links_within_m"] = keys.metres_per_unit;
   if (keys.Flag(1)) properties["starts_open"] = true;
   if (keys.Number("health") > 0) properties["shootable"] = true;
   if (keys.Flag(8) || keys.Flag(16)) {
@@ -147,17 +145,17 @@ EntityDraft ToDoor(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit)
   return door;
 }
 
-EntityDraft ToButton(QuakeKeys& keys, const Bounds& box_m) {
-  EntityDraft button = Filling("button", box_m);
+EntityDraft ToButton(QuakeKeys& keys, const QuakeKeys::Box& box) {
+  EntityDraft button = Filling("button", box);
   button.properties["wait_s"] = WaitS(keys, 1);
   if (keys.Number("health") > 0) button.properties["shootable"] = true;
   CopyTarget(keys, button.properties);
   return button;
 }
 
-std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
+std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const QuakeKeys::Box& box) {
   const std::string& name = keys.classname();
-  EntityDraft trigger = Filling("trigger", box_m);
+  EntityDraft trigger = Filling("trigger", box);
   Value& properties = trigger.properties;
   if (name == "trigger_hurt") {
     properties["damage"] = std::clamp(std::round(keys.Number("dmg", 5)), 1.0, kMostPoints);
@@ -186,10 +184,7 @@ std::optional<EntityDraft> ToTrigger(QuakeKeys& keys, const Bounds& box_m) {
   return trigger;
 }
 
-}  // namespace
-
-std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_per_unit,
-                                               Remarks& changed) {
+std::optional<EntityDraft> ToStandingEntity(QuakeKeys& keys, Remarks& changed) {
   const Counterpart* kind = CounterpartOf(keys.classname());
   if (kind == nullptr) return std::nullopt;
   if (!kind->is_same) changed.Add(Cat(keys.classname(), " became ", kind->ours), keys.place());
@@ -198,37 +193,84 @@ std::optional<StandingEntity> ToStandingEntity(QuakeKeys& keys, double metres_pe
   const bool by_corner = kind->flagged_amount > 0 || kind->ours == "crate";
   const bool is_item = keys.classname().starts_with("item_") || kind->quake.starts_with("weapon_");
   const Vec3 inside = by_corner ? Vec3{16, 16, 16} : Vec3{0, 0, is_item ? 8.0 : 0.0};
-  StandingEntity entity{
-      {std::string(kind->ours), (keys.Vector("origin") + inside) * metres_per_unit, keys.YawDeg()},
-      kind->ours == "crate" ? kCrateStature : kPersonStature};
+  EntityDraft entity{.entity_class = std::string(kind->ours),
+                     .position_m = (keys.Vector("origin") + inside) * keys.metres_per_unit,
+                     .yaw_deg = keys.YawDeg(),
+                     .stature = kind->ours == "crate" ? kCrateStature : kPersonStature};
   if (is_item) {
     entity.stature = kItemStature;
-    ReadItem(keys, *kind, entity.draft.properties);
+    ReadItem(keys, *kind, entity.properties);
   } else if (kind->quake.starts_with("monster_")) {
     ReadMonster(keys, entity, changed);
   }
   return entity;
 }
 
-std::optional<EntityDraft> ToBoxEntity(QuakeKeys& keys, const Bounds& box_m, double metres_per_unit,
+std::optional<EntityDraft> ToBoxEntity(QuakeKeys& keys, const QuakeKeys::Box& box,
                                        Remarks& changed) {
   const std::string& name = keys.classname();
   if (name == "func_door_secret") changed.Add("func_door_secret became a plain door", keys.place());
   if (name == "func_door" || name == "func_door_secret") {
-    return ToDoor(keys, box_m, metres_per_unit);
+    return ToDoor(keys, box);
   }
-  if (name == "func_button") return ToButton(keys, box_m);
-  if (name == "trigger_changelevel") return Filling("goal", box_m);
-  return ToTrigger(keys, box_m);
+  if (name == "func_button") return ToButton(keys, box);
+  if (name == "trigger_changelevel") return Filling("goal", box);
+  return ToTrigger(keys, box);
 }
 
-EntityDraft ToSinkingWall(QuakeKeys& keys, const Bounds& box_m) {
-  EntityDraft door = Filling("door", box_m);
-  door.properties["slide_m"] = Tidied(-kUp * box_m.size().z);
+// A wall that another entity removes becomes a door that sinks out of the way.
+EntityDraft ToSinkingWall(QuakeKeys& keys, const QuakeKeys::Box& box) {
+  EntityDraft door = Filling("door", box);
+  door.properties["slide_m"] = Tidied(-kUp * box.size_m.z);
   door.properties["speed_mps"] = 10;
   door.properties["wait_s"] = -1;
   door.properties["id"] = keys.Text("targetname");
   return door;
+}
+
+bool AreLinked(const EntityDraft& a, const EntityDraft& b) {
+  const ValueReader first(a.properties, "");
+  const ValueReader second(b.properties, "");
+  const Vec3 apart_m = a.position_m - b.position_m;
+  const Vec3 gap_m = Vec3{std::abs(apart_m.x), std::abs(apart_m.y), std::abs(apart_m.z)} -
+                     (first["size_m"].Vector() + second["size_m"].Vector()) / 2;
+  return std::max({gap_m.x, gap_m.y, gap_m.z}) <= first["links_within_m"].Number() + 1e-5;
+}
+
+}  // namespace
+
+std::optional<EntityDraft> FromQuake(QuakeKeys& keys, Remarks& changed) {
+  if (std::optional<EntityDraft> standing = ToStandingEntity(keys, changed)) return standing;
+  const std::string& name = keys.classname();
+  if (!keys.box) {
+    if (name != "trigger_relay" && name != "trigger_counter") return std::nullopt;
+    return ToTrigger(keys, {keys.OriginM(), {}});
+  }
+  if (name != "func_wall") return ToBoxEntity(keys, *keys.box, changed);
+  changed.Add("removable func_wall became a door", keys.place());
+  return ToSinkingWall(keys, *keys.box);
+}
+
+void LinkDoors(LevelDraft& level) {
+  std::vector<EntityDraft*> doors;
+  for (EntityDraft& entity : level.entities) {
+    if (entity.properties.Find("links_within_m") != nullptr) doors.push_back(&entity);
+  }
+  for (bool spread = true; spread;) {
+    spread = false;
+    for (const EntityDraft* from : doors) {
+      for (EntityDraft* to : doors) {
+        for (const std::string_view key : {"id", "key", "shootable"}) {
+          const Value* value = from->properties.Find(key);
+          if (value == nullptr || to->properties.Find(key) != nullptr) continue;
+          if (!AreLinked(*from, *to)) break;
+          to->properties[key] = *value;
+          spread = true;
+        }
+      }
+    }
+  }
+  for (EntityDraft* door : doors) door->properties.Merge(Value::Object{{"links_within_m", {}}});
 }
 
 }  // namespace afield

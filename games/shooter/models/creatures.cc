@@ -1,6 +1,6 @@
 #include <array>
 
-#include "io/frontend/models/figure.h"
+#include "models.h"
 
 namespace afield::frontend {
 namespace {
@@ -20,7 +20,7 @@ void AddLegs(Figure& figure, const Legs& legs) {
   for (const double side : kBothSides) {
     const Vec3 hip{0, side * legs.apart_m, legs.hip_m};
     const Vec3 knee{0.04, hip.y * 1.15, legs.hip_m * 0.5};
-    figure.Add(side > 0 ? Joint::kLeftLeg : Joint::kRightLeg, hip)
+    figure.Add(Swing(side > 0 ? Joint::kLeftLeg : Joint::kRightLeg), hip)
         .Taper(hip, knee, r, r * 0.8, legs.thigh)
         .Ball(knee, r * 0.95, legs.boot, 3)
         .Taper(knee, {0, knee.y, 0.08}, r * 0.9, r * 0.7, legs.boot)
@@ -38,7 +38,7 @@ struct Arm {
 };
 
 Mesh& AddArm(Figure& figure, Joint joint, const Arm& arm) {
-  return figure.Add(joint, arm.shoulder_m)
+  return figure.Add(Swing(joint), arm.shoulder_m)
       .Taper(arm.shoulder_m, arm.elbow_m, arm.radius_m, arm.radius_m * 0.85, arm.sleeve)
       .Ball(arm.elbow_m, arm.radius_m * 0.95, arm.sleeve, 3)
       .Taper(arm.elbow_m, arm.hand_m, arm.radius_m * 0.9, arm.radius_m * 0.7, arm.sleeve)
@@ -57,7 +57,7 @@ void AddEyes(Mesh& head, Vec3 at_m, double radius_m, const Paint& white) {
 Figure Grunt() {
   constexpr Paint kKhaki{{0.3, 0.62, 0.22}};
   constexpr Paint kSkin{{1, 0.68, 0.5}};
-  Figure figure{Bearing::kBiped, 0.4};
+  Figure figure{Sway(Bearing::kBiped), 0.4};
   AddLegs(figure, {.thigh = kKhaki, .boot = kLeather});
   Mesh& trunk = figure.Add()
                     .Taper({0, 0, 0.86}, {0, 0, 1.4}, 0.18, 0.25, Tinted())
@@ -66,7 +66,7 @@ Figure Grunt() {
                     .Box({-0.25, 0, 1.18}, {0.17, 0.3, 0.36}, kKhaki);
   for (const double side : kBothSides)
     trunk.Egg({0, side * 0.26, 1.38}, {0.12, 0.11, 0.08}, kKhaki);
-  figure.Add(Joint::kHead, {0, 0, 1.42})
+  figure.Add(Swing(Joint::kHead), {0, 0, 1.42})
       .Ball({0.01, 0, 1.54}, 0.135, kSkin)
       .Egg({0, 0, 1.65}, {0.17, 0.165, 0.095}, kKhaki)
       .Box({0.12, 0, 1.56}, {0.06, 0.2, 0.055}, Glowing({1, 0.15, 0.1}))
@@ -82,7 +82,7 @@ Figure Grunt() {
 }
 
 Figure Dog() {
-  Figure figure{Bearing::kQuadruped, 0.45};
+  Figure figure{Sway(Bearing::kQuadruped), 0.45};
   Mesh& trunk = figure.Add()
                     .Egg({0.08, 0, 0.5}, {0.28, 0.19, 0.21}, Tinted())
                     .Egg({-0.22, 0, 0.5}, {0.24, 0.14, 0.15}, Tinted(0.85))
@@ -90,7 +90,7 @@ Figure Dog() {
   for (const double x : {-0.3, -0.17, -0.04, 0.09}) {
     trunk.Spike({x, 0, 0.6}, {x - 0.07, 0, 0.82 + x * 0.25}, 0.05, kGold);
   }
-  Mesh& head = figure.Add(Joint::kHead, {0.28, 0, 0.62})
+  Mesh& head = figure.Add(Swing(Joint::kHead), {0.28, 0, 0.62})
                    .Ball({0.38, 0, 0.69}, 0.14, Tinted())
                    .Box({0.54, 0, 0.67}, {0.2, 0.13, 0.08}, Tinted(0.9))
                    .Ball({0.64, 0, 0.7}, 0.035, kBlack, 3);
@@ -101,20 +101,20 @@ Figure Dog() {
     for (const double x : {0.18, -0.3}) {
       const Vec3 hip{x, side * 0.13, 0.48};
       const Vec3 knee{x - 0.05, hip.y, 0.25};
-      figure.Add(side * x > 0 ? Joint::kLeftLeg : Joint::kRightLeg, hip)
+      figure.Add(Swing(side * x > 0 ? Joint::kLeftLeg : Joint::kRightLeg, Bearing::kQuadruped), hip)
           .Taper(hip, knee, 0.085, 0.05, Tinted(0.8))
           .Taper(knee, {x, hip.y, 0.04}, 0.05, 0.035, Tinted(0.8))
           .Box({x + 0.03, hip.y, 0.03}, {0.13, 0.09, 0.06}, kWhite);
     }
   }
-  figure.Add(Joint::kJaw, {0.42, 0, 0.61}).Box({0.52, 0, 0.585}, {0.2, 0.1, 0.04}, kRed);
-  figure.Add(Joint::kTail, {-0.42, 0, 0.54})
+  figure.Add(Swing(Joint::kJaw), {0.42, 0, 0.61}).Box({0.52, 0, 0.585}, {0.2, 0.1, 0.04}, kRed);
+  figure.Add(Swing(Joint::kTail), {-0.42, 0, 0.54})
       .Spike({-0.42, 0, 0.54}, {-0.64, 0, 0.78}, 0.05, Tinted());
   return figure;
 }
 
 Figure Knight() {
-  Figure figure{Bearing::kBiped, 0.4};
+  Figure figure{Sway(Bearing::kBiped), 0.4};
   AddLegs(figure, {.radius_m = 0.09, .thigh = kGunmetal, .boot = kSteel});
   Mesh& trunk = figure.Add()
                     .Taper({0, 0, 0.95}, {0, 0, 1.4}, 0.15, 0.24, Tinted())
@@ -122,7 +122,7 @@ Figure Knight() {
                     .Rod({0, 0, 0.94}, {0, 0, 1}, 0.18, kGold, 6)
                     .Box({-0.26, 0, 1}, {0.03, 0.42, 0.8}, kRed, Quat::FromYawPitchRoll(0, -0.15));
   for (const double side : kBothSides) trunk.Egg({0, side * 0.26, 1.38}, {0.13, 0.12, 0.1}, kSteel);
-  figure.Add(Joint::kHead, {0, 0, 1.42})
+  figure.Add(Swing(Joint::kHead), {0, 0, 1.42})
       .Rod({0, 0, 1.42}, {0, 0, 1.65}, 0.13, kSteel)
       .Taper({0, 0, 1.65}, {0, 0, 1.74}, 0.13, 0.02, kSteel, 8)
       .Box({0.11, 0, 1.58}, {0.04, 0.17, 0.035}, kBlack)
@@ -141,14 +141,14 @@ Figure Knight() {
 }
 
 Figure Ogre() {
-  Figure figure{Bearing::kBiped, 0.6};
+  Figure figure{Sway(Bearing::kBiped), 0.6};
   AddLegs(figure, {0.62, 0.19, 0.15, Tinted(0.85), kLeather});
   figure.Add()
       .Egg({0, 0, 1.02}, {0.35, 0.39, 0.44}, Tinted())
       .Egg({0.14, 0, 0.96}, {0.25, 0.27, 0.3}, Paint{{1, 0.75, 0.55}})
       .Egg({-0.04, 0, 1.33}, {0.25, 0.48, 0.19}, Tinted())
       .Taper({0, 0, 0.52}, {0, 0, 0.76}, 0.38, 0.34, Paint{{0.45, 0.25, 0.8}}, 8);
-  Mesh& head = figure.Add(Joint::kHead, {0.08, 0, 1.42})
+  Mesh& head = figure.Add(Swing(Joint::kHead), {0.08, 0, 1.42})
                    .Ball({0.12, 0, 1.56}, 0.17, Tinted())
                    .Box({0.2, 0, 1.46}, {0.22, 0.27, 0.1}, Tinted(0.75))
                    .Box({0.26, 0, 1.645}, {0.06, 0.23, 0.03}, kBlack);
@@ -175,7 +175,7 @@ Figure Ogre() {
 
 Figure Zombie() {
   constexpr Paint kRags{{0.6, 0.3, 0.9}};
-  Figure figure{Bearing::kBiped, 0.35};
+  Figure figure{Sway(Bearing::kBiped), 0.35};
   AddLegs(figure, {0.82, 0.1, 0.075, kRags, Tinted(0.8)});
   Mesh& trunk = figure.Add()
                     .Taper({0, 0, 0.85}, {0.1, 0, 1.36}, 0.12, 0.2, Tinted(0.85))
@@ -183,7 +183,7 @@ Figure Zombie() {
   for (const double z : {1.06, 1.14, 1.22}) {
     trunk.Box({0.2 + (z - 1.14) * 0.35, 0, z}, {0.04, 0.2, 0.03}, kWhite);
   }
-  Mesh& head = figure.Add(Joint::kHead, {0.1, 0, 1.38})
+  Mesh& head = figure.Add(Swing(Joint::kHead), {0.1, 0, 1.38})
                    .Egg({0.16, 0.02, 1.53}, {0.13, 0.125, 0.16}, Tinted())
                    .Egg({0.14, 0.05, 1.65}, {0.09, 0.08, 0.06}, Paint{{1, 0.45, 0.65}}, 4)
                    .Box({0.265, 0.02, 1.45}, {0.03, 0.09, 0.06}, kBlack);
@@ -197,7 +197,7 @@ Figure Zombie() {
 
 Figure Enforcer() {
   constexpr Paint kCharge = Glowing({0.2, 1, 1});
-  Figure figure{Bearing::kBiped, 0.45};
+  Figure figure{Sway(Bearing::kBiped), 0.45};
   AddLegs(figure, {0.85, 0.13, 0.115, Tinted(0.75), kWhite});
   Mesh& trunk = figure.Add()
                     .Box({0, 0, 0.92}, {0.24, 0.34, 0.24}, kGunmetal)
@@ -208,7 +208,7 @@ Figure Enforcer() {
     trunk.Box({0, side * 0.32, 1.4}, {0.26, 0.2, 0.16}, kWhite)
         .Rod({-0.24, side * 0.12, 1}, {-0.24, side * 0.12, 1.52}, 0.09, kGold);
   }
-  figure.Add(Joint::kHead, {0, 0, 1.42})
+  figure.Add(Swing(Joint::kHead), {0, 0, 1.42})
       .Ball({0, 0, 1.57}, 0.165, Tinted(), 5)
       .Egg({0.09, 0, 1.58}, {0.1, 0.125, 0.065}, kCharge, 4);
   AddArm(figure, Joint::kFreeArm,
@@ -221,31 +221,11 @@ Figure Enforcer() {
   return figure;
 }
 
-// A player's head, about the eyes. The game draws the body.
-Figure Helmet() {
-  Figure figure;
-  Mesh& mesh = figure.Add()
-                   .Egg({}, {0.125, 0.12, 0.135}, Tinted(), 6)
-                   .Egg({0.065, 0, 0.005}, {0.08, 0.1, 0.055}, Glowing({0.75, 1, 1}), 5)
-                   .Egg({-0.01, 0, 0.07}, {0.12, 0.025, 0.085}, kWhite)
-                   .Rod({-0.02, 0, -0.1}, {-0.02, 0, -0.17}, 0.06, kGunmetal);
-  for (const double side : kBothSides) {
-    mesh.Rod({0, side * 0.1, 0}, {0, side * 0.135, 0}, 0.05, kWhite);
-  }
-  return figure;
-}
-
 }  // namespace
 
-std::span<const FigureEntry> CreatureFigures() {
-  static constexpr auto kTable = std::to_array<FigureEntry>({{"grunt", Grunt},
-                                                             {"dog", Dog},
-                                                             {"knight", Knight},
-                                                             {"ogre", Ogre},
-                                                             {"zombie", Zombie},
-                                                             {"enforcer", Enforcer},
-                                                             {"head", Helmet}});
-  return kTable;
+std::vector<Model> CreatureModels() {
+  return {{"grunt", Grunt}, {"dog", Dog},       {"knight", Knight},
+          {"ogre", Ogre},   {"zombie", Zombie}, {"enforcer", Enforcer}};
 }
 
 }  // namespace afield::frontend

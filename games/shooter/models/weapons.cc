@@ -1,13 +1,16 @@
 #include <array>
 
-#include "io/frontend/models/figure.h"
+#include "models.h"
 
 namespace afield::frontend {
 namespace {
 
+// A tracked one is held in one hand, near the body, where a full-length one would not fit.
+Figure Weapon() { return {.sway = Sway(Bearing::kWeapon), .shadow_m = 0.25, .held_scale = 0.7}; }
+
 // What every gun has: a body, a grip, a sight and a flash.
 Figure Gun(const Paint& paint, double girth_m) {
-  Figure figure{Bearing::kWeapon, 0.25};
+  Figure figure = Weapon();
   AddMuzzleFlash(figure, {}, 0.16);
   figure.Add()
       .Box({-0.36, 0, -0.012}, {0.2, girth_m, girth_m * 1.1}, paint)
@@ -26,7 +29,7 @@ void AddBarrel(Mesh& mesh, Vec3 muzzle_m, double radius_m, const Paint& paint) {
 }
 
 Figure Axe() {
-  Figure figure{Bearing::kWeapon, 0.25};
+  Figure figure = Weapon();
   const std::array<Vec3, 6> blade{{{-0.06, 0.014, 0.07},
                                    {-0.06, -0.014, 0.07},
                                    {-0.1, 0.014, 0.03},
@@ -86,14 +89,13 @@ Figure RocketLauncher() {
 
 }  // namespace
 
-std::span<const FigureEntry> WeaponFigures() {
-  static constexpr auto kTable = std::to_array<FigureEntry>({{"axe", Axe},
-                                                             {"shotgun", Shotgun},
-                                                             {"super_shotgun", SuperShotgun},
-                                                             {"nailgun", Nailgun},
-                                                             {"grenade_launcher", GrenadeLauncher},
-                                                             {"rocket_launcher", RocketLauncher}});
-  return kTable;
+std::vector<Model> WeaponModels() {
+  return {{"axe", Axe},
+          {"shotgun", Shotgun},
+          {"super_shotgun", SuperShotgun},
+          {"nailgun", Nailgun},
+          {"grenade_launcher", GrenadeLauncher},
+          {"rocket_launcher", RocketLauncher}};
 }
 
 }  // namespace afield::frontend

@@ -1,11 +1,10 @@
-#include "io/levels/maps/walking_reach.h"
-
 #include <algorithm>
 #include <array>
 #include <set>
 #include <vector>
 
 #include "afield/terrain.h"
+#include "stocking.h"
 
 namespace afield {
 namespace {

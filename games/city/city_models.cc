@@ -1,7 +1,5 @@
 // The pieces of a miniature city. Each stands on a tile one unit square, and fronts forward.
-#include <array>
-
-#include "io/frontend/models/figure.h"
+#include "city_parts.h"
 
 namespace afield::frontend {
 namespace {
@@ -196,22 +194,20 @@ Figure CityCar() {
 
 }  // namespace
 
-std::span<const FigureEntry> CityFigures() {
-  static constexpr auto kTable =
-      std::to_array<FigureEntry>({{"road_square", RoadWithExits<0b0000>},
-                                  {"road_end", RoadWithExits<0b0001>},
-                                  {"road_straight", RoadWithExits<0b0101>},
-                                  {"road_bend", RoadWithExits<0b0011>},
-                                  {"road_junction", RoadWithExits<0b1011>},
-                                  {"road_crossing", RoadWithExits<0b1111>},
-                                  {"park", CityPark},
-                                  {"house", CityHouse},
-                                  {"shop", CityShop},
-                                  {"flats", CityFlats},
-                                  {"office", CityOffice},
-                                  {"tower", CityTower},
-                                  {"car", CityCar}});
-  return kTable;
+std::vector<Model> CityModels() {
+  return {{"road_square", RoadWithExits<0b0000>},
+          {"road_end", RoadWithExits<0b0001>},
+          {"road_straight", RoadWithExits<0b0101>},
+          {"road_bend", RoadWithExits<0b0011>},
+          {"road_junction", RoadWithExits<0b1011>},
+          {"road_crossing", RoadWithExits<0b1111>},
+          {"park", CityPark},
+          {"house", CityHouse},
+          {"shop", CityShop},
+          {"flats", CityFlats},
+          {"office", CityOffice},
+          {"tower", CityTower},
+          {"car", CityCar}};
 }
 
 }  // namespace afield::frontend

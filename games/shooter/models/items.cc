@@ -1,11 +1,11 @@
 #include <array>
 
-#include "io/frontend/models/figure.h"
+#include "models.h"
 
 namespace afield::frontend {
 namespace {
 
-Figure Pickup() { return {Bearing::kPickup, 0.25}; }
+Figure Pickup() { return {Sway(Bearing::kPickup), 0.25}; }
 
 Figure Health() {
   Figure figure = Pickup();
@@ -83,7 +83,7 @@ Figure Invulnerability() {
 
 // About its centre.
 Figure Goal() {
-  Figure figure{Bearing::kTumbling};
+  Figure figure{Sway(Bearing::kTumbling)};
   figure.Add()
       .Egg({}, {0.25, 0.25, 0.36}, kGold, 2)
       .Ring({}, kForward, 0.55, 0.06, Glowing({0.2, 1, 0.5}))
@@ -102,26 +102,12 @@ Figure Start() {
 
 }  // namespace
 
-std::span<const FigureEntry> ItemFigures() {
-  static constexpr auto kTable = std::to_array<FigureEntry>({{"health", Health},
-                                                             {"armour", Armour},
-                                                             {"shells", Shells},
-                                                             {"nails", Nails},
-                                                             {"rockets", Rockets},
-                                                             {"silver_key", Key},
-                                                             {"gold_key", Key},
-                                                             {"invulnerability", Invulnerability},
-                                                             {"goal", Goal},
-                                                             {"start", Start}});
-  return kTable;
-}
-
-Figure UnknownFigure() {
-  Figure figure{Bearing::kStill, 0.25};
-  figure.Add()
-      .Egg({0, 0, 0.3}, {0.25, 0.25, 0.3}, Tinted(), 3)
-      .Spike({0.15, 0, 0.3}, {0.4, 0, 0.3}, 0.08, Glowing({1, 0.3, 0.9}));
-  return figure;
+std::vector<Model> ItemModels() {
+  return {{"health", Health},   {"armour", Armour},
+          {"shells", Shells},   {"nails", Nails},
+          {"rockets", Rockets}, {"silver_key", Key},
+          {"gold_key", Key},    {"invulnerability", Invulnerability},
+          {"goal", Goal},       {"start", Start}};
 }
 
 }  // namespace afield::frontend

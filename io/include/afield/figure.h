@@ -1,9 +1,15 @@
-// Flat-shaded triangles, and the solids that models are built of.
+// The models that a scene names. Each is a figure of rigid limbs, built from flat-shaded solids in
+// metres, facing forward. Its animation is a pure function of time. docs/programs.md has an
+// example.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "afield/level.h"
@@ -79,6 +85,38 @@ class Mesh {
 
   std::vector<Vertex> vertices_;
   double reach_ = 0;
+};
+
+struct Moment {
+  std::string_view animation{};  // As the scene gives it, such as "walk".
+  double age_s = 0;              // Since the animation began.
+  double clock_s = 0;            // For what never stops.
+  bool held = false;             // It follows a player's role.
+};
+
+// How a limb has moved from its rest, about its pivot. Missing if it is not to be drawn.
+using Movement = std::function<std::optional<Pose>(const Moment& moment)>;
+
+struct Limb {
+  Movement movement{};
+  Vec3 pivot_m{};
+  Mesh mesh{};  // At rest, in the figure's frame.
+};
+
+struct Figure {
+  std::function<Pose(const Moment& moment)> sway{};  // Of the whole, from where the scene puts it.
+  double shadow_m = 0;                               // Its shadow's radius.
+  double held_scale = 1;                             // In a tracked hand.
+  std::deque<Limb> limbs{};
+
+  Mesh& Add(Movement movement = {}, Vec3 pivot_m = {}) {
+    return limbs.emplace_back(Limb{std::move(movement), pivot_m}).mesh;
+  }
+};
+
+struct Model {
+  std::string_view name;
+  std::function<Figure()> make;  // Called only by a command that draws.
 };
 
 }  // namespace afield::frontend

@@ -1,0 +1,35 @@
+# afield_add_game(TARGET Name) makes two static libraries of the current folder.
+#
+#   TARGET_rules  rules/*.cc, which link only afield::core. NameFiles() gives rules/*.json.
+#   TARGET        every other source but main.cc and tests, with include/ for its users.
+#                 NameLevels() gives levels/*.json, and NameScenarios() gives scenarios/*.json.
+#
+# With NO_RULES, the first is left out.
+
+include("${CMAKE_CURRENT_LIST_DIR}/AfieldEmbed.cmake")
+
+function(afield_add_game target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg NO_RULES "" "")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+  # A build folder may be inside this one.
+  file(RELATIVE_PATH build "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_BINARY_DIR}")
+  list(FILTER sources EXCLUDE REGEX "^main\\.cc$|_test\\.cc$|^build[^/]*/|^${build}/")
+  set(rules ${sources})
+  list(FILTER rules INCLUDE REGEX "^rules/")
+  list(FILTER sources EXCLUDE REGEX "^rules/")
+
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_link_libraries(${target} PUBLIC afield::harness)
+  afield_embed(${target} ${name}Levels "levels/*.json")
+  afield_embed(${target} ${name}Scenarios "scenarios/*.json")
+  if(arg_NO_RULES)
+    return()
+  endif()
+
+  add_library(${target}_rules STATIC ${rules})
+  target_link_libraries(${target}_rules PUBLIC afield::core)
+  afield_embed(${target}_rules ${name}Files "rules/*.json")
+  target_link_libraries(${target} PUBLIC ${target}_rules)
+endfunction()

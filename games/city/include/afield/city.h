@@ -1,0 +1,11 @@
+// The miniature city, with its level, scenario, models and `city` command.
+// Link afield::city. docs/city.md has the rules.
+#pragma once
+
+#include "afield/program.h"
+
+namespace afield {
+
+Program CityProgram();
+
+}  // namespace afield

@@ -1,0 +1,11 @@
+// The shooter, with its levels, scenarios, models, sounds, keys and "fighter" bot.
+// Link afield::shooter. docs/shooter.md has the rules.
+#pragma once
+
+#include "afield/program.h"
+
+namespace afield {
+
+Program ShooterProgram();
+
+}  // namespace afield

@@ -1,0 +1,86 @@
+#include "stocking.h"
+
+#include <algorithm>
+#include <set>
+
+#include "afield/text.h"
+
+namespace afield {
+namespace {
+
+std::string TextProperty(const EntityDraft& entity, std::string_view key) {
+  const Value* value = entity.properties.Find(key);
+  return value != nullptr ? *value->text() : "";
+}
+
+void DropLooseTargets(LevelDraft& level) {
+  std::set<std::string> ids = {""};
+  for (const EntityDraft& entity : level.entities) ids.insert(TextProperty(entity, "id"));
+  for (EntityDraft& entity : level.entities) {
+    if (ids.contains(TextProperty(entity, "target"))) continue;
+    entity.properties.Merge(Value::Object{{"target", Value()}});
+    level.unsupported.Add(Cat("target of ", entity.source, " that is no door or trigger"),
+                          entity.place);
+  }
+}
+
+// Nobody is carried by a teleporter or a lift, so the map's own start can be a dead end.
+void LeaveDeadEnd(LevelDraft& level) {
+  constexpr size_t kMuchMore = 3;
+  std::vector<EntityDraft*> starts;
+  std::vector<Vec3> places_m;
+  for (EntityDraft& entity : level.entities) {
+    if (entity.entity_class == "start") {
+      starts.push_back(&entity);
+    } else if (entity.stature) {
+      places_m.push_back(entity.position_m);
+    }
+  }
+  if (starts.size() < 2 || starts.front()->source.empty()) return;
+  const size_t own = CountWithinWalkingReach(level, starts.front()->position_m, places_m);
+  EntityDraft* best = nullptr;
+  size_t most = kMuchMore * own;
+  for (size_t i = 1; i < starts.size() && most < places_m.size(); ++i) {
+    const size_t count = CountWithinWalkingReach(level, starts[i]->position_m, places_m);
+    if (count <= most) continue;
+    best = starts[i];
+    most = count;
+  }
+  if (best == nullptr) return;
+  level.changed.Add(
+      Cat("play begins at the ", best->source, " that leads on foot to ", most, " of ",
+          places_m.size(), " monsters and items, as the first start leads to ", own),
+      best->place);
+  best->is_spare = false;
+  level.start_m = best->position_m;
+  level.start_yaw_deg = best->yaw_deg;
+  std::rotate(starts.front(), best, best + 1);
+}
+
+}  // namespace
+
+Stocking ShooterStocking() {
+  const Stock monsters{.noun = "monster",
+                       .deck = {"grunt", "dog", "knight", "grunt", "enforcer", "ogre", "zombie",
+                                "grunt", "dog", "knight"},
+                       .nearest_m = 15,
+                       .welcome_m = 28};
+  const Stock items{.noun = "item",
+                    .deck = {"health", "shells", "super_shotgun", "armour", "nailgun", "nails",
+                             "health", "shells", "health", "grenade_launcher", "shells", "rockets",
+                             "rocket_launcher", "nails"},
+                    .density = 1.5,
+                    .others = {"gold_key", "silver_key", "invulnerability", "shotgun"}};
+  return {.game = "shooter",
+          .stocks = {monsters, items},
+          .start_class = "start",
+          .from_quake = FromQuake,
+          .finish = [](LevelDraft& level) {
+            level.settings["mode"] = level.for_deathmatch ? "deathmatch" : "solo";
+            LinkDoors(level);
+            DropLooseTargets(level);
+            LeaveDeadEnd(level);
+          }};
+}
+
+}  // namespace afield

@@ -1,0 +1,23 @@
+// What the shooter puts in a map that `level` imports. docs/making-levels.md lists it.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "afield/level_making.h"
+
+namespace afield {
+
+Stocking ShooterStocking();
+
+// A monster, item, crate, door, button, trigger or goal.
+std::optional<EntityDraft> FromQuake(QuakeKeys& keys, Remarks& changed);
+// Doors that touch are leaves of one door, so what opens any of them opens all.
+void LinkDoors(LevelDraft& level);
+
+// How many of `places_m` a player can walk to from `start_m`, with every door open. All are on a
+// floor of the level.
+size_t CountWithinWalkingReach(const LevelDraft& level, Vec3 start_m,
+                               std::span<const Vec3> places_m);
+
+}  // namespace afield

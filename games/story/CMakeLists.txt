@@ -1,0 +1,1 @@
+afield_add_game(afield_story Story)

@@ -1,0 +1,11 @@
+// The story, with its level, scenario and "visitor" bot.
+// Link afield::story. docs/story.md has the rules.
+#pragma once
+
+#include "afield/program.h"
+
+namespace afield {
+
+Program StoryProgram();
+
+}  // namespace afield
