@@ -65,7 +65,7 @@ class OsmXmlReader final : XmlReader {
 
   int64_t Id(std::string_view element, const char* name) {
     int64_t id = 0;
-    if (!absl::SimpleAtoi(ForAbseil(Attribute(name).value_or("")), &id)) {
+    if (!ParseInto(Attribute(name).value_or(""), id)) {
       FailAttribute(element, name, "a whole number");
     }
     return id;
