@@ -102,6 +102,14 @@ class IntersenseProtocol final : public StationProtocol {
   const bool heeds_quality_;
 };
 
+// A wand's stick gives right and then forward, where a game's axes are forward and then left.
+void SetStationDefaults(DevicePlan& plan) {
+  plan.stream_defaults["axes"] = "ned";
+  plan.stream_defaults["axis_bindings"] =
+      Value::Object{{"0", Value::Object{{"axis", 1}, {"invert", true}, {"dead_zone", 0.1}}},
+                    {"1", Value::Object{{"axis", 0}, {"dead_zone", 0.1}}}};
+}
+
 absl::StatusOr<std::vector<int>> StationsOf(const DevicePlan& plan, int most) {
   std::vector<int> stations;
   for (const DeviceUri& uri : plan.uris) {
@@ -157,7 +165,7 @@ MadeDriver MakeFastrakDriver(DevicePlan& plan) {
     // The decoder gives metres, so the rig must not scale them again.
     std::erase_if(plan.uris[i].parameters, [](const auto& item) { return item.first == "units"; });
   }
-  plan.stream_defaults["axes"] = "ned";
+  SetStationDefaults(plan);
   return MakeSerialDriver(plan, baud,
                           std::make_unique<FastrakProtocol>(stations, std::move(options), baud));
 }
@@ -166,7 +174,7 @@ MadeDriver MakeIntersenseDriver(DevicePlan& plan) {
   AFIELD_ASSIGN_OR_RETURN(const std::vector<int> stations, StationsOf(plan, 32));
   AFIELD_ASSIGN_OR_RETURN(DeviceUri uri, UriThatSettles(plan, "quality"));
   AFIELD_ASSIGN_OR_RETURN(const bool heeds_quality, uri.FlagOr("quality", true));
-  plan.stream_defaults["axes"] = "ned";
+  SetStationDefaults(plan);
   return MakeUdpDriver(
       plan, std::make_unique<IntersenseProtocol>(stations, std::move(uri), heeds_quality));
 }

@@ -20,6 +20,10 @@ struct VrpnTap {
   bool has_controls = false;  // The device's buttons and axes are its own.
 };
 
+bool IsVrpnDevice(std::string_view name) {
+  return name != "VRPN Control" && name != "vrpn_Forwarder_Brain";
+}
+
 class VrpnProtocol final : public DeviceProtocol {
  public:
   explicit VrpnProtocol(std::vector<VrpnTap> taps) : taps_(std::move(taps)) {}
@@ -32,7 +36,8 @@ class VrpnProtocol final : public DeviceProtocol {
 
   void Route(const Channel& channel, const Reading& reading, DeviceLink& /*link*/,
              std::vector<StreamId>& streams) override {
-    const bool is_pose = std::holds_alternative<PoseSample>(reading.payload);
+    const bool is_pose = std::holds_alternative<PoseSample>(reading.payload) ||
+                         std::holds_alternative<OrientationSample>(reading.payload);
     for (StreamId stream = 0; stream < taps_.size(); ++stream) {
       const VrpnTap& tap = taps_[stream];
       if (is_pose ? channel.device == tap.channel
@@ -44,7 +49,8 @@ class VrpnProtocol final : public DeviceProtocol {
 
   bool IsPresent(StreamId stream) const override {
     const VrpnTap& tap = taps_[stream];
-    return tap.has_controls && tap.sensor == 0 && roster_.with_buttons.contains(tap.device);
+    return tap.has_controls && tap.sensor == 0 &&
+           (roster_.with_controls.contains(tap.device) || IsAnalogAtRest(tap.device));
   }
 
   std::string WhySilent(StreamId stream, const Symptoms& symptoms) const override {
@@ -58,7 +64,7 @@ class VrpnProtocol final : public DeviceProtocol {
     const VrpnTap& tap = taps_[stream];
     std::vector<std::string> names;
     for (const std::string& name : roster_.described) {
-      if (name == "VRPN Control" || name == "vrpn_Forwarder_Brain" || names.size() == 40) continue;
+      if (!IsVrpnDevice(name) || names.size() == 40) continue;
       names.push_back(name);
     }
     const std::string listed = names.empty() ? "none" : absl::StrJoin(names, ", ");
@@ -80,11 +86,23 @@ class VrpnProtocol final : public DeviceProtocol {
                  " in sight. Those that report are: ", absl::StrJoin(sensors, ", "), ".");
     }
     return Cat("the server knows the name ", Excerpt(tap.device),
-               ", but has no report from it. Check that it is on and in sight. The server has: ",
+               ", but has no report from it. Check that it is on and in sight, or move its stick. "
+               "The server has: ",
                listed, ".");
   }
 
  private:
+  // An analog reports only its changes, and a server does not say which device is of which type. So
+  // a silent device is taken for one only if it can be no tracker, or no other can be the analog.
+  bool IsAnalogAtRest(const std::string& device) const {
+    if (!roster_.has_analogs || !roster_.described.contains(device)) return false;
+    return !roster_.has_trackers ||
+           (roster_.with_controls.empty() && !roster_.with_poses.empty() &&
+            std::ranges::all_of(roster_.described, [&](const std::string& name) {
+              return !IsVrpnDevice(name) || roster_.with_poses.contains(name) != (name == device);
+            }));
+  }
+
   const std::vector<VrpnTap> taps_;  // By stream.
   VrpnRoster roster_;
 };

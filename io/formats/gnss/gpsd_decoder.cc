@@ -14,10 +14,14 @@
 namespace afield {
 namespace {
 
+// Some receivers' messages for one epoch come among those of the next.
+constexpr Duration kLongestGpsdLag = Seconds(2);
+
 FixKind KindOfGpsdStatus(double status) {
   if (status == 2) return FixKind::kDifferential;
   if (status == 3) return FixKind::kRtkFixed;
   if (status == 4) return FixKind::kRtkFloat;
+  if (status == 8) return FixKind::kSimulated;
   return status == 5 ? FixKind::kDeadReckoning : FixKind::kAutonomous;
 }
 
@@ -77,6 +81,8 @@ class GpsdDecoder final : public LineDecoder {
     std::optional<Time> time{};
     int64_t line = 0;
     bool has_gst = false;
+    bool has_own_errors = false;
+    std::optional<Time> last_given{};
     // TPV and GST reports, even those that came too late: of the newest epoch, and the one before.
     int64_t reports = 0;
     int64_t earlier_reports = 0;
@@ -141,15 +147,18 @@ class GpsdDecoder final : public LineDecoder {
     const std::optional<double> lon_deg = keys.Number("lon");
     const bool has_mode = keys.Number("mode") >= 2;
     if (!keys.fault().empty() || (has_mode && (!lat_deg || !lon_deg))) return;
-    if (!has_mode || !lat_deg || !lon_deg) {
+    const std::optional<GnssFix> place =
+        CheckedFix({has_mode ? FixKind::kAutonomous : FixKind::kNone, lat_deg.value_or(0),
+                    lon_deg.value_or(0)});
+    if (!place) return keys.Fail("lat", "or \"lon\" is out of range");
+    if (time && receiver.time && *time < *receiver.time &&
+        *receiver.time - *time <= kLongestGpsdLag) {
+      return AddLateFix(keys, *place, {channel, time, {}, number}, out);
+    }
+    if (place->kind == FixKind::kNone) {
       if (receiver.fix && time && time == receiver.time) return;
       Close(channel, out);
-      out.push_back(
-          {.channel = channel, .payload = GnssFix{.kind = FixKind::kNone}, .place = number});
-      return;
-    }
-    if (!IsOnEarth({.lat_deg = *lat_deg, .lon_deg = *lon_deg})) {
-      keys.Fail("lat", "or \"lon\" is out of range");
+      out.push_back({.channel = channel, .payload = *place, .place = number});
       return;
     }
     // The first reports of all have no time, until a sentence brings the date.
@@ -173,10 +182,21 @@ class GpsdDecoder final : public LineDecoder {
     fix.lat_deg = *lat_deg;
     fix.lon_deg = *lon_deg;
     if (time) fix.utc_ns = time->ns;
-    AddTpvDetails(keys, receiver.has_gst, fix);
+    AddTpvDetails(keys, receiver.has_gst, receiver.has_own_errors, fix);
   }
 
-  static void AddTpvDetails(JsonKeys& keys, bool has_gst, GnssFix& fix) {
+  // It goes before the open epoch, unless its own has been given out.
+  void AddLateFix(JsonKeys& keys, GnssFix fix, Reading reading, Readings& out) {
+    Receiver& receiver = receivers_[reading.channel];
+    if (fix.kind == FixKind::kNone || reading.time <= receiver.last_given) return;
+    fix.utc_ns = reading.time.value_or(Time{}).ns;
+    AddTpvDetails(keys, false, receiver.has_own_errors, fix);
+    reading.payload = fix;
+    receiver.last_given = reading.time;
+    out.push_back(std::move(reading));
+  }
+
+  static void AddTpvDetails(JsonKeys& keys, bool has_gst, bool& has_own_errors, GnssFix& fix) {
     if (const std::optional<double> status = keys.Number("status")) {
       fix.kind = KindOfGpsdStatus(*status);
     }
@@ -185,10 +205,21 @@ class GpsdDecoder final : public LineDecoder {
     if (const std::optional<double> track_deg = keys.Number("track")) {
       fix.course_rad = Radians(*track_deg);
     }
+    if (has_gst) return;
+    // gpsd guesses errors from the dilutions, and its eph is then no less than epx and epy. One far
+    // below them is the receiver's own, which gpsd passes on as it is: about one sigma.
+    const std::optional<double> eph_m = keys.Number("eph");
+    const std::optional<double> guess_m = SigmaOf(keys.Number("epx"), keys.Number("epy"), 1);
+    if (eph_m && guess_m) has_own_errors = *eph_m < *guess_m / 2;
+    if (has_own_errors) {
+      Learn(fix.horizontal_sigma_m, eph_m);
+      Learn(fix.vertical_sigma_m, keys.Number("epv"));
+      return;
+    }
     // With RTK, gpsd's estimates are those of an ordinary fix, and far too large.
-    if (has_gst || fix.kind == FixKind::kRtkFixed || fix.kind == FixKind::kRtkFloat) return;
+    if (fix.kind == FixKind::kRtkFixed || fix.kind == FixKind::kRtkFloat) return;
     // They are meant as 95% bounds. The one for the whole plane stands in for those along its axes.
-    Learn(fix.horizontal_sigma_m, SigmaOf(keys.Number("eph"), 0.0, 2));
+    Learn(fix.horizontal_sigma_m, SigmaOf(eph_m, 0.0, 2));
     Learn(fix.horizontal_sigma_m, SigmaOf(keys.Number("epx"), keys.Number("epy"), 2));
     Learn(fix.vertical_sigma_m, SigmaOf(keys.Number("epv"), keys.Number("epv"), 2));
   }
@@ -217,6 +248,7 @@ class GpsdDecoder final : public LineDecoder {
     Receiver& receiver = receivers_[channel];
     if (!receiver.fix) return;
     ++fixes_;
+    receiver.last_given = receiver.time;
     out.push_back({channel, receiver.time, *receiver.fix, receiver.line});
     receiver.fix.reset();
   }

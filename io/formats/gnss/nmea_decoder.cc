@@ -5,16 +5,19 @@
 #include <cmath>
 #include <cstdlib>
 #include <utility>
+#include <vector>
 
 #include "afield/text.h"
 #include "io/formats/calendar.h"
 #include "io/formats/gnss/nmea_clock.h"
 #include "io/formats/gnss/nmea_sentence.h"
+#include "io/formats/measurements.h"
 
 namespace afield {
 namespace {
 
 constexpr double kKnotMps = 1852.0 / 3600;
+constexpr size_t kMostHeadingsInEpoch = 1000;
 
 // Some receivers round one epoch's time differently in each sentence.
 bool IsSameEpoch(std::optional<Duration> a, std::optional<Duration> b) {
@@ -34,6 +37,8 @@ FixKind KindOfQuality(int quality) {
       return FixKind::kRtkFloat;
     case 6:
       return FixKind::kDeadReckoning;
+    case 8:
+      return FixKind::kSimulated;
     default:
       return FixKind::kAutonomous;
   }
@@ -41,7 +46,7 @@ FixKind KindOfQuality(int quality) {
 
 FixKind KindOfMode(char mode) {
   // Each letter is at the index of the GGA quality that means the same.
-  const size_t quality = std::string_view("NADPRFE").find(mode);
+  const size_t quality = std::string_view("NADPRFEMS").find(mode);
   return quality == std::string_view::npos ? FixKind::kAutonomous
                                            : KindOfQuality(static_cast<int>(quality));
 }
@@ -68,7 +73,7 @@ struct Epoch {
   unsigned invalid = 0;
   size_t position_digits = 0;
   std::optional<Time> midnight{};
-  std::optional<double> heading_deg{};
+  std::vector<double> headings{};  // In degrees.
 
   bool has_fix() const { return valid != 0 && (invalid & ~valid) == 0; }
 };
@@ -130,9 +135,11 @@ class NmeaDecoder final : public Decoder {
   void Dispatch(const NmeaFrame& frame, Readings& out) {
     using Handler = void (NmeaDecoder::*)(const NmeaFields&, Readings&);
     static constexpr std::pair<std::string_view, Handler> kHandlers[] = {
-        {"GGA", &NmeaDecoder::OnGga}, {"RMC", &NmeaDecoder::OnRmc}, {"GLL", &NmeaDecoder::OnGll},
-        {"GNS", &NmeaDecoder::OnGns}, {"GSA", &NmeaDecoder::OnGsa}, {"GST", &NmeaDecoder::OnGst},
-        {"VTG", &NmeaDecoder::OnVtg}, {"ZDA", &NmeaDecoder::OnZda}, {"HDT", &NmeaDecoder::OnHdt}};
+        {"GGA", &NmeaDecoder::OnGga},     {"RMC", &NmeaDecoder::OnRmc},
+        {"GLL", &NmeaDecoder::OnGll},     {"GNS", &NmeaDecoder::OnGns},
+        {"GSA", &NmeaDecoder::OnGsa},     {"GST", &NmeaDecoder::OnGst},
+        {"VTG", &NmeaDecoder::OnVtg},     {"ZDA", &NmeaDecoder::OnZda},
+        {"HDT", &NmeaDecoder::OnHeading}, {"THS", &NmeaDecoder::OnHeading}};
     ++sentences_;
     const std::string_view type = frame.type();
     for (size_t i = 0; i < std::size(kHandlers); ++i) {
@@ -220,13 +227,16 @@ class NmeaDecoder final : public Decoder {
     if (time_of_day && midnight) clock_.Hint(*midnight + *time_of_day);
   }
 
-  void OnHdt(const NmeaFields& fields, Readings& out) {
+  void OnHeading(const NmeaFields& fields, Readings& out) {
     const std::optional<double> heading_deg = fields.Number(1);
-    if (!heading_deg) return;
-    if (epoch_) {
-      epoch_->heading_deg = heading_deg;
-    } else {
+    if (!heading_deg || fields.Letter(2) == 'V') return;
+    // A compass may send each heading as both HDT and THS.
+    if (heading_address_.empty()) heading_address_ = fields.Text(0);
+    if (heading_address_.substr(2) != fields.Text(0).substr(2)) return;
+    if (prompt_ || !epoch_) {
       out.push_back({.payload = Heading(*heading_deg), .place = line_});
+    } else if (epoch_->headings.size() < kMostHeadingsInEpoch) {
+      epoch_->headings.push_back(*heading_deg);
     }
   }
 
@@ -258,8 +268,9 @@ class NmeaDecoder final : public Decoder {
   Epoch* AddPosition(const NmeaFields& fields, PositionSentence sentence, size_t time_field,
                      size_t position_field, FixKind kind, Readings& out) {
     std::optional<Geodetic> position = fields.Position(position_field);
-    // Receivers fill the fields with zeros when they have nothing, whatever the status says.
-    if (position == Geodetic{} || fields.Text(position_field).empty()) kind = FixKind::kNone;
+    if (fields.Text(position_field).empty()) kind = FixKind::kNone;
+    if (position)
+      kind = CheckedFix({kind, position->lat_deg, position->lon_deg}).value_or(GnssFix{kind}).kind;
     const std::optional<Duration> time_of_day = fields.TimeOfDay(time_field);
     if (kind != FixKind::kNone &&
         (!position || (!time_of_day && !fields.Text(time_field).empty()))) {
@@ -273,7 +284,10 @@ class NmeaDecoder final : public Decoder {
       epoch->invalid |= sentence;
       return nullptr;
     }
-    if (sentence > epoch->valid) epoch->fix.kind = kind;
+    if (kind == FixKind::kSimulated ||
+        (sentence > epoch->valid && epoch->fix.kind != FixKind::kSimulated)) {
+      epoch->fix.kind = kind;
+    }
     epoch->valid |= sentence;
     // The last position is the freshest, but a corrected one is worth every digit that it has.
     const size_t digits = fields.Text(position_field).size();
@@ -296,7 +310,7 @@ class NmeaDecoder final : public Decoder {
       if (is_new_kind && !epoch_->time_of_day) return &*epoch_;
       if (is_new_kind && kind != FixKind::kNone) return nullptr;
     }
-    CloseEpoch(out);
+    CloseEpoch(out, time_of_day);
     // The first epoch may have been joined half way.
     if (fixes_ > 1) habits_[on_second_].Learn(kinds_);
     kinds_ = 0;
@@ -312,9 +326,10 @@ class NmeaDecoder final : public Decoder {
     epoch_->fix.vertical_sigma_m = estimate_.vertical_m;
   }
 
-  void CloseEpoch(Readings& out) {
+  // `next` is the time of day of the epoch that follows.
+  void CloseEpoch(Readings& out, std::optional<Duration> next = {}) {
     if (!epoch_) return;
-    Epoch epoch = *epoch_;
+    Epoch epoch = *std::move(epoch_);
     epoch_.reset();
     std::optional<Time> time;
     if (!epoch.has_fix()) {
@@ -326,8 +341,25 @@ class NmeaDecoder final : public Decoder {
       if (epoch.time_of_day) time = Stamp(*epoch.time_of_day, epoch);
     }
     out.push_back({.time = time, .payload = epoch.fix, .place = epoch.line});
-    if (epoch.heading_deg) {
-      out.push_back({.time = time, .payload = Heading(*epoch.heading_deg), .place = epoch.line});
+    if (time && epoch.time_of_day)
+      AddHeadings(epoch, *time, next ? *next - *epoch.time_of_day : Duration{}, out);
+  }
+
+  // Headings have no times, so those between two fixes are spread evenly. Where the next fix is
+  // missing or late, they keep the pace that they had.
+  void AddHeadings(const Epoch& epoch, Time time, Duration length, Readings& out) {
+    if (epoch.headings.empty()) return;
+    const int64_t count = std::ssize(epoch.headings);
+    const int64_t even_ns = length.ns / count;
+    if (even_ns > 0 &&
+        (heading_step_.ns == 0 || even_ns < 2 * heading_step_.ns || length < Seconds(2.5))) {
+      heading_step_.ns = even_ns;
+    }
+    const Duration step =
+        heading_step_.ns > 0 ? heading_step_ : Duration{kNanosecondsPerSecond / count};
+    for (const double heading_deg : epoch.headings) {
+      out.push_back({.time = time, .payload = Heading(heading_deg), .place = epoch.line});
+      time = time + step;
     }
   }
 
@@ -368,7 +400,9 @@ class NmeaDecoder final : public Decoder {
   int64_t line_ = 0;
   std::optional<Epoch> epoch_;
   std::optional<Duration> last_fix_time_;
-  ErrorEstimate estimate_;  // The newest, which may come before its epoch.
+  ErrorEstimate estimate_;       // The newest, which may come before its epoch.
+  std::string heading_address_;  // "HEHDT"
+  Duration heading_step_{};
   int64_t sentences_ = 0;
   int64_t fixes_ = 0;
   int64_t void_epochs_ = 0;

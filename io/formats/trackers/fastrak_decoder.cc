@@ -25,15 +25,28 @@ enum FastrakItem : uint8_t {
   kStickItem = 23,
 };
 
-constexpr std::pair<int, size_t> kItemWidths[] = {
-    {kSpaceItem, 1},   {kLineEndItem, 0},     {kPositionItem, 21},
-    {kAnglesItem, 21}, {kQuaternionItem, 28}, {kStylusItem, 1},
-    {kTimeItem, 14},   {kButtonsItem, 3},     {kStickItem, 6}};
+// Firmware differs in the blanks before its integers. The third is as InterSense's driver reads it.
+struct IntegerWidths {
+  size_t stylus;
+  size_t buttons;
+  size_t stick;  // Each of two.
+};
+constexpr IntegerWidths kIntegerWidths[] = {{1, 3, 3}, {1, 4, 4}, {2, 5, 4}, {2, 3, 3},
+                                            {2, 4, 4}, {1, 5, 4}, {1, 5, 3}, {2, 5, 3}};
 constexpr int kDefaultItems[] = {kPositionItem, kAnglesItem, kLineEndItem};
 constexpr size_t kRecordHeadSize = 3;
 
-std::optional<size_t> WidthOfItem(int item) {
-  for (const auto& [known, width] : kItemWidths) {
+std::optional<size_t> WidthOfItem(int item, const IntegerWidths& integers = {}) {
+  const std::pair<int, size_t> widths[] = {{kSpaceItem, 1},
+                                           {kLineEndItem, 0},
+                                           {kPositionItem, 21},
+                                           {kAnglesItem, 21},
+                                           {kQuaternionItem, 28},
+                                           {kStylusItem, integers.stylus},
+                                           {kTimeItem, 14},
+                                           {kButtonsItem, integers.buttons},
+                                           {kStickItem, 2 * integers.stick}};
+  for (const auto& [known, width] : widths) {
     if (known == item) return width;
   }
   return std::nullopt;
@@ -48,19 +61,15 @@ int HexDigitValue(char c) {
 // The values of one record. With no checksum, its strict form is all that shows damage.
 class FastrakRecord {
  public:
-  // `padded` puts a blank before each three-digit integer, as some firmware does.
-  FastrakRecord(std::string_view fields, std::span<const int> items, bool padded)
-      : rest_(fields), integer_width_(padded ? 4 : 3) {
+  FastrakRecord(std::string_view fields, std::span<const int> items, const IntegerWidths& widths)
+      : rest_(fields), widths_(widths) {
     for (const int item : items) ReadItem(item);
     sound_ = sound_ && rest_.empty();
   }
 
-  static size_t Size(std::span<const int> items, bool padded) {
+  static size_t Size(std::span<const int> items, const IntegerWidths& widths) {
     size_t size = kRecordHeadSize;
-    for (const int item : items) {
-      const size_t width = WidthOfItem(item).value_or(0);
-      size += padded && item >= kButtonsItem ? width / 3 * 4 : width;
-    }
+    for (const int item : items) size += WidthOfItem(item, widths).value_or(0);
     return size;
   }
 
@@ -88,14 +97,14 @@ class FastrakRecord {
       sound_ = sound_ && IsRotation(rotation);
       orientation = Normalized(rotation);
     } else if (item == kStylusItem) {
-      buttons = buttons.value_or(0) | static_cast<unsigned>(Whole(1, 1));
+      buttons = buttons.value_or(0) | static_cast<unsigned>(Whole(widths_.stylus, 1));
     } else if (item == kTimeItem) {
       time = Time{} + Milliseconds(Whole(14, 1e14));
     } else if (item == kButtonsItem) {
-      buttons = buttons.value_or(0) | static_cast<unsigned>(Whole(integer_width_, 255));
+      buttons = buttons.value_or(0) | static_cast<unsigned>(Whole(widths_.buttons, 255));
     } else if (item == kStickItem) {
-      const auto right = static_cast<int>(Whole(integer_width_, 255));
-      stick = {right, static_cast<int>(Whole(integer_width_, 255))};
+      const auto right = static_cast<int>(Whole(widths_.stick, 255));
+      stick = {right, static_cast<int>(Whole(widths_.stick, 255))};
     }
   }
 
@@ -128,13 +137,13 @@ class FastrakRecord {
   }
 
   double Whole(size_t width, double most) {
-    const double value = Number(Cut(width), "0123456789").value_or(-1);
+    const double value = Number(Trimmed(Cut(width)), "0123456789").value_or(-1);
     sound_ = sound_ && value >= 0 && value <= most;
     return sound_ ? value : 0;
   }
 
   std::string_view rest_;
-  size_t integer_width_;
+  IntegerWidths widths_;
   bool sound_ = true;
 };
 
@@ -152,12 +161,12 @@ class FastrakDecoder final : public LineDecoder {
       const auto own = options_.items.find(station);
       const std::span<const int> items =
           own != options_.items.end() ? std::span<const int>(own->second) : kDefaultItems;
-      for (const bool padded : {false, true}) {
-        const size_t size = FastrakRecord::Size(items, padded);
+      for (const IntegerWidths& widths : kIntegerWidths) {
+        const size_t size = FastrakRecord::Size(items, widths);
         if (line.size() < size) continue;
         const std::string_view text = line.substr(line.size() - size);
         if (text[0] != '0' || HexDigitValue(text[1]) != station) continue;
-        const FastrakRecord record(text.substr(kRecordHeadSize), items, padded);
+        const FastrakRecord record(text.substr(kRecordHeadSize), items, widths);
         if (!record.sound()) continue;
         if (text[2] != ' ') {
           report_.Skip(number,

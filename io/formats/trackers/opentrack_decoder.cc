@@ -36,7 +36,9 @@ class OpentrackDecoder final : public Decoder {
       const Quat orientation = Quat::FromAxisAngle({0, 1, 0}, Radians(-yaw_deg)) *
                                Quat::FromAxisAngle({1, 0, 0}, Radians(pitch_deg)) *
                                Quat::FromAxisAngle({0, 0, 1}, Radians(roll_deg));
-      out.push_back({.payload = PoseSample{position_m, orientation}, .place = datagrams_});
+      has_position_ = has_position_ || position_m != Vec3{};
+      out.push_back({.payload = OrientationSample{orientation, true}, .place = datagrams_});
+      if (has_position_) out.back().payload = PoseSample{position_m, orientation};
     } else {
       report_.Skip(datagrams_, "its numbers are no pose");
     }
@@ -48,6 +50,7 @@ class OpentrackDecoder final : public Decoder {
  private:
   const OpentrackAxes inverted_;
   int64_t datagrams_ = 0;
+  bool has_position_ = false;
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace afield {
 using OpentrackAxes = std::bitset<6>;
 
 // The packets have no framing of their own, so each Feed takes exactly one datagram. Poses are in
-// OpenGL's axes: x right, y up and z backward.
+// OpenGL's axes: x right, y up and z backward. A tracker that only rotates sends zeros for its
+// position, so there are orientations alone until the first that is not zero.
 std::unique_ptr<Decoder> MakeOpentrackDecoder(std::string origin, OpentrackAxes inverted = {});
 
 }  // namespace afield

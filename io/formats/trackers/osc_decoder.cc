@@ -103,9 +103,10 @@ class OscDecoder final : public Decoder {
       usable = TakeControl(message, out);
     } else if (address == "/bridge/quat") {
       const double w = message.Number();
-      const Quat rotation{message.Number(), message.Number(), message.Number(), w};
+      // opentrack's pitch and roll, as Qt composes them, turn against those of Unity.
+      const Quat rotation{-message.Number(), message.Number(), -message.Number(), w};
       usable = message.sound() && IsRotation(rotation);
-      if (usable) Give("bridge", OrientationSample{rotation}, out);
+      if (usable) Give("bridge", OrientationSample{rotation, true}, out);
     } else if (report_.why_empty.empty()) {
       report_.why_empty = Cat("messages such as ", Excerpt(address),
                               " come, but no tracker's. Have the sender add /VMC/Ext/Hmd/Pos, "
@@ -131,7 +132,8 @@ class OscDecoder final : public Decoder {
     const double action = message.Number();  // 0 is a release, 1 a press, and 2 a change of axis.
     const std::string name = Lowered(message.Text());
     const bool is_left = message.Number() != 0;
-    const bool is_touch = message.Number() != 0;
+    // VirtualMotionCapture does not flag the touch of a trigger: only its name tells.
+    const bool is_touch = message.Number() != 0 || name.find("touch") != name.npos;
     if (!message.sound()) return false;
     if ((action == 0 || action == 1) && !is_touch && name.find("trigger") != name.npos) {
       Give(is_left ? "left" : "right", ButtonEdge{0, action == 1}, out);

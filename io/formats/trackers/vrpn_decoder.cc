@@ -1,5 +1,6 @@
 #include "io/formats/trackers/vrpn_decoder.h"
 
+#include <bitset>
 #include <map>
 #include <utility>
 
@@ -15,6 +16,7 @@ constexpr size_t kCookieSize = 24;
 constexpr size_t kVrpnHeaderSize = 24;
 constexpr size_t kLargestPayload = 64000;
 constexpr int32_t kMostNames = 2000;
+constexpr uint32_t kMostVrpnButtons = 256;
 constexpr int32_t kSenderDescription = -1;
 constexpr int32_t kTypeDescription = -2;
 
@@ -122,6 +124,10 @@ class VrpnDecoder final : public Decoder {
       const std::string name(reader.Text().substr(0, 100));
       (header.type == kSenderDescription ? senders_ : types_)[header.sender] = name;
       if (header.type == kSenderDescription) Enrol(&VrpnRoster::described, name);
+      if (header.type == kTypeDescription && roster_ != nullptr) {
+        roster_->has_trackers = roster_->has_trackers || name == "vrpn_Tracker Pos_Quat";
+        roster_->has_analogs = roster_->has_analogs || name == "vrpn_Analog Channel";
+      }
       return;
     }
     const auto type = types_.find(header.type);
@@ -129,29 +135,40 @@ class VrpnDecoder final : public Decoder {
     if (type == types_.end() || sender == senders_.end()) return;
 
     std::string device = sender->second;
-    std::optional<Payload> reading;
+    std::vector<Payload> readings;
+    bool is_sound = true;
     if (type->second == "vrpn_Tracker Pos_Quat") {
-      reading = ReadPose(reader, device);
+      Enrol(&VrpnRoster::with_poses, device);
+      is_sound = ReadPose(reader, device, readings);
     } else if (type->second == "vrpn_Button Change") {
-      reading = ButtonEdge{reader.Read<uint32_t>(), reader.Read<int32_t>() != 0};
+      readings.emplace_back(ButtonEdge{reader.Read<uint32_t>(), reader.Read<int32_t>() != 0});
+    } else if (type->second == "vrpn_Button States") {
+      Enrol(&VrpnRoster::with_controls, device);
+      is_sound = ReadStates(reader, buttons_[header.sender], readings);
     } else if (type->second == "vrpn_Analog Channel") {
-      reading = ReadAxes(reader);
+      Enrol(&VrpnRoster::with_controls, device);
+      is_sound = ReadAxes(reader, readings);
     } else {
-      if (type->second == "vrpn_Button States") Enrol(&VrpnRoster::with_buttons, device);
       return;
     }
-    if (!reading || reader.overrun()) {
+    if (!is_sound || reader.overrun()) {
       report_.Skip(byte_,
                    Cat("the \"", type->second, "\" message is short or holds no real values"));
       return;
     }
+    if (readings.empty()) return;
     if (header.seconds != 0) {
       time_ = Time{header.seconds * kNanosecondsPerSecond + int64_t{header.microseconds} * 1000};
     } else if (roster_ != nullptr) {
       time_.reset();
     }
-    if (const std::optional<uint32_t> channel = report_.ChannelFor(device, byte_)) {
-      out.push_back({*channel, time_, *std::move(reading), byte_});
+    const std::optional<uint32_t> channel = report_.ChannelFor(device, byte_);
+    if (!channel) return;
+    for (Payload& reading : readings) {
+      const auto* edge = std::get_if<ButtonEdge>(&reading);
+      if (edge != nullptr && edge->button < kMostVrpnButtons)
+        buttons_[header.sender][edge->button] = edge->pressed;
+      out.push_back({*channel, time_, std::move(reading), byte_});
     }
   }
 
@@ -160,20 +177,42 @@ class VrpnDecoder final : public Decoder {
       (roster_->*list).insert(name);
   }
 
-  static std::optional<Payload> ReadPose(AlignedReader& reader, std::string& device) {
+  // Each Read returns whether the message is sound.
+  bool ReadPose(AlignedReader& reader, std::string& device, std::vector<Payload>& out) {
     const auto sensor = reader.Read<int32_t>();
     const Pose pose{reader.Vector(), reader.Rotation()};
-    if (sensor < 0 || !IsFinite(pose) || !IsRotation(pose.orientation)) return std::nullopt;
+    if (sensor < 0 || !IsFinite(pose) || !IsRotation(pose.orientation)) return false;
     if (sensor > 0) device += Cat("/", sensor);
-    return PoseSample{pose.position_m, pose.orientation};
+    if (pose.position_m != Vec3{} && with_position_.size() < DecodeReport::kMaxChannels) {
+      with_position_.insert(device);
+    }
+    if (roster_ == nullptr || with_position_.contains(device)) {
+      out.emplace_back(PoseSample{pose.position_m, pose.orientation});
+    } else {
+      out.emplace_back(OrientationSample{pose.orientation, true});
+    }
+    return true;
   }
 
-  static std::optional<Payload> ReadAxes(AlignedReader& reader) {
+  // A server sends every button's state to a client that connects.
+  static bool ReadStates(AlignedReader& reader, const std::bitset<kMostVrpnButtons>& known,
+                         std::vector<Payload>& out) {
+    const auto count = reader.Read<uint32_t>();
+    if (count > kMostVrpnButtons) return false;
+    for (uint32_t button = 0; button < count; ++button) {
+      const bool pressed = reader.Read<int32_t>() != 0;
+      if (pressed != known[button]) out.emplace_back(ButtonEdge{button, pressed});
+    }
+    return true;
+  }
+
+  static bool ReadAxes(AlignedReader& reader, std::vector<Payload>& out) {
     const auto count = reader.Read<double>();
     AxesSample axes;
     while (reader.remaining() >= sizeof(double)) axes.values.push_back(reader.Read<double>());
-    if (count != static_cast<double>(axes.values.size())) return std::nullopt;
-    return axes;
+    if (count != static_cast<double>(axes.values.size())) return false;
+    out.emplace_back(std::move(axes));
+    return true;
   }
 
   VrpnRoster* roster_;  // Only for a connection.
@@ -183,6 +222,8 @@ class VrpnDecoder final : public Decoder {
   bool lost_ = false;
   std::map<int32_t, std::string> senders_;
   std::map<int32_t, std::string> types_;
+  std::map<int32_t, std::bitset<kMostVrpnButtons>> buttons_;  // By sender.
+  std::set<std::string> with_position_;                       // Channels.
   std::optional<Time> time_;
 };
 

@@ -21,10 +21,15 @@ std::unique_ptr<Decoder> MakeVrpnDecoder(std::string origin);
 struct VrpnRoster {
   // A server also describes its own parts, and any name that some client has asked for.
   std::set<std::string> described{};
-  std::set<std::string> with_buttons{};  // These may rightly be silent.
+  std::set<std::string> with_poses{};
+  std::set<std::string> with_controls{};  // Buttons or analogs, which may rightly be silent.
+  // It describes only the types of message that its devices have.
+  bool has_trackers = false;
+  bool has_analogs = false;
 };
 
-// The same for a connection, where a message stamped zero has no time. `roster` must outlive it.
+// The same for a connection, where a message stamped zero has no time. A sensor gives orientations
+// alone while its position has only ever been zero. `roster` must outlive it.
 std::unique_ptr<Decoder> MakeLiveVrpnDecoder(std::string origin, VrpnRoster& roster);
 
 }  // namespace afield

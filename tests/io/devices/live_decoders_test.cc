@@ -8,6 +8,7 @@
 #include "io/formats/trackers/intersense_decoder.h"
 #include "io/formats/trackers/opentrack_decoder.h"
 #include "io/formats/trackers/osc_decoder.h"
+#include "tests/harness/live/devices/packets.h"
 #include "tests/io/formats/decoding.h"
 
 namespace afield {
@@ -70,6 +71,59 @@ TEST(OpentrackDecoder, GivesOpenGlAxesAndInvertsOnRequest) {
       Decode(MakeOpentrackDecoder("t", 0b1001), HeadPacket()).All<PoseSample>().at(0);
   EXPECT_EQ(inverted.position_m.x, 0.01);
   EXPECT_LT((inverted.orientation.value_or(Quat{}) * ahead).x, -0.98);
+}
+
+TEST(FastrakDecoder, ReadsIntegersOfEveryWidthThatFirmwareHas) {
+  for (const char* integers : {"1 32127255", "1  32 127 255", " 1   32 127 255", " 1 32127255"}) {
+    const Decoded decoded = Decode(MakeFastrakDecoder("t", {{{1, {2, 16, 22, 23, 1}}}, 0.01}),
+                                   std::string("01  100.00-200.00   1.00") + integers + "\r\n");
+    EXPECT_THAT(decoded.All<PoseSample>(), testing::ElementsAre(PoseSample{{1, -2, 0.01}}))
+        << integers;
+    EXPECT_THAT(decoded.All<ButtonEdge>(),
+                testing::ElementsAre(ButtonEdge{0, true}, ButtonEdge{5, true}));
+    EXPECT_THAT(decoded.All<AxesSample>(), testing::ElementsAre(AxesSample{{0, 1}}));
+  }
+}
+
+TEST(OscDecoder, AFingerThatRestsOnTheTriggerDoesNotFire) {
+  using namespace std::string_literals;
+  const auto edges = [](const std::string& name) {
+    const std::string message = "/VMC/Ext/Con\0\0\0\0,isiiifff\0\0\0"s + BigEndian(1) + name +
+                                BigEndian(0, 0, 0, 0, 0.F, 0.F, 0.F);
+    return Decode(MakeOscDecoder("t"), message).All<ButtonEdge>();
+  };
+  EXPECT_THAT(edges("TouchTrigger"), testing::IsEmpty());
+  EXPECT_THAT(edges("ClickTrigger"), testing::ElementsAre(ButtonEdge{0, true}));
+}
+
+TEST(OscDecoder, OpentracksQuaternionIsThePoseOfItsOwnPackets) {
+  using namespace std::string_literals;
+  // QQuaternion::fromEulerAngles(pitch, yaw, -roll), for a yaw of 40, a pitch of 20 and a roll
+  // of 10.
+  const Quat sent = Quat::FromAxisAngle({0, 1, 0}, Radians(40)) *
+                    Quat::FromAxisAngle({1, 0, 0}, Radians(20)) *
+                    Quat::FromAxisAngle({0, 0, 1}, Radians(-10));
+  const Quat unity = Decode(MakeOscDecoder("t"), "/bridge/quat\0\0\0\0,dddd\0\0\0"s +
+                                                     BigEndian(sent.w, sent.x, sent.y, sent.z))
+                         .All<OrientationSample>()
+                         .at(0)
+                         .orientation;
+  const Quat opengl = Decode(MakeOpentrackDecoder("t"),
+                             Packed(std::endian::little, 0.0, 0.0, 0.0, 40.0, 20.0, 10.0))
+                          .All<OrientationSample>()
+                          .at(0)
+                          .orientation;
+  EXPECT_LT(AngleBetween(Quat{-unity.x, -unity.y, unity.z, unity.w}, opengl), 1e-6);
+  EXPECT_NEAR((unity * Vec3{0, 0, 1}).y, std::sin(Radians(20)), 1e-9) << "It looks up.";
+}
+
+TEST(PromptNmea, GivesEachHeadingAsItComes) {
+  const std::unique_ptr<Decoder> decoder = MakeNmeaDecoder("t", {.prompt = true});
+  Decoded decoded;
+  ASSERT_TRUE(
+      decoder->Feed(Gga("120000") + Sentence("HEHDT,1,T") + Sentence("HEHDT,2,T"), decoded.readings)
+          .ok());
+  EXPECT_EQ(decoded.All<OrientationSample>().size(), 2U);
 }
 
 TEST(PromptNmea, GivesAWholeFixWithoutWaitingForTheNext) {

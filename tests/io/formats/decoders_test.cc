@@ -173,6 +173,7 @@ TEST(Vrpn, ImpossibleLengthEndsTheConnection) {
 // The poses, button changes and analog reports that VRPN's own library decoded.
 std::vector<std::pair<std::string, Payload>> DecodedByVrpn(const std::string& path) {
   std::vector<std::pair<std::string, Payload>> reports;
+  std::set<std::pair<std::string, uint32_t>> held;
   const std::vector<std::string> lines = absl::StrSplit(ContentsOf(path), '\n', absl::SkipEmpty());
   for (const std::string& line : lines) {
     const Value value = ParseJson(line, path).value();
@@ -186,9 +187,18 @@ std::vector<std::pair<std::string, Payload>> DecodedByVrpn(const std::string& pa
                            PoseSample{report["pos"].Vector(), Quat{q[0], q[1], q[2], q[3]}});
     } else if (kind == "analog") {
       reports.emplace_back(device, AxesSample{report["channels"].Numbers()});
+    } else if (kind == "button_states") {
+      const std::vector<double> states = report["states"].Numbers();
+      for (uint32_t button = 0; button < states.size(); ++button) {
+        const bool is_news = states[button] != 0 && held.insert({device, button}).second;
+        if (is_news) reports.emplace_back(device, ButtonEdge{button, true});
+      }
     } else if (kind == "button") {
       reports.emplace_back(device, ButtonEdge{static_cast<uint32_t>(report["button"].Integer()),
                                               report["state"].Integer() != 0});
+      const ButtonEdge& edge = std::get<ButtonEdge>(reports.back().second);
+      held.erase({device, edge.button});
+      if (edge.pressed) held.insert({device, edge.button});
     }
   }
   return reports;

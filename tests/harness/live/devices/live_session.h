@@ -54,6 +54,9 @@ class LiveSession final : private Sink, private Clock {
   StreamHealth Health(StreamId stream = 0) { return health_.Report(Now()).at(stream); }
   // In the world, at the end of the last tick or some time before it.
   TrackedPose PoseOf(const std::string& part, std::optional<Time> when = {}) const;
+  double Axis(std::string_view name) const {
+    return prepared_->run.simulation().world().Axis({1, "gun"}, name);
+  }
   bool has_more() const { return devices_->has_more(); }
   Time Now() override { return Time{} + (clock_.Now() - start_); }
 

@@ -3,10 +3,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "absl/strings/str_format.h"
 #include "afield/text.h"
 #include "tests/harness/live/devices/fake_devices.h"
 #include "tests/harness/live/devices/live_session.h"
 #include "tests/harness/live/devices/packets.h"
+#include "tests/io/formats/decoding.h"
 
 namespace afield {
 namespace {
@@ -18,7 +20,7 @@ testing::AssertionResult Knock(LiveSession& session, const FakeSender& sender,
                                const std::string& datagram) {
   return session.Until([&] {
     sender.SendDatagram(datagram);
-    return !session.All<PoseSample>().empty();
+    return !session.Measurements(0).empty();
   });
 }
 
@@ -35,8 +37,10 @@ std::vector<double> XsUpTo(double last, LiveSession& session, StreamId stream = 
   return xs;
 }
 
-std::string StationPacket(char station, float x_m, char quality = 100, char buttons = 0) {
-  const std::string body = std::string{4, station, quality, buttons} + std::string(8, '\0') +
+std::string StationPacket(char station, float x_m, char quality = 100, char buttons = 0,
+                          char right = 0, char forward = 0) {
+  const std::string body = std::string{4, station, quality, buttons, right, forward} +
+                           std::string(6, '\0') +
                            Packed(std::endian::little, 0.F, 0.F, 0.F, x_m, 0.F, -1.5F, 0.F);
   return std::string{'\xff', 1, 0,
                      static_cast<char>(std::accumulate(body.begin(), body.end(), 0))} +
@@ -69,6 +73,17 @@ TEST(Intersense, SurvivesDamageLostSightAndSilenceWithTwoStationsOnOnePort) {
   EXPECT_THAT(session.PoseOf("head", last).world_from_body.position_m, IsAt(0, 5, 1.5));
 }
 
+TEST(Intersense, TheStickGoesTheWayThatItIsPushedWithNoRig) {
+  const FakeSender sender;
+  LiveSession session({"gun=intersense://" + sender.address()});
+  ASSERT_TRUE(Knock(session, sender, StationPacket(1, 0, 100, 0, 127, '\xff')));
+  ASSERT_TRUE(session.Until([&] { return session.Axis("forward") == 1; }));
+  EXPECT_EQ(session.Axis("left"), 0);
+  sender.SendDatagram(StationPacket(1, 0, 100, 0, '\xff', 127));
+  ASSERT_TRUE(session.Until([&] { return session.Axis("left") == -1; }));
+  EXPECT_EQ(session.Axis("forward"), 0);
+}
+
 std::string OpentrackPacket(double right_m, double yaw_deg = 0) {
   return Packed(std::endian::little, -100 * right_m, 0.0, 0.0, yaw_deg, 0.0, 0.0);
 }
@@ -90,6 +105,26 @@ TEST(Opentrack, SurvivesDamageAndSilence) {
   EXPECT_THAT(XsUpTo(6, session), ElementsAre(1, 5, 6));
 }
 
+TEST(Opentrack, AHeadThatOnlyRotatesLeavesThePositionToGnss) {
+  const FakeSender sender;
+  FakeServer receiver;
+  LiveSession session({"opentrack://" + sender.address(), "nmea+tcp://" + receiver.address()});
+  receiver.Accept();
+  ASSERT_TRUE(Knock(session, sender, OpentrackPacket(0, 90)));
+  // North at 11 m/s, since a minute of latitude is 1,843 m there.
+  int tenths = 0;
+  EXPECT_TRUE(session.Until([&] {
+    sender.SendDatagram(OpentrackPacket(0, 90));
+    for (; tenths < session.Now().seconds() * 10; ++tenths) {
+      receiver.Send(
+          Sentence(absl::StrFormat("GPGGA,1200%04.1f,%.5f,N,02000.0,E,4,12,1.0,50,M,0,M,,",
+                                   tenths / 10.0, 1000 + tenths * 6e-4)));
+    }
+    return Length(Horizontal(session.PoseOf("head").world_from_body.position_m)) > 5;
+  }));
+  EXPECT_THAT(session.All<PoseSample>(), testing::IsEmpty());
+}
+
 TEST(Opentrack, TakesItsPortOnceAnotherProgramLetsGo) {
   const FakeSender sender;
   auto other = std::make_unique<LiveSession>(std::vector{"opentrack://" + sender.address()});
@@ -104,7 +139,7 @@ TEST(Opentrack, TakesItsPortOnceAnotherProgramLetsGo) {
 TEST(Opentrack, YawCrosses180TheShortWay) {
   const FakeSender sender;
   LiveSession session({"opentrack://" + sender.address()});
-  ASSERT_TRUE(Knock(session, sender, OpentrackPacket(0, 179)));
+  ASSERT_TRUE(Knock(session, sender, OpentrackPacket(1, 179)));
   // On a busy machine, two packets may be too far apart to interpolate between.
   std::vector<Sample> samples;
   double yaw_deg = 179;
@@ -116,7 +151,7 @@ TEST(Opentrack, YawCrosses180TheShortWay) {
         session.Now() - samples.end()[-2].arrival < Milliseconds(300)) {
       return true;
     }
-    sender.SendDatagram(OpentrackPacket(0, yaw_deg = -yaw_deg));
+    sender.SendDatagram(OpentrackPacket(1, yaw_deg = -yaw_deg));
     return false;
   };
   ASSERT_TRUE(session.Until(crossed));

@@ -73,7 +73,29 @@ TEST(Vrpn, NamesTheDevicesAndSensorsThatExist) {
   EXPECT_TRUE(session.UntilLink(false, "no device called \"Hed0\". It has: Head0, Wand0.", 0));
   EXPECT_TRUE(session.UntilLink(false, "Those that report are: 0, 1.", 1));
   EXPECT_TRUE(session.UntilLink(true, "", 2)) << "Buttons that nobody presses are not at fault.";
-  EXPECT_THAT(session.All<ButtonEdge>(2), testing::IsEmpty()) << "A snapshot is no press.";
+}
+
+TEST(Vrpn, AButtonThatIsHeldWhileConnectingIsPressedOnce) {
+  FakeServer server;
+  LiveSession session({Cat("gun=vrpn://", server.address(), "/Wand0")});
+  GreetAsVrpn(server, {"Wand0"});
+  const std::string states = VrpnMessage(0, 2, BigEndian(3, 0, 0, 1));
+  server.Send(states + states + VrpnMessage(0, 1, BigEndian(2, 0)));
+  ASSERT_TRUE(session.UntilCount<ButtonEdge>(2));
+  EXPECT_THAT(session.All<ButtonEdge>(), ElementsAre(ButtonEdge{2, true}, ButtonEdge{2, false}));
+}
+
+TEST(Vrpn, AnAnalogAtRestWorksAndAHeadThatOnlyRotatesHasNoPosition) {
+  FakeServer server;
+  const std::string uri = "vrpn://" + server.address();
+  LiveSession session({uri + "/Head0", "gun=" + uri + "/Stick0"});
+  GreetAsVrpn(server, {"VRPN Control", "Head0", "Stick0"});
+  server.Send(VrpnName(3, -2, "vrpn_Analog Channel") +
+              VrpnMessage(1, 0, BigEndian(0, 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.6, 0.8)));
+  EXPECT_TRUE(session.UntilLink(true, "", 1));
+  ASSERT_TRUE(session.UntilCount<OrientationSample>(1));
+  EXPECT_THAT(session.All<OrientationSample>(),
+              ElementsAre(OrientationSample{{0, 0, 0.6, 0.8}, true}));
 }
 
 // https://github.com/vrpn/vrpn/issues/207
@@ -121,19 +143,30 @@ std::map<std::string, std::vector<ExpectedReport>> DecodedByVrpn(const std::stri
     if (kind == "pose") {
       const std::vector<double> q = report["quat_xyzw"].Numbers();
       expected.payload = PoseSample{report["pos"].Vector(), Quat{q[0], q[1], q[2], q[3]}};
+      // VRPN's null tracker only rotates.
+      if (report["pos"].Vector() == Vec3{})
+        expected.payload = OrientationSample{{q[0], q[1], q[2], q[3]}, true};
     } else if (kind == "button") {
       expected.payload = ButtonEdge{static_cast<uint32_t>(report["button"].Integer()),
                                     report["state"].Integer() == 1};
     } else if (kind == "analog") {
       expected.payload = AxesSample{report["channels"].Numbers()};
-    } else {
+    } else if (kind != "button_states") {
       continue;
     }
     const int64_t ns =
         report["sec"].Integer() * kNanosecondsPerSecond + report["usec"].Integer() * 1000;
     if (ns != 0) expected.time = Time{ns};
-    reports[Cat(report["device"].Text(), "?sensor=", report["sensor"].IntegerOr(0))].push_back(
-        expected);
+    std::vector<ExpectedReport>& own =
+        reports[Cat(report["device"].Text(), "?sensor=", report["sensor"].IntegerOr(0))];
+    if (kind != "button_states") {
+      own.push_back(expected);
+      continue;
+    }
+    const std::vector<double> states = report["states"].Numbers();
+    for (uint32_t button = 0; button < states.size(); ++button) {
+      if (states[button] != 0) own.push_back({ButtonEdge{button, true}, expected.time});
+    }
   }
   return reports;
 }
@@ -168,7 +201,7 @@ TEST(Vrpn, CapturesDecodeExactlyAsVrpnDecodedThem) {
       }
     }
   }
-  EXPECT_EQ(compared, 768U) << "That many poses, buttons and analogs are in the two listings.";
+  EXPECT_EQ(compared, 771U) << "That many poses, buttons and analogs are in the two listings.";
 }
 
 }  // namespace
