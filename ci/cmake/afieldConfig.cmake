@@ -25,6 +25,8 @@ endif()
 find_dependency(assimp)
 find_dependency(EXPAT)
 find_dependency(GEOS)
+find_dependency(LibArchive)
+find_dependency(SQLite3)
 find_dependency(Threads)
 find_dependency(ZLIB)
 

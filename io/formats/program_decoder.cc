@@ -4,6 +4,7 @@
 
 #include "afield/text.h"
 #include "io/formats/line_decoder.h"
+#include "io/formats/measurements.h"
 
 namespace afield {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 void AddFileSamples(std::vector<FileSample> samples, int64_t place, DecodeReport& report,
                     Readings& out) {
   for (FileSample& sample : samples) {
+    if (auto* fix = std::get_if<GnssFix>(&sample.payload)) *fix = CheckedFix(*fix).value_or(*fix);
     if (std::holds_alternative<StreamDeclaration>(sample.payload) ||
         std::holds_alternative<EndOfRun>(sample.payload)) {
       report.Skip(place, "only the importer declares a stream or ends the run");

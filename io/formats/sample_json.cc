@@ -37,7 +37,9 @@ Payload FixFromJson(JsonKeys& keys) {
     if (!utc) keys.Fail("utc", "is not ISO 8601");
     fix.utc_ns = utc.value_or(Timestamp{}).time.ns;
   }
-  return fix;
+  // Anything else is kept as it was exported.
+  const GnssFix checked = CheckedFix(fix).value_or(fix);
+  return checked.kind == FixKind::kNone ? checked : fix;
 }
 
 Payload PoseFromJson(JsonKeys& keys) {

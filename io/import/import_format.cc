@@ -4,18 +4,25 @@
 #include <filesystem>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/base/input_file.h"
 #include "io/base/links.h"
 #include "io/base/text_encoding.h"
+#include "io/formats/archive.h"
+#include "io/formats/gnss/fit_decoder.h"
 #include "io/formats/gnss/gpsd_decoder.h"
 #include "io/formats/gnss/gpx_decoder.h"
+#include "io/formats/gnss/rtklib_decoder.h"
+#include "io/formats/gnss/ubx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
 #include "io/formats/program_decoder.h"
 #include "io/formats/trackers/vrpn_decoder.h"
+#include "io/formats/unread_formats.h"
 #include "io/formats/words.h"
+#include "io/import/packed_input.h"
 
 namespace afield {
 namespace {
@@ -62,14 +69,6 @@ absl::StatusOr<OpenedInput> OpenTable(const Probe& probe, const FileSettings& se
   return OpenedInput{{std::move(part)}};
 }
 
-absl::StatusOr<OpenedInput> OpenRtklib(const Probe& probe, const FileSettings& settings) {
-  AFIELD_ASSIGN_OR_RETURN(OpenedInput input, OpenTable<false>(probe, settings));
-  input.format = "rtklib";
-  input.description = "RTKLIB solution";
-  input.is_geographic = true;
-  return input;
-}
-
 absl::StatusOr<OpenedInput> OpenExtraFormat(const std::string& path, const FileFormat& format) {
   if (!format.decode_line == !format.decode_bytes) {
     return BadInput("the format ", format.name, " needs either decode_line or decode_bytes.");
@@ -83,6 +82,8 @@ absl::StatusOr<OpenedInput> OpenExtraFormat(const std::string& path, const FileF
 // The first that recognises a file has it. The table's decoder tells TUM from CSV.
 const ImportFormat kFormats[] = {
     kRosBagFormat,
+    {"fit", [](const Probe& probe) { return BeginsAsFit(probe.bytes); },
+     OpenWith<MakeFitDecoder, Encoding::kBinary, TimeOrder::kAsReceived>},
     kMeshFormat,
     {"vrpn", [](const Probe& probe) { return probe.bytes.starts_with(kVrpnCookie); },
      OpenWith<MakeVrpnDecoder, Encoding::kBinary, TimeOrder::kNearly>},
@@ -91,11 +92,18 @@ const ImportFormat kFormats[] = {
        return Mentions(probe, "<gpx") || Mentions(probe, ":gpx ") || Mentions(probe, "<GPX");
      },
      OpenWith<MakeGpxDecoder, Encoding::kText, TimeOrder::kAsReceived>},
+    {"tcx",
+     [](const Probe& probe) {
+       return absl::StrContains(Lowered(probe.text.substr(0, 4096)), "trainingcenterdatabase");
+     },
+     OpenWith<MakeTcxDecoder, Encoding::kText, TimeOrder::kAsReceived>},
     {"jsonl",
      [](const Probe& probe) {
        return Mentions(probe, "{") && (Mentions(probe, "\"t_s\":") || Mentions(probe, "\"t_s\" :"));
      },
      OpenWith<MakeJsonlDecoder, Encoding::kText, TimeOrder::kSorted>},
+    {"rtklib", [](const Probe& probe) { return LooksLikeRtklib(probe.text); },
+     OpenWith<MakeRtklibDecoder, Encoding::kText, TimeOrder::kAsReceived>},
     kNmeaFormat,
     {"gpsd",
      [](const Probe& probe) {
@@ -103,34 +111,25 @@ const ImportFormat kFormats[] = {
               (Mentions(probe, "\"TPV\"") || Mentions(probe, "\"VERSION\""));
      },
      OpenWith<MakeGpsdDecoder, Encoding::kText, TimeOrder::kAsReceived>},
+    {"ubx", [](const Probe& probe) { return HasUbxMessage(probe.bytes); },
+     OpenWith<MakeUbxDecoder, Encoding::kBinary, TimeOrder::kAsReceived>},
     kSensorLoggerFormat,
     kEurocFormat,
-    {"rtklib",
-     [](const Probe& probe) {
-       return Mentions(probe, "latitude(deg)") && Mentions(probe, "sdn(m)");
-     },
-     OpenRtklib},
     {"csv", MayBeTable, OpenTable<false>},
     {"tum", [](const Probe& /*probe*/) { return false; }, OpenTable<true>},
 };
 
-// What is known not to be a recording, or to hide one.
-absl::Status RefuseByMagic(const Probe& probe) {
-  constexpr std::pair<std::string_view, std::string_view> kRefusals[] = {
-      {"PK\x03\x04", "it is a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV."},
-      {"\x1F\x8B", "it is compressed with gzip. Unpack it first."},
-      {"\x28\xB5\x2F\xFD", "it is compressed with zstd. Unpack it first."},
-      {"#ROSBAG V", "it is a ROS 1 bag. Convert it to a ROS 2 MCAP bag with rosbags-convert."},
-      {"SQLite format 3",
-       "it is an SQLite database. If it is a ROS 2 bag, make it MCAP with `ros2 bag convert`."},
-  };
-  for (const auto& [magic, refusal] : kRefusals) {
-    if (probe.bytes.starts_with(magic)) return BadInput(probe.path, ": ", refusal);
+std::string FormatThatRecognises(const Probe& probe, std::span<const FileFormat> extra_formats) {
+  for (const FileFormat& format : extra_formats) {
+    if (!probe.is_folder && format.recognises &&
+        format.recognises(format.decode_line ? ToUtf8(probe.bytes) : probe.bytes)) {
+      return format.name;
+    }
   }
-  if (!probe.is_folder && probe.text.find_first_not_of(kBlankBytes) == std::string::npos) {
-    return BadInput(probe.path, ": it is empty. Check that the recording was saved.");
-  }
-  return absl::OkStatus();
+  if (IsPacked(probe.bytes)) return "";
+  const auto* found = std::ranges::find_if(
+      kFormats, [&probe](const ImportFormat& format) { return format.recognises(probe); });
+  return std::string(found != std::end(kFormats) ? found->name : "");
 }
 
 // They are followed, since tools such as git-annex keep recordings that way.
@@ -142,6 +141,49 @@ void WarnOfLinks(const std::string& folder, OpenedInput& input) {
     input.warnings.push_back(Cat(path, ": is a link to a file outside the folder, which was read. ",
                                  "Check it before you share the trace."));
   }
+}
+
+absl::Status RefuseUnknown(const Probe& probe, std::span<const FileFormat> extra_formats) {
+  if (probe.is_folder) {
+    return BadInput(probe.path,
+                    ": it is a folder, but no app's export, data set or ROS 2 bag that "
+                    "afield knows. Name the files in it.");
+  }
+  if (IsPacked(probe.bytes))
+    return BadInput(probe.path, ": it holds another archive. Unpack it first.");
+  if (IsText(probe)) {
+    return BadInput(
+        probe.path,
+        ": it is JSON or XML, but not GPX, TCX, gpsd's reports or lines as `afield export` "
+        "writes them. Convert it to one of those, or to CSV.");
+  }
+  return BadInput(
+      probe.path, ": it is binary, and in no format that afield reads (",
+      absl::StrJoin(ImportFormatNames(extra_formats), ", "),
+      "). If it is a GNSS receiver's own protocol, `gpsdecode < FILE > out.json` converts it.");
+}
+
+absl::StatusOr<OpenedInput> OpenPlain(const Probe& probe, const FileSettings& settings,
+                                      std::span<const FileFormat> extra_formats) {
+  const std::string name =
+      settings.format.empty() ? FormatThatRecognises(probe, extra_formats) : settings.format;
+  for (const FileFormat& format : extra_formats) {
+    if (format.name == name) return OpenExtraFormat(probe.path, format);
+  }
+  if (!probe.is_folder && probe.text.find_first_not_of(kBlankBytes) == std::string::npos) {
+    return BadInput(probe.path, ": it is empty. Check that the recording was saved.");
+  }
+  // Any text passes for a table.
+  if (settings.format.empty() && (name.empty() || name == "csv")) {
+    AFIELD_RETURN_IF_ERROR(RefuseUnreadFormat(probe.path, probe.bytes, FileUse::kRecording));
+  }
+  for (const ImportFormat& format : kFormats) {
+    if (format.name != name) continue;
+    AFIELD_ASSIGN_OR_RETURN(OpenedInput input, format.open(probe, settings));
+    if (probe.is_folder) WarnOfLinks(probe.path, input);
+    return input;
+  }
+  return RefuseUnknown(probe, extra_formats);
 }
 
 }  // namespace
@@ -179,35 +221,13 @@ std::vector<std::string> ImportFormatNames(std::span<const FileFormat> extra_for
 absl::StatusOr<OpenedInput> OpenInput(const std::string& path, const FileSettings& settings,
                                       std::span<const FileFormat> extra_formats) {
   AFIELD_ASSIGN_OR_RETURN(const Probe probe, Probe::Of(path));
-  for (const FileFormat& format : extra_formats) {
-    const bool is_known = !probe.is_folder && format.recognises &&
-                          format.recognises(format.decode_line ? ToUtf8(probe.bytes) : probe.bytes);
-    if (settings.format.empty() ? is_known : format.name == settings.format) {
-      return OpenExtraFormat(path, format);
-    }
-  }
-  AFIELD_RETURN_IF_ERROR(RefuseByMagic(probe));
-  for (const ImportFormat& format : kFormats) {
-    if (settings.format.empty() ? format.recognises(probe) : format.name == settings.format) {
-      AFIELD_ASSIGN_OR_RETURN(OpenedInput input, format.open(probe, settings));
-      if (probe.is_folder) WarnOfLinks(path, input);
-      return input;
-    }
-  }
-  if (probe.is_folder) {
-    return BadInput(path,
-                    ": it is a folder, but not from Sensor Logger, EuRoC or a ROS 2 MCAP bag. "
-                    "Name the files in it.");
-  }
-  if (IsText(probe)) {
-    return BadInput(path,
-                    ": it is JSON or XML, but not GPX, gpsd's reports or lines as `afield export` "
-                    "writes them. Convert it to one of those, or to CSV.");
-  }
-  return BadInput(
-      path, ": it is binary, and in no format that afield reads (",
-      absl::StrJoin(ImportFormatNames(extra_formats), ", "),
-      "). If it is a GNSS receiver's own protocol, gpsdecode turns it into gpsd's JSON.");
+  const PlainFormats formats{
+      [&](const Probe& plain) { return FormatThatRecognises(plain, extra_formats); },
+      [&](const Probe& plain) { return OpenPlain(plain, settings, extra_formats); }};
+  // A program's own format may be a kind of zip.
+  if (!IsPacked(probe.bytes) || !formats.name_of(probe).empty()) return formats.open(probe);
+  AFIELD_RETURN_IF_ERROR(RefuseUnreadFormat(path, probe.bytes, FileUse::kRecording));
+  return OpenPackedInput(path, formats);
 }
 
 TableOptions TableOptionsOf(const FileSettings& settings) {

@@ -12,6 +12,8 @@
 
 namespace afield {
 
+inline constexpr uint64_t kLargestUnpackedRecording = uint64_t{64} << 30;
+
 // The start of a file, or a folder.
 struct Probe {
   static absl::StatusOr<Probe> Of(const std::string& path);
@@ -43,6 +45,7 @@ struct OpenedInput {
   std::vector<std::string> warnings{};
 };
 
+// `open` opens every file that it will read: one from an archive has no name afterwards.
 struct ImportFormat {
   std::string_view name;
   bool (*recognises)(const Probe& probe);

@@ -1,9 +1,11 @@
+// A log of NMEA sentences, whose start shows whether it has checksums, and on what day it begins.
 #include <utility>
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/formats/gnss/nmea_decoder.h"
 #include "io/formats/gnss/nmea_sentence.h"
+#include "io/formats/gnss/ubx_decoder.h"
 #include "io/formats/words.h"
 #include "io/import/import_format.h"
 
@@ -34,6 +36,8 @@ bool IsNmea(const Probe& probe) {
   const NmeaCensus census(probe.text);
   // gpsd can echo a few sentences among its reports, which are then the better source.
   if (census.checked == 0 && probe.text.find("\"TPV\"") != std::string::npos) return false;
+  // A u-blox receiver sends its notices as sentences, even when its fixes are binary.
+  if (census.checked == 0 && HasUbxMessage(probe.bytes)) return false;
   return census.checked + census.unchecked + census.damaged + census.others > 0 ||
          probe.text.find("!AIVDM,") != std::string::npos;
 }

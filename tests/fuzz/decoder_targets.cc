@@ -7,11 +7,14 @@
 
 #include "absl/strings/escaping.h"
 #include "io/devices/guns/evdev_decoder.h"
+#include "io/formats/gnss/fit_decoder.h"
 #include "io/formats/gnss/gpsd_decoder.h"
 #include "io/formats/gnss/gpx_decoder.h"
 #include "io/formats/gnss/nmea_decoder.h"
+#include "io/formats/gnss/rtklib_decoder.h"
+#include "io/formats/gnss/ubx_decoder.h"
 #include "io/formats/jsonl_decoder.h"
-#include "io/formats/ros_decoder.h"
+#include "io/formats/ros/ros_decoder.h"
 #include "io/formats/table/printed_table_decoder.h"
 #include "io/formats/table/table_decoder.h"
 #include "io/formats/trackers/fastrak_decoder.h"
@@ -21,6 +24,7 @@
 #include "io/formats/trackers/vrpn_decoder.h"
 #include "tests/fuzz/fuzz_target.h"
 #include "tests/fuzz/text_seeds.h"
+#include "tests/io/formats/binary_logs.h"
 
 namespace afield {
 namespace {
@@ -64,6 +68,33 @@ bool FuzzGpsd(std::string_view input) {
   return FeedBothWays(input, [] { return MakeGpsdDecoder("input"); });
 }
 
+// Few mutations keep a checksum true, so the input is also framed: an id, and 92 bytes or the rest.
+bool FuzzUbx(std::string_view input) {
+  HasUbxMessage(input);
+  std::string framed;
+  for (size_t at = 0; at + 7 < input.size(); at += 100) {
+    const std::string_view bytes = input.substr(at + 6, 92);
+    LittleBytes payload(bytes.size());
+    for (size_t i = 0; i < bytes.size(); ++i) payload.At(i, bytes[i]);
+    framed += Ubx(1, static_cast<char>(input[at + 3] & 0x3F), payload);
+  }
+  FeedBothWays(framed, [] { return MakeUbxDecoder("input"); });
+  return FeedBothWays(input, [] { return MakeUbxDecoder("input"); });
+}
+
+bool FuzzRtklib(std::string_view input) {
+  LooksLikeRtklib(input);
+  return FeedBothWays(input, [] { return MakeRtklibDecoder("input"); });
+}
+
+FuzzInputs RtklibSeeds() {
+  const std::string tail = " 1 9 0.1 0.1 0.2 0.0 0.0 0.0 1.0 9.9 1 0 0 0 0 0 0 0 0\n";
+  return {"2024/03/01 12:00:00.000 10.000000001 20.000000000 60.0" + tail,
+          "% JST latitude(d'\") sdn(m)\n2303 1.5 -0 30 00.0 90 00 00.0 60.0" + tail,
+          "% ref pos : 10 20 30\n% UTC e-baseline(m) sde(m)\n2303 1.5 1.0 2.0 3.0" + tail,
+          "% GPST x-ecef(m) sdx(m)\n2303 1.5 6378137 1 2" + tail + "$POS,2303,2.5,1,6378137,1,2\n"};
+}
+
 bool FuzzTable(std::string_view input) {
   std::string header;
   FeedBothWays(input,
@@ -87,12 +118,19 @@ bool FuzzFastrak(std::string_view input) {
 bool FuzzRosMessage(std::string_view input) {
   RosDecoder decoder("input");
   Readings readings;
-  for (const std::string_view type :
-       {"geometry_msgs/msg/PoseStamped", "geometry_msgs/msg/TransformStamped",
-        "nav_msgs/msg/Odometry", "sensor_msgs/msg/NavSatFix", "sensor_msgs/msg/Imu",
-        "sensor_msgs/msg/Joy", "tf2_msgs/msg/TFMessage"}) {
-    decoder.Decode({.topic = type, .type = type, .cdr = input}, readings);
+  const std::string_view types[] = {
+      "geometry_msgs/msg/PoseStamped", "geometry_msgs/msg/TransformStamped",
+      "nav_msgs/msg/Odometry",         "sensor_msgs/msg/NavSatFix",
+      "sensor_msgs/msg/Imu",           "sensor_msgs/msg/MagneticField",
+      "sensor_msgs/msg/Joy",           "tf2_msgs/msg/TFMessage"};
+  decoder.Study({.topic = "/tf_static", .type = "tf2_msgs/msg/TFMessage", .cdr = input});
+  for (const std::string_view type : types) {
+    if (RosDecoder::MessagesToStudy(type, type) > 0)
+      decoder.Study({.topic = type, .type = type, .cdr = input});
   }
+  decoder.Settle();
+  for (const std::string_view type : types)
+    decoder.Decode({.topic = type, .type = type, .cdr = input}, readings);
   return !readings.empty();
 }
 
@@ -161,6 +199,18 @@ std::vector<FuzzTarget> DecoderTargets() {
        [] {
          return WithRealSeeds(WithRealSeeds({kTumSeed, kCsvSeed}, "imu", ".csv"), "vr", ".csv");
        }},
+      {"ubx", FuzzUbx, [] { return FuzzInputs{NavPvt(0) + NavPvt(0) + NavPvt(1)}; }},
+      {"rtklib", FuzzRtklib, RtklibSeeds},
+      DecoderTarget(
+          "fit", [] { return MakeFitDecoder("input"); },
+          [] { return FuzzInputs{Fit(FitRecordDefinition() + FitRecord(0) + FitRecord(1))}; }),
+      DecoderTarget(
+          "tcx", [] { return MakeTcxDecoder("input"); },
+          [] {
+            return FuzzInputs{
+                "<Track><Trackpoint><Time>2024-03-01T12:00:00Z</Time><LatitudeDegrees>10</"
+                "LatitudeDegrees><LongitudeDegrees>20</LongitudeDegrees></Trackpoint></Track>"};
+          }),
       {"vrpn", FuzzVrpn, VrpnSeeds},
       {"evdev", FuzzEvdev, EvdevSeeds},
       {"fastrak", FuzzFastrak,

@@ -1,5 +1,8 @@
 // Whole files, through the functions that the commands call.
+#include <sqlite3.h>
+
 #include "afield/shooter.h"
+#include "afield/text.h"
 #include "io/import/import.h"
 #include "io/import/import_source.h"
 #include "io/levels/maps/obj_text.h"
@@ -12,6 +15,7 @@
 #include "io/trace/trace_reader.h"
 #include "tests/fuzz/edits.h"
 #include "tests/fuzz/text_seeds.h"
+#include "tests/io/formats/binary_logs.h"
 #include "tests/io/trace/example_trace.h"
 #include "tests/support/files.h"
 
@@ -37,6 +41,28 @@ FuzzInputs ImportSeeds() {
   seeds = WithRealSeeds(seeds, "walks", ".nmea");
   seeds = WithRealSeeds(seeds, "vrpn", ".vrpn");
   return WithRealSeeds(seeds, "mcap", ".mcap", 160'000);
+}
+
+FuzzInputs ArchiveSeeds() {
+  const ArchiveFiles files = {{"a/a.nmea.gz", Compressed(kNmeaSeed, "gzip")}, {"a/b.txt", "b"}};
+  return {Archived(files, "zip"), Archived(files, "ustar"), Compressed(kGpxSeed, "gzip"),
+          Compressed(kTumSeed, "bzip2"), Compressed(kNmeaSeed, "zstd")};
+}
+
+// One pose.
+FuzzInputs SqliteBagSeeds() {
+  const std::string path = FileOfInput("", ".db3");
+  const std::string sql =
+      Cat("PRAGMA page_size = 512; CREATE TABLE topics(id, name, type, serialization_format);"
+          "CREATE TABLE messages(topic_id, timestamp, data);"
+          "INSERT INTO topics VALUES (1, '/a', 'geometry_msgs/msg/PoseStamped', 'cdr');"
+          "INSERT INTO messages VALUES (1, 1, x'0001",
+          std::string(144, '0'), "f03f')");
+  sqlite3* database = nullptr;
+  sqlite3_open(path.c_str(), &database);
+  sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr);
+  sqlite3_close(database);
+  return {ContentsOf(path)};
 }
 
 bool FuzzTrace(std::string_view input) {
@@ -158,6 +184,8 @@ FuzzInputs MeshSeeds() {
 
 std::vector<FuzzTarget> FileTargets() {
   return {{"import", FuzzImport, ImportSeeds},
+          {"archive", FuzzImport, ArchiveSeeds},
+          {"sqlite_bag", FuzzImport, SqliteBagSeeds},
           {"trace", FuzzTrace, TraceSeeds},
           {"quake", FuzzQuake, [] { return FuzzInputs{kQuakeSeed}; }},
           {"map", FuzzMap,

@@ -93,7 +93,7 @@ TEST_F(Importer, WhatCannotBeImportedIsRefusedForItsTrueReason) {
       {"", "it is empty"},
       {"Dear diary,\ntoday I walked.\n", "in no format that afield reads"},
       {std::string(99, '\x01'), "it is binary"},
-      {"PK\x03\x04", "zip archive"},
+      {"PK\x03\x04", "cannot be unpacked"},
       {"{\"lat\": 1, \"lon\": 2}", "it is JSON or XML, but not"},
       {"[\n{\n\"t_s\": 1\n}\n]", "it is one JSON array"},
       {Gga("120000", "0"), "no valid fix: the receiver reported no position"},

@@ -1,4 +1,4 @@
-#include "io/formats/ros_decoder.h"
+#include "io/formats/ros/ros_decoder.h"
 
 #include <algorithm>
 #include <array>
@@ -14,8 +14,7 @@ namespace {
 
 // Stamps further than this from those of the other topics are on another clock.
 constexpr Duration kSameClock = Seconds(60);
-constexpr size_t kMostFrames = 4096;
-constexpr int kDeepestFrame = 64;
+constexpr int64_t kStudiedImuMessages = 500;
 
 using Covariance = std::array<double, 9>;
 
@@ -34,6 +33,18 @@ std::string_view WithoutSlash(std::string_view frame) {
   return frame.substr(frame.starts_with('/') ? 1 : 0);
 }
 
+bool IsStaticTf(std::string_view topic) { return topic.ends_with("tf_static"); }
+
+// Left and forward come first, and are positive that way. The right stick is among the triggers,
+// which rest at 1: after the left one on most pads, and before both in game_controller_node's six.
+std::vector<size_t> SticksAmong(const std::vector<double>& axes) {
+  if (axes.size() < 2) return std::vector<size_t>(axes.size());
+  if (axes.size() < 4) return {1, 0};
+  if (axes.size() >= 6 && axes[3] == 1 && axes[4] == 1) return {1, 0, 2, 5};
+  if (axes.size() >= 8 || (axes.size() >= 6 && axes[2] == 1)) return {1, 0, 3, 4};
+  return {1, 0, 2, 3};
+}
+
 }  // namespace
 
 struct RosDecoder::Type {
@@ -49,17 +60,19 @@ const std::vector<RosDecoder::Type>& RosDecoder::Types() {
       {"nav_msgs/msg/Odometry", &RosDecoder::ReadOdometry},
       {"sensor_msgs/msg/NavSatFix", &RosDecoder::ReadFix},
       {"sensor_msgs/msg/Imu", &RosDecoder::ReadImu},
+      {"sensor_msgs/msg/MagneticField", &RosDecoder::ReadField},
       {"sensor_msgs/msg/Joy", &RosDecoder::ReadJoy},
       {"tf2_msgs/msg/TFMessage", &RosDecoder::ReadTransforms},
   };
   return kTypes;
 }
 
-RosDecoder::RosDecoder(std::string origin)
+RosDecoder::RosDecoder(std::string origin, RosOptions options)
     : report_{.origin = std::move(origin),
               .place_name = "message",
               .format = "ros",
-              .description = "ROS 2 bag"} {}
+              .description = "ROS 2 bag"},
+      options_(std::move(options)) {}
 
 bool RosDecoder::Understands(std::string_view type) {
   return std::any_of(Types().begin(), Types().end(),
@@ -73,6 +86,24 @@ std::string RosDecoder::KnownTypes() {
   }
   return names;
 }
+
+int64_t RosDecoder::MessagesToStudy(std::string_view topic, std::string_view type) {
+  if (type.ends_with("/TFMessage") && IsStaticTf(topic)) return INT64_MAX;
+  return type.ends_with("/Imu") || type.ends_with("/MagneticField") ? kStudiedImuMessages : 0;
+}
+
+void RosDecoder::Study(const RosMessage& message) {
+  // Faults are counted when the message comes again.
+  const DecodeReport report = report_;
+  Readings none;
+  is_studying_ = true;
+  Decode(message, none);
+  is_studying_ = false;
+  report_ = report;
+  count_ = 0;
+}
+
+void RosDecoder::Settle() { imus_.Settle(!options_.named.empty()); }
 
 void RosDecoder::Decode(const RosMessage& message, Readings& out) {
   message_ = message;
@@ -107,18 +138,27 @@ std::optional<Pose> RosDecoder::CheckedPose(AlignedReader& reader) {
   return std::nullopt;
 }
 
+PoseSample RosDecoder::InOwnAxes(const Pose& pose, std::string_view parent,
+                                 std::string_view child) const {
+  const Quat world = options_.keeps_world_axes ? Quat{} : EnuFromFrame(parent);
+  const Quat body = options_.keeps_body_axes ? Quat{} : FluFromFrame(child);
+  if (world == Quat{} && body == Quat{}) return {pose.position_m, pose.orientation};
+  return {world * pose.position_m, world * pose.orientation * Inverse(body)};
+}
+
+// It does not name the body's frame, which has the same kind of axes as the world's.
 void RosDecoder::ReadPose(AlignedReader& reader, Readings& out) {
   ReadHeader(reader);
   if (const std::optional<Pose> pose = CheckedPose(reader)) {
-    Add(PoseSample{pose->position_m, pose->orientation}, out);
+    Add(InOwnAxes(*pose, frame_id_, frame_id_), out);
   }
 }
 
 void RosDecoder::ReadOdometry(AlignedReader& reader, Readings& out) {
   ReadHeader(reader);
-  reader.Text();  // The child's frame.
+  const std::string_view child = reader.Text();
   if (const std::optional<Pose> pose = CheckedPose(reader)) {
-    Add(PoseSample{pose->position_m, pose->orientation}, out);
+    Add(InOwnAxes(*pose, frame_id_, child.empty() ? frame_id_ : child), out);
   }
 }
 
@@ -130,17 +170,16 @@ void RosDecoder::ReadFix(AlignedReader& reader, Readings& out) {
   const Covariance covariance = ReadCovariance(reader);
   GnssFix fix{.kind = status > 0 ? FixKind::kDifferential : FixKind::kAutonomous,
               .lat_deg = place.x,
-              .lon_deg = place.y};
-  if (std::isfinite(place.z)) fix.height_m = place.z;
+              .lon_deg = place.y,
+              .height_m = place.z};
+  // Status -2 is what a driver leaves when it sets none.
+  if (status == -1) fix.kind = FixKind::kNone;
   if (reader.Read<uint8_t>() != 0) {
     fix.horizontal_sigma_m = RootOfVariance((covariance[0] + covariance[4]) / 2);
     fix.vertical_sigma_m = RootOfVariance(covariance[8]);
   }
-  // Status -2 is what a driver leaves when it sets none.
-  if (status == -1 || std::isnan(place.x) || (place.x == 0 && place.y == 0)) {
-    Add(GnssFix{.kind = FixKind::kNone}, out);
-  } else if (IsOnEarth(fix)) {
-    Add(fix, out);
+  if (const std::optional<GnssFix> checked = CheckedFix(fix)) {
+    Add(*checked, out);
   } else {
     report_.Skip(count_, Cat(Excerpt(message_.topic), " has a position that is not on Earth"));
   }
@@ -153,23 +192,49 @@ void RosDecoder::ReadImu(AlignedReader& reader, Readings& out) {
     const bool absent = ReadCovariance(reader)[0] == -1;
     return absent || !IsFinite(value) ? std::nullopt : std::optional(value);
   };
-  const std::optional<Quat> orientation = present(reader.Rotation());
-  const ImuSample imu{present(reader.Vector()), present(reader.Vector())};
-  const bool is_raw = imu.gyro_radps && imu.accel_mps2 && imu.accel_mps2 != Vec3{};
-  if (!is_raw && orientation && IsRotation(*orientation)) {
-    Add(OrientationSample{*orientation}, out);
-  } else if (imu != ImuSample{}) {
-    Add(imu, out);
-  } else {
-    report_.Skip(count_, Cat(Excerpt(message_.topic), " has no reading"));
+  std::optional<Quat> orientation = present(reader.Rotation());
+  if (orientation && !IsRotation(*orientation)) orientation.reset();
+  const ImuSample raw{present(reader.Vector()), present(reader.Vector())};
+  if (!reader.overrun()) AddInertial(orientation, raw, out);
+}
+
+void RosDecoder::ReadField(AlignedReader& reader, Readings& out) {
+  ReadHeader(reader);
+  const Vec3 field_ut = reader.Vector() * 1e6;
+  if (!reader.overrun() && IsFinite(field_ut) && field_ut != Vec3{})
+    AddInertial({}, {.mag_ut = field_ut}, out);
+}
+
+void RosDecoder::AddInertial(const std::optional<Quat>& orientation, ImuSample raw, Readings& out) {
+  if (is_studying_) return imus_.Study(message_.topic, frame_id_, orientation, raw);
+  const RosImus::Use* use = imus_.UseOf(message_.topic);
+  if (use == nullptr || use->lead.empty()) return;
+  if (!use->gyro) raw.gyro_radps.reset();
+  if (!use->accel) raw.accel_mps2.reset();
+  if (use->orientation ? !orientation : raw == ImuSample{}) {
+    return report_.Skip(count_, Cat(Excerpt(message_.topic), " has no reading"));
   }
+  const std::optional<uint32_t> channel = report_.ChannelFor(use->lead, count_);
+  if (!channel) return;
+  // So that either half's name finds it.
+  report_.channels[*channel].topic = use->partner.empty() ? use->lead : use->partner;
+  const Quat body_from_sensor =
+      options_.keeps_body_axes ? Quat{} : frames_.BodyFromSensor(frame_id_);
+  for (std::optional<Vec3>* vector : {&raw.gyro_radps, &raw.accel_mps2, &raw.mag_ut}) {
+    if (*vector) **vector = body_from_sensor * **vector;
+  }
+  out.push_back({*channel, TimeOn(*channel), raw, count_});
+  if (!use->orientation || !orientation) return;
+  const bool is_ned = !options_.keeps_world_axes && frame_id_.ends_with("_ned");
+  out.back().payload = OrientationSample{(is_ned ? EnuFromFrame(frame_id_) : Quat{}) *
+                                         *orientation * Inverse(body_from_sensor)};
 }
 
 void RosDecoder::ReadJoy(AlignedReader& reader, Readings& out) {
   ReadHeader(reader);
-  AxesSample axes;
+  std::vector<double> axes;
   for (auto left = reader.Read<uint32_t>(); left > 0 && !reader.overrun(); --left) {
-    axes.values.push_back(reader.Read<float>());
+    axes.push_back(reader.Read<float>());
   }
   std::vector<bool> buttons;
   for (auto left = reader.Read<uint32_t>(); left > 0 && !reader.overrun(); --left) {
@@ -177,8 +242,13 @@ void RosDecoder::ReadJoy(AlignedReader& reader, Readings& out) {
   }
   const std::optional<uint32_t> channel = report_.ChannelFor(message_.topic, count_);
   if (reader.overrun() || !channel) return;
-  if (!axes.values.empty()) Add(std::move(axes), out);
   states_.resize(report_.channels.size());
+  if (states_[*channel].sticks.empty()) states_[*channel].sticks = SticksAmong(axes);
+  AxesSample sticks;
+  for (const size_t axis : states_[*channel].sticks) {
+    if (axis < axes.size()) sticks.values.push_back(axes[axis]);
+  }
+  if (!sticks.values.empty()) Add(std::move(sticks), out);
   std::vector<bool> before = std::exchange(states_[*channel].buttons, buttons);
   before.resize(buttons.size());
   for (uint32_t i = 0; i < buttons.size(); ++i) {
@@ -188,27 +258,33 @@ void RosDecoder::ReadJoy(AlignedReader& reader, Readings& out) {
 
 void RosDecoder::ReadTransforms(AlignedReader& reader, Readings& out) {
   // A child may come before its parent, so all are noted before any is posed.
-  std::vector<std::pair<std::string, Time>> moved;
+  std::vector<std::pair<std::string_view, Time>> moved;
+  const bool is_static = IsStaticTf(message_.topic);
   for (auto left = reader.Read<uint32_t>(); left > 0 && !reader.overrun(); --left) {
     ReadHeader(reader);
-    const std::string child(WithoutSlash(reader.Text()));
+    const std::string_view child = WithoutSlash(reader.Text());
     const std::optional<Pose> pose = CheckedPose(reader);
-    if (!pose || (frames_.size() == kMostFrames && !frames_.contains(child))) continue;
-    frames_[child] = {std::string(frame_id_), *pose};
-    moved.emplace_back(child, stamp_);
-  }
-  if (message_.topic.ends_with("tf_static")) return;
-  for (const auto& [child, stamp] : moved) {
-    auto frame = frames_.find(child);
-    Pose root_from_child = frame->second.parent_from_child;
-    for (int depth = 0; depth < kDeepestFrame; ++depth) {
-      frame = frames_.find(frame->second.parent);
-      if (frame == frames_.end()) break;
-      const Pose& link = frame->second.parent_from_child;
-      root_from_child = Pose{link.position_m, Normalized(link.orientation)} * root_from_child;
+    if (!pose || !frames_.Set(child, frame_id_, *pose, is_static)) continue;
+    if (!is_static) moved.emplace_back(child, stamp_);
+    // A robot has too many fixed frames to follow them all.
+    const auto names_it = [child](const std::string& name) {
+      return name == child || name.ends_with(Cat("tf/", child));
+    };
+    if (is_static && (child == "head" || std::ranges::any_of(options_.named, names_it)) &&
+        std::ranges::count(riders_, child) == 0) {
+      riders_.emplace_back(child);
     }
+  }
+  const auto add = [&](std::string_view frame) {
+    const auto [root, root_from_frame] = frames_.InRoot(frame);
+    Add(InOwnAxes(root_from_frame, root, frame), out, frame);
+  };
+  for (const auto& [child, stamp] : moved) {
     stamp_ = stamp;
-    Add(PoseSample{root_from_child.position_m, root_from_child.orientation}, out, child);
+    add(child);
+    for (const std::string& rider : riders_) {
+      if (rider != child && frames_.Carrier(rider) == child) add(rider);
+    }
   }
 }
 
