@@ -1,8 +1,8 @@
 # afield_add_game(TARGET Name) makes two static libraries of the current folder.
 #
 #   TARGET_rules  rules/*.cc, which link only afield::core. NameFiles() gives rules/*.json.
-#   TARGET        every other source but main.cc and tests, with include/ for its users.
-#                 NameLevels() gives levels/*.json, and NameScenarios() gives scenarios/*.json.
+#   TARGET        every other source but main.cc, tests and build folders, with include/ for its
+#                 users. NameLevels() gives levels/*.json, and NameScenarios() scenarios/*.json.
 #
 # With NO_RULES, the first is left out.
 
@@ -10,10 +10,18 @@ include("${CMAKE_CURRENT_LIST_DIR}/AfieldEmbed.cmake")
 
 function(afield_add_game target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg NO_RULES "" "")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-  # A build folder may be inside this one.
-  file(RELATIVE_PATH build "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_BINARY_DIR}")
-  list(FILTER sources EXCLUDE REGEX "^main\\.cc$|_test\\.cc$|^build[^/]*/|^${build}/")
+  file(GLOB entries RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+  foreach(entry IN LISTS entries)
+    set(folder "${CMAKE_CURRENT_SOURCE_DIR}/${entry}")
+    file(GLOB build_marks "${folder}/CMakeFiles" "${folder}/*/CMakeFiles")
+    if(IS_DIRECTORY "${folder}" AND NOT build_marks)
+      file(GLOB_RECURSE below CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+        "${folder}/*.cc")
+      list(APPEND sources ${below})
+    endif()
+  endforeach()
+  list(FILTER sources EXCLUDE REGEX "^main\\.cc$|_test\\.cc$")
   set(rules ${sources})
   list(FILTER rules INCLUDE REGEX "^rules/")
   list(FILTER sources EXCLUDE REGEX "^rules/")

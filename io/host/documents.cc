@@ -36,7 +36,7 @@ absl::StatusOr<Document> LoadLevel(const std::string& name_or_path,
       absl::IsInvalidArgument(level.status()) && name_or_path.find('.') != std::string::npos;
   if (!unreadable || name_or_path.ends_with(".json")) return level;
   return BadInput(level.status().message(),
-                  " If it is a map or a mesh, make a level of it first: afield level ",
+                  " If it is a map or a mesh, make a level of it first, with the command: level ",
                   ShellWord(name_or_path), " -o LEVEL.json");
 }
 

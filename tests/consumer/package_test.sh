@@ -27,6 +27,11 @@ cd "$scratch/tag"
 expect_pass grep -e -ffp-contract=off build/compile_commands.json
 expect 2 '"tag"' "$prefix/bin/afield" replay chase.mcap
 
+# A level that the game's program makes is one that it plays.
+echo '{"type": "Polygon", "coordinates": [[[10, 48], [10.001, 48], [10, 48.001], [10, 48]]]}' >hall.geojson
+expect 0 '1 building' build/tag level hall.geojson -o hall.json
+expect_pass build/tag simulate chase.json --level hall.json --duration 2 -o hall.mcap
+
 # A build notices traces that come and go, and a folder without any is a failing test.
 mkdir 'traces/a [wet] day'
 build/tag cut chase.mcap --to 5 -o 'traces/a [wet] day/start.MCAP' >/dev/null

@@ -17,7 +17,7 @@ rm prefix/include/afield/{shooter,city,story}.h
 cmake -S shooter -B shooter/build -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" \
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 --log-level=WARNING
 cmake --build shooter/build --parallel "$(nproc)"
-expect 0 '1 passed' shooter/build/shooter replay patrol.mcap --check bits
+expect 0 'ok patrol.mcap: bits' shooter/build/shooter replay patrol.mcap --check bits
 expect_pass shooter/build/shooter simulate deathmatch --duration 2 -o match.mcap
 
 finish

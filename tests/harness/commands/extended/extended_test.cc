@@ -104,6 +104,24 @@ TEST_F(Extended, ItsFormatIsRecognisedAndImported) {
   EXPECT_THAT(Miner("import walk.log --format steps -o b.mcap"), Passes());
 }
 
+TEST_F(Extended, WithNoPlayerBotAWalkerJoinsAMatchThatIsUnderWay) {
+  ASSERT_THAT(sh_(Cat("PATH=", ShellWord(InBuildTree("bin")), R"sh(:$PATH
+      miner live --serve 127.0.0.1:0 --headless --duration 120 --record a.mcap >log 2>&1 &
+      server=$!
+      until grep -qs 'Serving on' log; do kill -0 $server || exit; sleep 0.05; done
+      sleep 0.5
+      miner join $(grep -o '127.0.0.1:[0-9]*' log | head -1) --headless --bot gun --duration 2 \
+        --ticket-file ticket
+      joined=$?
+      kill -INT $server
+      wait $server && exit $joined)sh")),
+              Passes());
+  const std::vector<Value> poses = Miner("export a.mcap poses --role head").Lines();
+  ASSERT_GT(poses.size(), 30U);
+  EXPECT_NE(At(poses.front(), "position_m"), At(poses.back(), "position_m"));
+  EXPECT_THAT(Miner("info a.mcap"), Exits(0, "bot/player1/gun"));
+}
+
 #ifdef AFIELD_DRAWS
 // A quarter turn takes the coin a second.
 TEST_F(Extended, ItsModelTurnsAndItsSoundIsHeardInAFilm) {
