@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "harness/checks/event_pattern.h"
 
@@ -20,16 +19,19 @@ struct Occurrences {
   int64_t count = 0;
 };
 
-std::set<std::string> NamesIn(const Value& level) {
-  std::set<std::string> names;
+// The class of each entity that the level names.
+using LevelNames = std::map<std::string, std::string>;
+
+LevelNames NamesIn(const Value& level) {
+  LevelNames names;
   for (const ValueReader& entity : ValueReader(level, "")["entities"].Items()) {
-    names.insert(entity["name"].TextOr(""));
+    names[entity["name"].TextOr("")] = entity["class"].TextOr("");
   }
   return names;
 }
 
 // Spawned entities are numbered in turn, and any change to the game may number them otherwise.
-std::string StableName(const std::string& name, const std::set<std::string>& level_names) {
+std::string StableName(const std::string& name, const LevelNames& level_names) {
   const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
   return stem == name || stem == "player" || level_names.contains(name) ? name : stem + "*";
 }
@@ -49,7 +51,7 @@ Value WindowAround(Time time) {
 }  // namespace
 
 Value DraftExpectations(const TraceReader& trace) {
-  const std::set<std::string> level_names = NamesIn(trace.header().setup.level);
+  LevelNames level_names = NamesIn(trace.header().setup.level);
   std::vector<Occurrences> all;
   std::map<std::pair<std::string, std::string>, size_t> index;
   TraceCursor cursor = trace.Read({.events = true});
@@ -66,8 +68,10 @@ Value DraftExpectations(const TraceReader& trace) {
     // No subject, like a pattern, also matches events that were counted under other names.
     int64_t count = 0;
     for (const Occurrences& other : all) {
-      if (other.event == each.event && NameMatches(each.subject, other.subject))
+      const Participant subject{{}, other.subject, level_names[other.subject]};
+      if (other.event == each.event && ParticipantPattern{each.subject}.Matches(subject)) {
         count += other.count;
+      }
     }
     Value entry = Value::Object{{"event", each.event}};
     if (!each.subject.empty()) entry["subject"] = each.subject;

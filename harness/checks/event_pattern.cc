@@ -60,9 +60,12 @@ bool ValueTest::Suits(const EventField::Data& value) const {
                                         : value.index() == target_->index();
 }
 
-bool NameMatches(std::string_view pattern, std::string_view name) {
-  if (!pattern.ends_with('*')) return pattern.empty() || pattern == name;
-  return !name.empty() && name.starts_with(pattern.substr(0, pattern.size() - 1));
+bool ParticipantPattern::Matches(const Participant& participant) const {
+  if (!entity_class.empty() && participant.entity_class != entity_class) return false;
+  if (!name.ends_with('*')) return name.empty() || name == participant.name;
+  const std::string_view stem(name.data(), name.size() - 1);
+  return !participant.name.empty() &&
+         (participant.name.starts_with(stem) || participant.entity_class == stem);
 }
 
 EventPattern EventPattern::Read(const ValueReader& in, const Vocabulary& vocabulary) {
@@ -70,13 +73,23 @@ EventPattern EventPattern::Read(const ValueReader& in, const Vocabulary& vocabul
   names.reserve(vocabulary.events.size());
   for (const EventType& type : vocabulary.events) names.push_back(type.name);
   const EventType& type = vocabulary.events[in["event"].Choice(names)];
-  EventPattern pattern{type.name, in["subject"].TextOr(""), in["object"].TextOr("")};
+  EventPattern pattern{type.name,
+                       {in["subject"].TextOr(""), in["class"].TextOr("")},
+                       {in["object"].TextOr(""), in["object_class"].TextOr("")}};
   const bool known = in["event"].Peek() == Value(type.name);
   for (const auto& [name, test] : in["fields"].Members()) {
     if (known && std::find(type.fields.begin(), type.fields.end(), name) == type.fields.end()) {
       test.Fail(Cat(type.name, " has no such field. ", SuggestName(name, type.fields)));
     }
-    pattern.fields.emplace_back(name, ValueTest(test));
+    ValueTest& wanted = pattern.fields.emplace_back(name, ValueTest(test)).second;
+    const std::string* text = wanted.text();
+    const std::vector<std::string>* texts = known ? vocabulary.TextsOf(type.name, name) : nullptr;
+    if (texts == nullptr) continue;
+    wanted.listed = true;
+    if (text == nullptr || std::find(texts->begin(), texts->end(), *text) == texts->end()) {
+      test.Fail(Cat("the game has no such ", name, ". ",
+                    SuggestName(text != nullptr ? *text : "", *texts)));
+    }
   }
   return pattern;
 }
@@ -88,9 +101,8 @@ bool EventPattern::Matches(const Event& candidate) const {
                          return field.name == test.first && test.second.Accepts(field.value);
                        });
   };
-  return candidate.name == event && NameMatches(subject, candidate.subject.name) &&
-         NameMatches(object, candidate.object.name) &&
-         std::all_of(fields.begin(), fields.end(), holds);
+  return candidate.name == event && subject.Matches(candidate.subject) &&
+         object.Matches(candidate.object) && std::all_of(fields.begin(), fields.end(), holds);
 }
 
 }  // namespace afield

@@ -23,23 +23,32 @@ class ValueTest {
     return target_ ? std::get_if<std::string>(&*target_) : nullptr;
   }
 
+  bool listed = false;  // The game's vocabulary has that text.
+
  private:
   std::optional<EventField::Data> target_;
   double within_ = 0;
   Range range_;
 };
 
-// An entity's name, or the start of one followed by `*`. Empty matches any, and none.
-bool NameMatches(std::string_view pattern, std::string_view name);
+// Which subject or object an expectation means. The default matches any, and none.
+struct ParticipantPattern {
+  // An entity's name, or the start of one followed by `*`. NAME* also matches the class NAME.
+  std::string name{};
+  std::string entity_class{};
+
+  bool asks() const { return !name.empty() || !entity_class.empty(); }
+  bool Matches(const Participant& participant) const;
+};
 
 struct EventPattern {
   std::string event;
-  std::string subject{};
-  std::string object{};
+  ParticipantPattern subject{};
+  ParticipantPattern object{};
   std::vector<std::pair<std::string, ValueTest>> fields{};
 
-  // From an object's "event", "subject", "object" and "fields". An event or a field that the
-  // vocabulary lacks is a mistake, recorded in `in`.
+  // From an object's "event", "subject", "class", "object", "object_class" and "fields". An event,
+  // a field or a text that the vocabulary rules out is a mistake, recorded in `in`.
   static EventPattern Read(const ValueReader& in, const Vocabulary& vocabulary);
 
   bool Matches(const Event& candidate) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 
@@ -11,7 +10,7 @@ namespace afield {
 namespace {
 
 constexpr size_t kMostEventsShown = 5;
-constexpr size_t kMostNamesKept = 1000;
+constexpr size_t kMostNamesKept = 100'000;
 
 std::span<const EventPattern> PatternsOf(const Expectation& expectation) {
   if (const auto* count = std::get_if<CountExpectation>(&expectation.what))
@@ -33,18 +32,16 @@ std::string Indented(const std::deque<std::string>& lines) {
   return text;
 }
 
-// The reverse of how Simulation::Describe writes a value.
-EventField::Data FromDescription(const std::string& text) {
-  if (text == "true" || text == "false") return text == "true";
-  double number = 0;
-  if (absl::SimpleAtod(text, &number)) return number;
-  return text.substr(1, text.size() - 2);
+EventField::Data DataOf(const Value& value) {
+  if (value.flag() != nullptr) return *value.flag();
+  if (value.number() != nullptr) return *value.number();
+  return *value.text();
 }
 
 }  // namespace
 
-ExpectationCheck::ExpectationCheck(const Expectations& expectations, TimeWindow heard,
-                                   Findings& findings)
+ExpectationCheck::ExpectationCheck(const Expectations& expectations, const RunSetup& setup,
+                                   TimeWindow heard, Findings& findings)
     : origin_(expectations.origin), whole_run_(!heard.from && !heard.to), findings_(findings) {
   for (const Expectation& expectation : expectations.list) {
     const TimeWindow& window = expectation.window;
@@ -53,16 +50,26 @@ ExpectationCheck::ExpectationCheck(const Expectations& expectations, TimeWindow 
     progress_.push_back({expectation, partial});
     progress_.back().settled =
         partial && !std::holds_alternative<CountExpectation>(expectation.what);
-    if (partial) continue;
+    const auto await = [&](const std::string& name, const std::string& entity_class) {
+      if (!name.empty()) unseen_.push_back({{.name = name}, expectation.name});
+      if (!entity_class.empty())
+        unseen_.push_back({{.entity_class = entity_class}, expectation.name});
+    };
     for (const EventPattern& pattern : PatternsOf(expectation)) {
-      unseen_.emplace_back(pattern.subject, expectation.name);
-      unseen_.emplace_back(pattern.object, expectation.name);
+      await(pattern.subject.name, pattern.subject.entity_class);
+      await(pattern.object.name, pattern.object.entity_class);
     }
-    if (const auto* entity = std::get_if<EntityExpectation>(&expectation.what)) {
-      unseen_.emplace_back(entity->entity, expectation.name);
-    }
+    if (const auto* entity = std::get_if<EntityExpectation>(&expectation.what))
+      await(entity->entity, "");
   }
-  std::erase_if(unseen_, [](const auto& entry) { return entry.first.empty(); });
+  CollectTexts(setup.level, known_texts_);
+  CollectTexts(setup.content, known_texts_);
+  if (!expectations.unrepeatable.empty()) {
+    findings_.failures.push_back(
+        {Failure::Kind::kExpectation, "unrepeatable", std::nullopt,
+         Cat(origin_, ": this trace was saved for a failure that no replay repeats: ",
+             expectations.unrepeatable, "\nOnce that is mended, remove the trace.")});
+  }
   const auto partial = std::count_if(progress_.begin(), progress_.end(),
                                      [](const Progress& progress) { return progress.partial; });
   if (partial > 0) {
@@ -74,13 +81,13 @@ ExpectationCheck::ExpectationCheck(const Expectations& expectations, TimeWindow 
 
 absl::Status ExpectationCheck::OnTick(const Simulation& simulation) {
   const World& world = simulation.world();
-  std::erase_if(unseen_, [&world](const auto& entry) { return bool{world.Find(entry.first)}; });
+  std::erase_if(unseen_,
+                [&world](const auto& entry) { return bool{world.Find(entry.first.name)}; });
   for (const Event& event : simulation.events()) {
-    for (const std::string* name : {&event.subject.name, &event.object.name}) {
-      std::erase_if(unseen_, [name](const auto& entry) { return NameMatches(entry.first, *name); });
-      if (!unseen_.empty() && !name->empty() && seen_.size() < kMostNamesKept) seen_.insert(*name);
-    }
-    for (Progress& progress : progress_) Hear(event, world, progress);
+    event_ = event;
+    Meet(event_.subject);
+    Meet(event_.object);
+    for (Progress& progress : progress_) Hear(event_, world, progress);
   }
   for (Progress& progress : progress_) {
     if (!progress.settled && PatternsOf(progress.expectation).empty() &&
@@ -89,6 +96,16 @@ absl::Status ExpectationCheck::OnTick(const Simulation& simulation) {
     }
   }
   return absl::OkStatus();
+}
+
+void ExpectationCheck::Meet(Participant& participant) {
+  if (participant.name.empty()) return;
+  if (const auto met = classes_.find(participant.name); met == classes_.end()) {
+    if (classes_.size() < kMostNamesKept) classes_[participant.name] = participant.entity_class;
+  } else if (participant.entity_class.empty()) {
+    participant.entity_class = met->second;
+  }
+  std::erase_if(unseen_, [&](const auto& entry) { return entry.first.Matches(participant); });
 }
 
 void ExpectationCheck::Hear(const Event& event, const World& world, Progress& progress) {
@@ -114,7 +131,7 @@ void ExpectationCheck::Hear(const Event& event, const World& world, Progress& pr
     progress.settled = static_cast<size_t>(progress.matches) == patterns.size();
   } else if (progress.matches > count->max) {
     Fail(
-        "too many", world,
+        "too many", Failure::Miss::kTooMany, world,
         Cat(count->max == 0 ? "it happened:" : Cat("it happened more than ", count->max, " times:"),
             Indented(progress.matched)),
         progress);
@@ -128,10 +145,11 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
     const EntityId id = world.Find(wanted->entity);
     const Vec3 position_m = world.PoseOf(id).position_m;
     if (bool{id} != wanted->exists) {
-      Fail("existence", world, Cat(wanted->entity, id ? " exists." : " does not exist."), progress);
+      Fail("existence", Failure::Miss::kOther, world,
+           Cat(wanted->entity, id ? " exists." : " does not exist."), progress);
     } else if (wanted->position_m && !wanted->position_m->Accepts(position_m)) {
-      Fail("position", world, Cat(wanted->entity, " is at ", DescribeField(position_m), "."),
-           progress);
+      Fail("position", Failure::Miss::kOther, world,
+           Cat(wanted->entity, " is at ", DescribeField(position_m), "."), progress);
     }
     return absl::OkStatus();
   }
@@ -139,8 +157,8 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
   std::vector<std::string> paths;
   for (StateField& field : simulation.Describe()) {
     if (field.path == wanted.path) {
-      if (!wanted.test.Accepts(FromDescription(field.value))) {
-        Fail("value", world, Cat("it is ", field.value, "."), progress);
+      if (!wanted.test.Accepts(DataOf(field.data))) {
+        Fail("value", Failure::Miss::kOther, world, Cat("it is ", field.value, "."), progress);
       }
       return absl::OkStatus();
     }
@@ -154,13 +172,13 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
 
 absl::Status ExpectationCheck::Finish(const Simulation& simulation) {
   const World& world = simulation.world();
-  AFIELD_RETURN_IF_ERROR(CheckWhatNeverMatched(world.level().rate));
+  AFIELD_RETURN_IF_ERROR(CheckWhatNeverMatched(world));
   for (Progress& progress : progress_) {
     if (!NamesTheUnseen(progress)) JudgeEnd(world, progress);
   }
   if (absl::Status names = CheckNames(simulation.vocabulary()); !names.ok()) {
-    // A part of a run, or one that has gone wrong, may well lack an entity that is rightly named.
-    if (whole_run_ && findings_.failures.empty()) return names;
+    // A run that has gone wrong may well lack an entity that is rightly named.
+    if (findings_.failures.empty()) return names;
     findings_.notes.emplace_back(names.message());
   }
   for (Progress& progress : progress_) JudgeEnd(world, progress);
@@ -171,8 +189,8 @@ void ExpectationCheck::JudgeEnd(const World& world, Progress& progress) {
   const Expectation& expectation = progress.expectation;
   if (std::exchange(progress.settled, true) || progress.partial) return;
   if (world.now() < expectation.window.from) {
-    return Fail("too late", world, Cat("the run ends at ", DescribeTime(world.now()), "."),
-                progress);
+    return Fail("too late", Failure::Miss::kAbsent, world,
+                Cat("the run ends at ", DescribeTime(world.now()), "."), progress);
   }
   const auto* count = std::get_if<CountExpectation>(&expectation.what);
   if (count != nullptr && progress.matches >= count->min) return;
@@ -187,18 +205,19 @@ void ExpectationCheck::JudgeEnd(const World& world, Progress& progress) {
   if (!progress.others.empty()) {
     detail += Cat("\nThe nearest other ", wanted, " events:", Indented(progress.others));
   }
-  Fail("too few", world, detail, progress);
+  Fail("too few", Failure::Miss::kAbsent, world, detail, progress);
 }
 
-void ExpectationCheck::Fail(std::string_view way, const World& world, std::string_view detail,
-                            Progress& progress) {
+void ExpectationCheck::Fail(std::string_view way, Failure::Miss miss, const World& world,
+                            std::string_view detail, Progress& progress) {
   progress.settled = true;
   const Expectation& expectation = progress.expectation;
   const Time when = std::min(world.now(), expectation.window.to.value_or(world.now()));
   findings_.failures.push_back(
       {Failure::Kind::kExpectation, Cat(expectation.name, ": ", way),
        std::min(world.tick(), world.level().rate.TickAt(when)),
-       Cat(origin_, ": ", expectation.name, ": expected ", expectation.text, "\nBut ", detail)});
+       Cat(origin_, ": ", expectation.name, ": expected ", expectation.text, "\nBut ", detail), 0,
+       static_cast<size_t>(&progress - progress_.data()), miss});
 }
 
 bool ExpectationCheck::NamesTheUnseen(const Progress& progress) const {
@@ -207,7 +226,11 @@ bool ExpectationCheck::NamesTheUnseen(const Progress& progress) const {
   });
 }
 
-absl::Status ExpectationCheck::CheckWhatNeverMatched(TickRate rate) {
+absl::Status ExpectationCheck::CheckWhatNeverMatched(const World& world) {
+  const TickRate rate = world.level().rate;
+  std::set<std::string> known = known_texts_;
+  for (const auto& [name, entity_class] : classes_) known.insert({name, entity_class});
+  for (const Role& role : world.roles()) known.insert(role.ToString());
   for (const Progress& progress : progress_) {
     const auto* count = std::get_if<CountExpectation>(&progress.expectation.what);
     if (count == nullptr || count->min > 0 || progress.matches > 0) continue;
@@ -217,29 +240,38 @@ absl::Status ExpectationCheck::CheckWhatNeverMatched(TickRate rate) {
       return BadInput(place,
                       "no tick ends within between_s, so nothing can happen then. Widen it.");
     }
-    if (const std::string mistake = progress.doubts.Mistake(count->pattern); !mistake.empty()) {
+    if (const std::string mistake = progress.doubts.Mistake(count->pattern, known);
+        !mistake.empty()) {
       return BadInput(place, mistake);
-    }
-    if (const std::string doubt = progress.doubts.Doubt(count->pattern); !doubt.empty()) {
-      findings_.notes.push_back(Cat(place, "it may hold only by accident: ", doubt));
     }
   }
   return absl::OkStatus();
 }
 
 absl::Status ExpectationCheck::CheckNames(const Vocabulary& vocabulary) const {
+  std::vector<std::string> classes = vocabulary.entity_classes;
+  classes.emplace_back("player");
+  const auto is_class = [&classes](std::string_view name) {
+    return std::find(classes.begin(), classes.end(), name) != classes.end();
+  };
   for (const auto& [pattern, asker] : unseen_) {
-    // "ogre*" is rightly spelt even in a run that has no ogre.
-    const auto is_of_class = [name = pattern](const std::string& entity_class) {
-      return name == entity_class + "*";
-    };
-    const std::vector<std::string>& classes = vocabulary.entity_classes;
-    if (std::any_of(classes.begin(), classes.end(), is_of_class)) continue;
-    std::vector<std::string> names(seen_.begin(), seen_.end());
+    const std::string& name = pattern.name;
+    if (name.empty()) {
+      if (is_class(pattern.entity_class)) continue;
+      return BadInput(origin_, ": ", asker, ": the game has no class \"", pattern.entity_class,
+                      "\". ", SuggestName(pattern.entity_class, classes));
+    }
+    // "ball*" is rightly spelt even in a run that has no ball. And a part of a run may lack one
+    // of the level's entities, or "ball3".
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789*") + 1);
+    if (is_class(stem) && name == stem + "*") continue;
+    if (!whole_run_ && ((is_class(stem) && name != stem) || known_texts_.contains(name))) continue;
+    std::vector<std::string> names;
+    for (const auto& [met, entity_class] : classes_) names.push_back(met);
     for (const std::string& entity_class : classes) names.push_back(entity_class + "*");
     return BadInput(origin_, ": ", asker, ": nothing in ",
-                    whole_run_ ? "this run" : "what was played", " was ever called \"", pattern,
-                    "\". ", SuggestName(pattern, names));
+                    whole_run_ ? "this run" : "what was played", " was ever called \"", name,
+                    "\". ", SuggestName(name, names));
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,7 +18,8 @@ class ExpectationCheck final : public Check {
  public:
   // `heard` is the part of the run that is played. An expectation that reaches outside it can fail
   // only by happening too often.
-  ExpectationCheck(const Expectations& expectations, TimeWindow heard, Findings& findings);
+  ExpectationCheck(const Expectations& expectations, const RunSetup& setup, TimeWindow heard,
+                   Findings& findings);
 
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Finish(const Simulation& simulation) override;
@@ -34,21 +36,26 @@ class ExpectationCheck final : public Check {
     PatternDoubts doubts{};
   };
 
+  void Meet(Participant& participant);
   void Hear(const Event& event, const World& world, Progress& progress);
   absl::Status JudgeState(const Simulation& simulation, Progress& progress);
   void JudgeEnd(const World& world, Progress& progress);
-  void Fail(std::string_view way, const World& world, std::string_view detail, Progress& progress);
+  void Fail(std::string_view way, Failure::Miss miss, const World& world, std::string_view detail,
+            Progress& progress);
   bool NamesTheUnseen(const Progress& progress) const;
   absl::Status CheckNames(const Vocabulary& vocabulary) const;
-  absl::Status CheckWhatNeverMatched(TickRate rate);
+  absl::Status CheckWhatNeverMatched(const World& world);
 
   std::string origin_;
   bool whole_run_;
   Findings& findings_;
   std::vector<Progress> progress_;
   // The entities that expectations name and that have not yet been seen, and who names each.
-  std::vector<std::pair<std::string, std::string>> unseen_;
-  std::set<std::string> seen_;
+  std::vector<std::pair<ParticipantPattern, std::string>> unseen_;
+  // The class of each entity that was in an event. A later event may come after the entity's end.
+  std::map<std::string, std::string> classes_;
+  std::set<std::string> known_texts_;  // Those of the level and the content.
+  Event event_;                        // The one being heard, with its classes.
 };
 
 }  // namespace afield

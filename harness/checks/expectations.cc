@@ -1,5 +1,7 @@
 #include "harness/checks/expectations.h"
 
+#include <filesystem>
+
 #include "absl/strings/match.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
@@ -95,7 +97,12 @@ absl::StatusOr<std::optional<Document>> FindExpectations(const std::string& trac
   const std::string path = expect_path.empty() ? ExpectationsPathOf(trace_path) : expect_path;
   absl::StatusOr<Value> value = ReadJsonFile(path);
   if (value.ok()) return Document{*std::move(value), path, path};
-  if (expect_path.empty() && absl::IsNotFound(value.status())) return std::nullopt;
+  if (!absl::IsNotFound(value.status())) return value.status();
+  if (std::error_code error; std::filesystem::is_symlink(path, error)) {
+    return BadInput(path,
+                    ": is a link to nothing, so its expectations were not read. Mend the link.");
+  }
+  if (expect_path.empty()) return std::nullopt;
   return value.status();
 }
 
@@ -103,13 +110,27 @@ absl::StatusOr<Expectations> ReadExpectations(const Document& file, const Vocabu
   const ValueReader root(file.value, file.origin);
   root["description"].TextOr("");
   const ValueReader list = root["expect"];
-  if (!list.present()) list.Fail(R"(is missing. Write {"expect": [{"event": "killed"}]}.)");
-  Expectations expectations{file.origin};
+  if (!list.present()) list.Fail(R"(is missing. Write {"expect": [{"event": "jumped"}]}.)");
+  Expectations expectations{
+      file.origin, {}, root["sync"].FlagOr(false), root["unrepeatable"].TextOr("")};
+  if (list.Peek() == Value(Value::Array{}) && !expectations.sync &&
+      expectations.unrepeatable.empty()) {
+    list.Fail("is empty, and so can never fail. List what must happen, or remove the file.");
+  }
   for (const ValueReader& in : list.Items()) {
     expectations.list.push_back(ReadExpectation(in, vocabulary));
   }
   AFIELD_RETURN_IF_ERROR(root.Finish());
   return expectations;
+}
+
+std::string ExpectationsText(const Value::Object& keys, const Value::Array& list) {
+  std::string text = "{";
+  for (const auto& [key, value] : keys) text += Cat(ToJson(key), ": ", ToJson(value), ",\n ");
+  text += "\"expect\": [";
+  for (const Value& entry : list)
+    text += Cat(&entry == list.data() ? "" : ",", "\n  ", ToJson(entry));
+  return text + "\n]}\n";
 }
 
 }  // namespace afield

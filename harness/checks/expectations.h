@@ -55,6 +55,9 @@ struct Expectation {
 struct Expectations {
   std::string origin{};
   std::vector<Expectation> list{};
+  bool sync = false;  // Checkpoints are to be restored too, as with --check sync.
+  // A failure that the trace was saved for and that no replay repeats, such as a client's.
+  std::string unrepeatable{};
 };
 
 // The file that --expect names or, if that is empty, NAME.expect.json beside NAME.mcap. Missing if
@@ -64,5 +67,8 @@ absl::StatusOr<std::optional<Document>> FindExpectations(const std::string& trac
 std::string ExpectationsPathOf(const std::string& trace_path);
 
 absl::StatusOr<Expectations> ReadExpectations(const Document& file, const Vocabulary& vocabulary);
+
+// The text of a file that has these keys and expectations, one to a line.
+std::string ExpectationsText(const Value::Object& keys, const Value::Array& list);
 
 }  // namespace afield

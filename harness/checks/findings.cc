@@ -19,6 +19,9 @@ void Failure::Visit(StateVisitor& state) {
   state.Field("name", name);
   state.Field("tick", tick);
   state.Field("message", message);
+  state.Field("site", site);
+  state.Field("expectation", expectation);
+  state.Field("miss", miss);
 }
 
 void Findings::Visit(StateVisitor& state) {
@@ -33,7 +36,8 @@ Failure FailureOf(const Death& death) {
             Cat("hung ", when, ": ", death.cause, ". If it is only slow, raise --timeout.")};
   }
   return {Failure::Kind::kCrash, death.cause, death.tick,
-          Cat("crashed ", when, ": ", death.cause, ". To debug it, replay with --jobs 0.")};
+          Cat("crashed ", when, ": ", death.cause, ". To debug it, replay with --jobs 0."),
+          death.site};
 }
 
 Value ResultOf(const Failure& failure) {

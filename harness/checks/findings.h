@@ -25,16 +25,23 @@ struct Failure {
     kEmpty,
     kNetwork,
   };
+  // How an expectation was not met.
+  enum class Miss : uint8_t { kOther, kTooMany, kAbsent };
 
   Kind kind = Kind::kDivergence;
   std::string
       name{};  // Tells failures of a kind apart: the invariant, the expectation, the signal.
   std::optional<Tick> tick{};
-  std::string message{};  // May have several lines.
+  std::string message{};   // May have several lines.
+  uint64_t site = 0;       // Tells apart crashes of one signal.
+  size_t expectation = 0;  // Its index in the file.
+  Miss miss = Miss::kOther;
 
   // "divergence", "invariant" and so on.
   std::string_view KindName() const;
-  bool SameWayAs(const Failure& other) const { return kind == other.kind && name == other.name; }
+  bool SameWayAs(const Failure& other) const {
+    return kind == other.kind && name == other.name && site == other.site;
+  }
   void Visit(StateVisitor& state);
 };
 
@@ -53,7 +60,7 @@ Value ResultOf(const Failure& failure);
 std::string DescribeTick(Tick tick, TickRate rate);
 // "10.292 s"
 std::string DescribeTime(Time time);
-// "10.292 s: killed player1 -> grunt3 (weapon shotgun)"
+// "10.292 s: caught player1 -> ball3 (speed_mps 4.2)"
 std::string DescribeEvent(Time time, const Event& event);
 std::string DescribeField(const EventField::Data& value);
 // Sixteen hexadecimal digits.

@@ -1,3 +1,5 @@
+// An expectation that something never happens passes just as well if it is misspelt. This finds
+// such slips, from what the run did raise and from what its level and content hold.
 #pragma once
 
 #include <set>
@@ -8,16 +10,15 @@
 
 namespace afield {
 
-// Watches the events that have a pattern's name and do not match it, for signs that none ever
-// could.
+// Every key and text of a document, however deep.
+void CollectTexts(const Value& value, std::set<std::string>& texts);
+
+// Watches the events that have a pattern's name and do not match it.
 class PatternDoubts {
  public:
   void Hear(const EventPattern& pattern, const Event& event);
-
-  // A field that was tested against another type than it ever had. Empty if there is none.
-  std::string Mistake(const EventPattern& pattern) const;
-  // What may be a slip, but may also be right. Empty if there is nothing.
-  std::string Doubt(const EventPattern& pattern) const;
+  // Why the pattern could never have matched, or empty. `known` has the texts that are no slip.
+  std::string Mistake(const EventPattern& pattern, const std::set<std::string>& known) const;
 
  private:
   struct FieldHistory {
@@ -25,10 +26,14 @@ class PatternDoubts {
     bool comparable = false;
     std::set<std::string> texts;
   };
+  // Of a subject or an object.
+  struct SlotHistory {
+    bool filled = false;
+    bool matched_in_other_slot = false;
+  };
 
-  bool heard_ = false;
-  bool had_subject_ = false;
-  bool had_object_ = false;
+  SlotHistory subject_;
+  SlotHistory object_;
   std::vector<FieldHistory> fields_;  // In the order of the pattern's.
 };
 

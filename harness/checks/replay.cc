@@ -1,7 +1,10 @@
 #include "harness/checks/replay.h"
 
+#include <set>
+
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/checks/differences.h"
 #include "harness/checks/event_check.h"
 #include "harness/checks/expectation_check.h"
 #include "harness/checks/hash_check.h"
@@ -12,6 +15,8 @@
 
 namespace afield {
 namespace {
+
+constexpr double kDefaultToleranceS = 0.1;
 
 class Replay {
  public:
@@ -24,11 +29,11 @@ class Replay {
         report_(report),
         findings_(report.findings),
         recorded_(trace, from),
-        // A seek must not cost as much as the file is long. What it does read is still checked.
-        losses_(from > 0 ? std::vector<TraceLoss>() : trace.Verify()) {}
+        losses_(trace.Verify()) {}
 
   absl::Status Judge(Sink* listener) {
     AFIELD_RETURN_IF_ERROR(ChooseCheck());
+    if (!options_.ignored.empty()) ListEventNames();
     if (replayed_.empty) {
       findings_.failures.push_back(
           {Failure::Kind::kEmpty, "no ticks", std::nullopt,
@@ -37,6 +42,7 @@ class Replay {
     } else {
       AFIELD_RETURN_IF_ERROR(AddChecks());
       AFIELD_RETURN_IF_ERROR(Play(listener));
+      RequireComparison();
     }
     if (losses_.empty()) {
       for (const auto more : {replayed_.samples->losses(), recorded_.losses()}) {
@@ -58,24 +64,59 @@ class Replay {
       return BadInput(trace_.path(), ": was ", revisions, ", so their hashes cannot be compared. ",
                       "Use --check events, or --update to accept this revision's results.");
     }
-    if (replayed_.retuned) {
-      findings_.notes.emplace_back(
-          "the game has been retuned since, and this replay uses the recorded content. For "
-          "today's, add --content current.");
-    }
     if (check.empty() && options_.changes.bot_guns) check = "invariants";
-    if (check.empty() && (replayed_.exact() || options_.update)) check = "bits";
+    if (options_.update) {
+      if (check.empty()) check = "bits";
+      return absl::OkStatus();
+    }
+    if (check.empty() && !options_.ignored.empty()) check = "events";
+    if (check.empty() && replayed_.exact()) check = "bits";
     if (check.empty()) {
       check = "events";
       findings_.notes.push_back(Cat("comparing events instead of bits, because ",
                                     replayed_.same_revision
-                                        ? "the level, content or rig is not the recorded one"
-                                        : Cat("it was ", revisions),
-                                    "."));
-    } else if (!replayed_.same_revision && !options_.update) {
+                                        ? Cat("this is not as it was recorded:", SetupChanges())
+                                        : Cat("it was ", revisions, ".")));
+    } else if (!replayed_.same_revision) {
       findings_.notes.push_back(Cat("it was ", revisions, "."));
     }
     return absl::OkStatus();
+  }
+
+  std::string SetupChanges() const {
+    constexpr Sides kSides{"recorded", "now"};
+    const RunSetup& recorded = trace_.header().setup;
+    const RunSetup& now = replayed_.run.setup();
+    return Cat(ValueDifferences("content", recorded.content, now.content, kSides),
+               ValueDifferences("level", recorded.level, now.level, kSides),
+               ValueDifferences("rig", recorded.rig, now.rig, kSides));
+  }
+
+  EventTolerance Tolerance() const {
+    const Simulation& simulation = replayed_.run.simulation();
+    // While the code is said to be the same, an event that moves was moved by the change on trial.
+    const Revision& recorded = trace_.header().revision;
+    const bool may_move = options_.changes.level || options_.changes.rig ||
+                          recorded.engine != simulation.revision().engine ||
+                          recorded.game != simulation.revision().game;
+    return EventTolerance{Seconds(options_.tolerance_s.value_or(may_move ? kDefaultToleranceS : 0)),
+                          options_.field_tolerance, options_.ignored};
+  }
+
+  // Lists what may be ignored: the game's events and fields, and any others that were recorded.
+  void ListEventNames() {
+    std::set<std::string> names;
+    for (const EventType& type : replayed_.run.simulation().vocabulary().events) {
+      names.insert(type.name);
+      for (const std::string& field : type.fields) names.insert(Cat(type.name, ".", field));
+    }
+    TraceCursor cursor = trace_.Read({.events = true, .on_loss = OnLoss::kSkip});
+    while (const TraceRecord* record = cursor.Next()) {
+      const Event& event = std::get<RecordedEvent>(*record).event;
+      names.insert(event.name);
+      for (const EventField& field : event.fields) names.insert(Cat(event.name, ".", field.name));
+    }
+    report_.event_names.assign(names.begin(), names.end());
   }
 
   template <typename T, typename... Arguments>
@@ -92,14 +133,18 @@ class Replay {
     Add<InvariantCheck>(findings_);
     if (options_.update) {
       // With no tolerance, so that every event that moved is listed.
-      events_ = Add<EventCheck>(recorded_, header.rate, from_, Duration{}, changes_);
+      events_ = Add<EventCheck>(recorded_, header.rate, from_, EventTolerance{}, changes_);
+      if (run.rate() != header.rate) {
+        return BadInput(trace_.path(),
+                        ": the new level has another rate, so its ticks would not be ",
+                        "the recorded ones. Give the level a rate_hz of ", header.rate.hz, ".");
+      }
       AFIELD_ASSIGN_OR_RETURN(recorder_,
                               Recorder::Create({trace_.path(), /*force=*/true}, {}, run,
                                                {header.command, header.synthetic, header.made_from,
                                                 header.recovered_from, FrameOrigin{trace_}}));
     } else if (report_.check == "events") {
-      events_ =
-          Add<EventCheck>(recorded_, header.rate, from_, Seconds(options_.tolerance_s), findings_);
+      events_ = Add<EventCheck>(recorded_, header.rate, from_, Tolerance(), findings_);
     } else if (report_.check != "invariants") {
       hashes_ = Add<HashCheck>(recorded_, *replayed_.game, run.setup(), findings_);
     }
@@ -109,6 +154,8 @@ class Replay {
     if (!file) return absl::OkStatus();
     AFIELD_ASSIGN_OR_RETURN(const Expectations expectations,
                             ReadExpectations(*file, run.simulation().vocabulary()));
+    if (expectations.sync && report_.check != "sync")
+      Add<SyncCheck>(*replayed_.game, run.setup(), findings_);
     TimeWindow heard;
     if (from_ > 0) heard.from = Time{} + Seconds(*options_.from_s);
     if (options_.to_s && TicksIn(Seconds(*options_.to_s), header.rate) < trace_.Survey().ticks) {
@@ -117,7 +164,7 @@ class Replay {
     if (!losses_.empty() && losses_[0].span) {
       heard.to = std::min(heard.to.value_or(losses_[0].span->from), losses_[0].span->from);
     }
-    Add<ExpectationCheck>(expectations, heard, findings_);
+    Add<ExpectationCheck>(expectations, run.setup(), heard, findings_);
     report_.expectations = std::ssize(expectations.list);
     return absl::OkStatus();
   }
@@ -148,6 +195,17 @@ class Replay {
     return absl::OkStatus();
   }
 
+  void RequireComparison() {
+    if (options_.update || report_.check == "invariants" || report_.verified_ticks > 0 ||
+        report_.first_divergent_tick) {
+      return;
+    }
+    findings_.failures.push_back(
+        {Failure::Kind::kEmpty, "nothing compared", std::nullopt,
+         "none of these ticks has recorded results to compare with. To judge them by invariants "
+         "alone, add --check invariants. To give them results, run replay --update."});
+  }
+
   absl::Status Update() {
     if (!findings_.failures.empty()) {
       findings_.notes.emplace_back("it was left as it is, since it fails.");
@@ -155,19 +213,26 @@ class Replay {
     }
     // The hashes are chained, so the last vouches for all.
     RecordedOutputs end(trace_, report_.ticks - 1);
-    if (replayed_.same_revision && changes_.failures.empty() && end.MoveTo(report_.ticks - 1) &&
+    if (replayed_.exact() && trace_.header().format_version == kTraceFormatVersion &&
+        changes_.failures.empty() && end.MoveTo(report_.ticks - 1) &&
         end.hash() == report_.final_hash) {
       report_.verified_ticks = report_.ticks;
       return absl::OkStatus();
     }
     AFIELD_RETURN_IF_ERROR(recorder_->Close());
     report_.updated = true;
+    if (!replayed_.same_revision) {
+      findings_.notes.push_back(Cat("it was ", DescribeRevisions(trace_, replayed_.run), "."));
+    }
+    if (!replayed_.same_inputs)
+      findings_.notes.push_back(Cat("it now holds these:", SetupChanges()));
     if (!changes_.failures.empty()) findings_.notes.push_back(changes_.failures[0].message);
     if (events_->uncompared_events() > 0) {
       findings_.notes.push_back(Cat(events_->uncompared_events(),
                                     " events were added, in ticks that had no recorded results."));
     } else if (changes_.failures.empty()) {
-      findings_.notes.emplace_back("no event was added, lost or moved.");
+      findings_.notes.emplace_back(
+          "no event was added, lost or moved, and no field of one changed.");
     }
     return absl::OkStatus();
   }
@@ -213,6 +278,7 @@ void ReplayReport::Visit(StateVisitor& state) {
   state.Field("final_hash", final_hash);
   state.Field("first_divergent_tick", first_divergent_tick);
   state.Field("updated", updated);
+  state.Field("event_names", event_names);
 }
 
 ReplayReport ReplayTrace(const GameCatalog& games, const std::string& path,

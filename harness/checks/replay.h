@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/checks/event_comparison.h"
 #include "harness/checks/findings.h"
 #include "harness/run/trace_run.h"
 
@@ -13,10 +14,14 @@ struct ReplayOptions {
   // "bits", "events", "invariants" or "sync". Empty picks the strictest that can hold.
   std::string check{};
   std::string expect{};  // Empty looks beside the trace.
-  TraceChanges changes{};
+  TraceChanges changes{.current_content = true};
   std::optional<double> from_s{};
   std::optional<double> to_s{};
-  double tolerance_s = 0.1;
+  // How far an event may move. By default not at all, unless a revision was raised or the level or
+  // rig is another.
+  std::optional<double> tolerance_s{};
+  double field_tolerance = kDefaultFieldTolerance;
+  std::vector<std::string> ignored{};  // As EventTolerance has them.
   // Rewrites the trace's outputs instead of comparing with them, unless another check fails.
   bool update = false;
 };
@@ -35,6 +40,7 @@ struct ReplayReport {
   std::optional<Tick> first_divergent_tick{};
   int64_t expectations = 0;
   bool updated = false;
+  std::vector<std::string> event_names{};  // What could be ignored, if anything is.
 
   bool ok() const { return refusal.empty() && findings.failures.empty(); }
   void Visit(StateVisitor& state);

@@ -16,7 +16,9 @@ class CutCommand final : public Subcommand {
     flags.Number("--from", "S", kRunSeconds, options_.from_s, "The window's start.");
     flags.Number("--to", "S", kRunSeconds, options_.to_s, "The window's end. Default: the run's.");
     flags.Place("--move-to", options_.move_to,
-                "Put the first fix here, and take out the names of files and places.");
+                "Put the first fix here, and take out names, notes, dates and whatever else could "
+                "place the walk.");
+    flags.Switch("--fresh", options_.fresh, "Accept a window that does not play as it did.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {

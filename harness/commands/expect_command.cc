@@ -2,9 +2,9 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/checks/draft.h"
+#include "harness/checks/expectations.h"
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
-#include "io/base/json.h"
 #include "io/base/output_file.h"
 
 namespace afield {
@@ -24,11 +24,7 @@ class ExpectCommand final : public Subcommand {
       call.console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
     }
     const Value list = DraftExpectations(trace);
-    // One to a line, since editing the draft is mostly deleting lines.
-    std::string lines;
-    for (const Value& entry : *list.array())
-      lines += Cat(lines.empty() ? "" : ",", "\n  ", ToJson(entry));
-    const std::string text = Cat("{\"expect\": [", lines, "\n]}\n");
+    const std::string text = ExpectationsText({}, *list.array());
     AFIELD_RETURN_IF_ERROR(WriteWholeFile(output_, "a draft of expectations", text, {&path_, 1}));
     const auto count = std::ssize(*list.array());
     call.console.Say(Cat("Wrote ", output_.path, ": ", Counted(count, "expectation"),

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -7,7 +8,10 @@
 #include "harness/commands/shard.h"
 #include "harness/console/recording.h"
 #include "harness/match/scenario_match.h"
+#include "harness/run/trace_run.h"
+#include "harness/search/saved_failure.h"
 #include "harness/search/trial.h"
+#include "io/base/input_file.h"
 #include "io/base/json.h"
 #include "io/base/shell_words.h"
 
@@ -51,6 +55,7 @@ class ExploreCommand final : public Subcommand {
     if (!network_.empty()) {
       AFIELD_RETURN_IF_ERROR(DealScenario(call.games, OptionsFor(SeedAt(0)), network_).status());
     }
+    AFIELD_RETURN_IF_ERROR(CheckFaults(call));
     const auto seeds = static_cast<uint64_t>(last_seed_ - first_seed_) + 1;
     const size_t count = (seeds + shard_.count - shard_.number) / shard_.count;
     if (count == 0)
@@ -113,6 +118,29 @@ class ExploreCommand final : public Subcommand {
     return options;
   }
 
+  // Plays one seed until every fault has found something to spoil, which is mostly at once.
+  absl::Status CheckFaults(const Invocation& call) const {
+    JobLimits limits = limits_;
+    limits.quiet = true;
+    std::string idle;
+    AFIELD_RETURN_IF_ERROR(RunJobs<std::string>(
+        1, limits,
+        [&](size_t /*index*/, Pulse& pulse) -> std::string {
+          absl::StatusOr<PreparedRun> prepared = PrepareScenario(call.games, OptionsFor(SeedAt(0)));
+          const auto all_applied = [&prepared] {
+            return std::all_of(prepared->faults.begin(), prepared->faults.end(),
+                               [](const Fault& fault) { return !fault.applied || *fault.applied; });
+          };
+          // The search itself tells of a run that cannot be played.
+          if (!prepared.ok() || !prepared->run.Play({&pulse}, all_applied).ok()) return "";
+          return std::string(CheckFaultsApplied(*prepared).message());
+        },
+        [&idle](size_t /*index*/, std::string result, const Death* /*death*/) {
+          idle = std::move(result);
+        }));
+    return idle.empty() ? absl::OkStatus() : BadInput(idle);
+  }
+
   RunMaker Maker(const Invocation& call, uint64_t seed) const {
     return [this, &call, seed]() -> absl::StatusOr<PreparedRun> {
       if (network_.empty()) return PrepareScenario(call.games, OptionsFor(seed));
@@ -171,29 +199,73 @@ class ExploreCommand final : public Subcommand {
     return words;
   }
 
-  void Report(const Invocation& call, uint64_t seed, const Failure& failure) {
+  std::string PathFor(uint64_t seed, int copy) const {
+    namespace fs = std::filesystem;
+    return fs::path(folder_) / Cat(fs::path(options_.scenario).stem().string(), "-", seed,
+                                   copy > 1 ? Cat("-", copy) : "", ".mcap");
+  }
+
+  // Saves the failure under a new name, unless an earlier search saved the very same.
+  absl::StatusOr<std::string> Save(const Invocation& call, uint64_t seed, const Failure& failure,
+                                   bool& repeats) const {
     namespace fs = std::filesystem;
     std::error_code error;
     fs::create_directories(folder_, error);
-    const std::string path =
-        fs::path(folder_) / Cat(fs::path(options_.scenario).stem().string(), "-", seed, ".mcap");
-    const absl::Status saved =
-        SaveFailure(Maker(call, seed), failure, {path}, {CommandFor(call.arguments[0], seed), true},
-                    limits_, Opener(call, seed));
-    std::vector<std::string> repeat = {call.program, "replay", path};
-    if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});
-    if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
-    if (!saved.ok()) call.console.Warning(std::string(saved.message()));
-    // The trace is the server's, and does not repeat what befell a client or a link.
-    const bool in_trace = network_.empty() || failure.kind == Failure::Kind::kInvariant ||
-                          failure.kind == Failure::Kind::kExpectation ||
-                          failure.kind == Failure::Kind::kSync;
-    if (!saved.ok() || !in_trace) repeat = CommandFor(call.program, seed);
+    const auto is_taken = [&error](const std::string& path) {
+      return fs::exists(path, error) || fs::exists(ExpectationsPathOf(path), error);
+    };
+    int copy = 1;
+    while (is_taken(PathFor(seed, copy))) ++copy;
+    const std::string path = PathFor(seed, copy);
+    AFIELD_RETURN_IF_ERROR(SaveFailure(Maker(call, seed), failure, {path},
+                                       {CommandFor(call.arguments[0], seed), true}, limits_,
+                                       Opener(call, seed)));
+    repeats = Repeats(call, path, failure);
+    const std::string expectations =
+        repeats
+            ? ExpectationsFor(failure, standards_)
+            : ExpectationsForUnrepeatable(failure, ShellCommand(CommandFor(call.program, seed)));
+
+    const auto contents = [](const std::string& name) {
+      return ReadWholeFile(name, 1 << 28).value_or("");
+    };
+    for (int earlier = 1; earlier < copy; ++earlier) {
+      const std::string twin = PathFor(seed, earlier);
+      if (contents(ExpectationsPathOf(twin)) != expectations || contents(twin).empty() ||
+          contents(twin) != contents(path))
+        continue;
+      fs::remove(path, error);
+      return twin;
+    }
+    AFIELD_RETURN_IF_ERROR(SaveExpectations(expectations, {path}));
+    return path;
+  }
+
+  // A trace is the server's, and holds only samples. So it does not repeat what befell a client, a
+  // link or a bot, or a game that reads a clock.
+  bool Repeats(const Invocation& call, const std::string& path, const Failure& failure) const {
+    const absl::StatusOr<TraceReader> trace = TraceReader::Open(path);
+    if (!trace.ok()) return false;
+    const RunMaker again = [&]() -> absl::StatusOr<PreparedRun> {
+      AFIELD_ASSIGN_OR_RETURN(TraceRun replayed, StartTraceRun(call.games, *trace));
+      return PreparedRun{std::move(replayed.run), replayed.game};
+    };
+    const std::optional<Failure> found = TryInJob(again, standards_, &failure, limits_).failure;
+    return found && found->kind == failure.kind && found->name == failure.name;
+  }
+
+  void Report(const Invocation& call, uint64_t seed, const Failure& failure) {
+    bool repeats = false;
+    const absl::StatusOr<std::string> saved = Save(call, seed, failure, repeats);
+    if (!saved.ok()) call.console.Warning(std::string(saved.status().message()));
+    const std::vector<std::string> repeat =
+        saved.ok() && repeats ? std::vector<std::string>{call.program, "replay", *saved}
+                              : CommandFor(call.program, seed);
     call.console.Say(Cat("FAILED seed ", seed, ": ", Hanging(failure.message),
                          "\n  To repeat it: ", ShellCommand(repeat)));
     Value& entry = failed_[seed] = ResultOf(failure);
     entry["seed"] = seed;
-    entry["trace"] = saved.ok() ? Value(path) : Value();
+    entry["trace"] = saved.ok() ? Value(*saved) : Value();
     entry["command"] = ShellCommand(repeat);
   }
 

@@ -8,7 +8,7 @@
 #include "core/base/status_macros.h"
 #include "harness/console/command_line.h"
 #include "harness/console/subcommand.h"
-#include "harness/console/within_memory.h"
+#include "harness/run/within_memory.h"
 #include "io/host/recorder.h"
 
 namespace afield {

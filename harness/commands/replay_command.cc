@@ -9,7 +9,7 @@
 #include "harness/commands/shard.h"
 #include "harness/commands/trace_search.h"
 #include "harness/console/subcommand.h"
-#include "harness/console/within_memory.h"
+#include "harness/run/within_memory.h"
 #include "io/base/output_file.h"
 
 namespace afield {
@@ -79,21 +79,26 @@ class ReplayCommand final : public Subcommand {
     flags.Texts("TRACE", "FILE", places_, "Traces, or folders to search for them.").required = true;
     flags.Choice("--check", {"bits", "events", "invariants", "sync"}, options_.check,
                  "What to compare besides invariants and expectations. The default is bits, or "
-                 "events if the revision, level or rig is not the recorded one.");
+                 "events if the revision, tuning, level or rig is not the recorded one.");
     flags.Text("--expect", "FILE", options_.expect,
                "Expectations, instead of NAME.expect.json beside NAME.mcap.");
     flags.Text("--level", "LEVEL", level_, "Play this level instead of the recorded one.");
     flags.Text("--rig", "RIG", rig_, "Use this rig instead of the recorded one.");
     flags.Choice("--content", {"recorded", "current"}, content_,
-                 "The game's tuning: as it was (the default), or as it is now.");
+                 "The game's tuning: as it was, or as it is now (the default).");
     flags.Choice("--bot", {"gun"}, bot_, "A bot aims afresh, instead of the recorded guns.");
     flags.Number("--from", "S", kRunSeconds, options_.from_s,
                  "Start here, from a checkpoint if possible.");
     flags.Number("--to", "S", kRunSeconds, options_.to_s, "Stop here.");
-    flags.Number("--tolerance-s", "S", kRunSeconds, options_.tolerance_s,
-                 "How far an event may move, with --check events.");
+    flags.Number(
+        "--tolerance-s", "S", kRunSeconds, options_.tolerance_s,
+        "How far an event may move. Default: 0.1 after a new revision, level or rig, and else 0.");
+    flags.Number("--tolerance-fields", "X", {0, 1e6}, options_.field_tolerance,
+                 "How far a real number in an event may change: by X, or by that share of itself.");
+    flags.Texts("--ignore", "EVENT", options_.ignored,
+                "Compare events, but not this one, or not the field EVENT.FIELD. May be repeated.");
     flags.Switch("--update", options_.update,
-                 "Rewrite each trace's outputs, and list the events that changed.");
+                 "Accept today's results, tuning, --level and --rig, and list what changed.");
     flags.Text("--junit", "FILE", junit_.path, "Write the results as JUnit XML too.");
     flags.Force(junit_.force);
     DeclareJobFlags(limits_, shard_, flags);
@@ -102,9 +107,10 @@ class ReplayCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_RETURN_IF_ERROR(ResolveOptions(call.games));
     AFIELD_ASSIGN_OR_RETURN(
-        const std::vector<std::string> paths,
-        FindTraces(places_, options_.update ? TraceUse::kRewrite : TraceUse::kRead,
-                   call.console.warner()));
+        FoundTraces found,
+        FindTraces(places_, options_.update ? TraceUse::kRewrite : TraceUse::kRead));
+    const std::vector<std::string>& paths = found.paths;
+    if (!options_.expect.empty()) found.unread_expectations.clear();
     for (size_t i = 0; i < paths.size(); ++i) {
       if (shard_.Has(i)) traces_.push_back({paths[i]});
       inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
@@ -114,7 +120,8 @@ class ReplayCommand final : public Subcommand {
       AFIELD_ASSIGN_OR_RETURN(junit, OutputFile::Create(junit_, "a JUnit file", inputs_));
     }
     AFIELD_RETURN_IF_ERROR(JudgeAll(call));
-    const Verdict verdict = Summarise(paths.size(), call.console);
+    AddWhatWasNotChecked(found, call.console);
+    const Verdict verdict = Summarise(call.console);
     if (junit) {
       AFIELD_RETURN_IF_ERROR(junit->Write(ToJunit(traces_)));
       AFIELD_RETURN_IF_ERROR(junit->Commit());
@@ -124,12 +131,20 @@ class ReplayCommand final : public Subcommand {
 
  private:
   absl::Status ResolveOptions(const GameCatalog& games) {
-    options_.changes.current_content = content_ == "current";
-    if (options_.update && (!level_.empty() || !rig_.empty() || options_.changes.current_content ||
-                            !bot_.empty() || options_.from_s || options_.to_s)) {
+    options_.changes.current_content = content_ != "recorded";
+    if (content_ == "recorded" && !level_.empty()) {
+      return BadInput("--level brings today's tuning with it. Leave out --content recorded.");
+    }
+    if (options_.update && (!bot_.empty() || options_.from_s || options_.to_s)) {
       return BadInput(
-          "--update rewrites only a trace's outputs, so it cannot be used with --level, --rig, "
-          "--content, --bot, --from or --to. Leave those out.");
+          "--update never changes a trace's samples, so it cannot be used with --bot, --from or "
+          "--to. Leave those out.");
+    }
+    if (!options_.ignored.empty() && (options_.update || !bot_.empty() ||
+                                      (!options_.check.empty() && options_.check != "events"))) {
+      return BadInput(
+          "--ignore is for comparing events, so it cannot be used with --update, --bot or another "
+          "--check.");
     }
     if (options_.to_s && *options_.to_s <= options_.from_s.value_or(0)) {
       return BadInput("--to must be later than --from, and than 0.");
@@ -188,8 +203,41 @@ class ReplayCommand final : public Subcommand {
         });
   }
 
-  Verdict Summarise(size_t found, Console& console) {
-    Verdict verdict = traces_.empty() ? Verdict::kFailed : Verdict::kPassed;
+  // Each stands among the traces, so that a CI which reads only the JSON or the JUnit file fails
+  // too.
+  void AddWhatWasNotChecked(const FoundTraces& found, Console& console) {
+    const auto add = [&](const std::string& place, const std::string& why, bool refused) {
+      ReplayReport& report = traces_.emplace_back(JudgedTrace{place}).report;
+      const std::string message = Cat(place, ": ", why);
+      if (refused) {
+        report.refusal = message;
+      } else {
+        report.findings.failures.push_back({Failure::Kind::kEmpty, "no traces", {}, message});
+      }
+      console.Error(message);
+    };
+    std::vector<std::string> names;
+    for (const JudgedTrace& trace : traces_) {
+      names.insert(names.end(), trace.report.event_names.begin(), trace.report.event_names.end());
+    }
+    if (traces_.empty() && !found.paths.empty()) {
+      add(absl::StrJoin(places_, ", "),
+          Cat("this shard has no traces. Use at most ", found.paths.size(), " shards."), false);
+    }
+    for (const auto& [folder, why] : found.empty_folders) add(folder, why, false);
+    for (const auto& [path, why] : found.unread_expectations) add(path, why, true);
+    std::sort(names.begin(), names.end());
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    for (const std::string& name : options_.ignored) {
+      if (names.empty() || std::binary_search(names.begin(), names.end(), name)) continue;
+      add(Cat("--ignore ", name),
+          Cat("no game or trace here has such an event or field. ", SuggestName(name, names)),
+          true);
+    }
+  }
+
+  Verdict Summarise(Console& console) const {
+    Verdict verdict = Verdict::kPassed;
     Value::Array results;
     size_t passed = 0;
     for (const JudgedTrace& trace : traces_) {
@@ -203,16 +251,6 @@ class ReplayCommand final : public Subcommand {
     if (traces_.size() > 1) console.Say(Cat(passed, " of ", traces_.size(), " traces passed"));
     console.Result(
         Value::Object{{"ok", verdict == Verdict::kPassed}, {"traces", std::move(results)}});
-    if (traces_.empty()) {
-      const std::string places = absl::StrJoin(places_, ", ");
-      const std::string message =
-          found == 0 ? Cat(places, ": there are no traces (*.mcap) here, so nothing was checked.")
-                     : Cat(places, ": this shard has no traces. Use at most ", found, " shards.");
-      console.Error(message);
-      // So that a CI which reads only the JUnit file fails too.
-      traces_.push_back(
-          {places, {.findings = {{{Failure::Kind::kEmpty, "no traces", {}, message}}}}});
-    }
     return verdict;
   }
 

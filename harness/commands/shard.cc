@@ -7,8 +7,9 @@ namespace afield {
 void DeclareJobFlags(JobLimits& limits, Shard& shard, Flags& flags) {
   flags.Integer("--jobs", {0, 256}, limits.parallel,
                 "How many processes run at once. 0 runs in this one, for a debugger.");
-  flags.Number("--timeout", "S", {0.1, 1e6}, limits.timeout_s,
-               "A run that spends this long on one tick has hung.");
+  flags.Number(
+      "--timeout", "S", {0.1, 1e6}, limits.timeout_s,
+      "A run has hung once one tick has taken this much CPU time, or has slept this long.");
   flags.Custom(
       "--shard", "I/N", "Take the Ith of N even shares, counting from 1.",
       [&shard](const std::string& text) {

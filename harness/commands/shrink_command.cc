@@ -3,6 +3,7 @@
 #include "harness/checks/expectations.h"
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
+#include "harness/search/saved_failure.h"
 #include "harness/search/shrink.h"
 #include "io/base/shell_words.h"
 #include "io/trace/trace_output.h"
@@ -33,9 +34,8 @@ class ShrinkCommand final : public Subcommand {
     flags.Choice("--check", {"invariants", "sync"}, check_,
                  "With sync, unlisted state is a failure too.");
     flags.Number("--budget", "S", {0, 1e6}, options_.budget_s, "Stop searching after this long.");
-    options_.limits.timeout_s = 2;
     flags.Number("--timeout", "S", {0.1, 1e6}, options_.limits.timeout_s,
-                 "A run that spends this long on one tick has hung.");
+                 "The trace hangs if one tick takes this much CPU time, or sleeps this long.");
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
@@ -52,7 +52,7 @@ class ShrinkCommand final : public Subcommand {
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
     }
 
-    Case original = Case::Of(trace);
+    AFIELD_ASSIGN_OR_RETURN(Case original, Case::Of(*game, trace));
     if (original.ticks == 0)
       return BadInput(path_, ": has no tick, so there is nothing to shrink.");
     const std::string before = DescribeSize(original, header.rate);
@@ -70,6 +70,8 @@ class ShrinkCommand final : public Subcommand {
                       expect_.empty() ? "" : Cat(" or ", expect_),
                       ". Say what should not happen in a file, and give it with --expect.");
     }
+    AFIELD_RETURN_IF_ERROR(
+        SaveExpectations(ExpectationsFor(*shrunk.failure, options_.standards), output_));
     AFIELD_RETURN_IF_ERROR(SaveFailure(shrunk.smallest.Maker(*game), *shrunk.failure, output_,
                                        {call.arguments, header.synthetic, {path_}},
                                        options_.limits));
@@ -83,15 +85,8 @@ class ShrinkCommand final : public Subcommand {
  private:
   void Tell(const Invocation& call, const Shrunk& shrunk, Value result) const {
     const Failure& failure = *shrunk.failure;
-    std::vector<std::string> repeat = {call.program, "replay", output_.path};
-    if (!expect_.empty()) repeat.insert(repeat.end(), {"--expect", expect_});
-    if (failure.kind == Failure::Kind::kSync) repeat.insert(repeat.end(), {"--check", "sync"});
+    const std::vector<std::string> repeat = {call.program, "replay", output_.path};
     call.console.Say(Cat("  ", Hanging(failure.message), "\nTo repeat it: ", ShellCommand(repeat)));
-    if (failure.name.ends_with("too few")) {
-      call.console.Warning(
-          "the failure is that something does not happen, which nearly any run can "
-          "manage. Expect the wrong thing never to happen, to keep its cause.");
-    }
     if (shrunk.out_of_time) {
       call.console.Warning(
           "the search ran out of time. Shrink the result again, or raise --budget.");

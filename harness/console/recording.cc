@@ -53,8 +53,8 @@ absl::StatusOr<Verdict> RecordRun(const Invocation& call, PreparedRun& prepared,
   RunCounts totals;
   ProgressLine progress(console);
   AFIELD_RETURN_IF_ERROR(run.Play({recorder.get(), &invariants, &totals, &progress}));
+  AFIELD_RETURN_IF_ERROR(CheckFaultsApplied(prepared));
   AFIELD_RETURN_IF_ERROR(recorder->Close());
-  WarnOfIdleFaults(prepared, console.warner());
   return TellOfRun(call, run.simulation(), output.path, totals, findings, std::move(result));
 }
 

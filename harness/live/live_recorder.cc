@@ -29,6 +29,7 @@ absl::StatusOr<std::unique_ptr<LiveRecorder>> LiveRecorder::Start(OutputFile fil
                                                                   Warn warn,
                                                                   const DiskLimits& limits) {
   std::unique_ptr<LiveRecorder> recorder(new LiveRecorder(file.path(), std::move(warn), limits));
+  recorder->spare_ = file.spare();
   recorder->thread_ = std::thread([scribe = recorder->scribe_, file = std::move(file),
                                    header]() mutable { scribe->Work(std::move(file), header); });
   AFIELD_RETURN_IF_ERROR(recorder->scribe_->AwaitStart());
@@ -68,6 +69,11 @@ absl::Status LiveRecorder::OnTick(const Simulation& simulation) {
 
 void LiveRecorder::HeedDisk(const TraceScribe::Progress& disk, Time now) {
   if (!disk.status.ok()) return GiveUp(disk.status);
+  if (std::string rescue = rescued_as(); rescue != told_rescue_) {
+    told_rescue_ = std::move(rescue);
+    warn_(Cat(path_, ": was deleted, moved or replaced. The whole recording goes on in ",
+              told_rescue_, "."));
+  }
   // One large scan or checkpoint is a backlog too, and no fault of the disk's.
   if (disk.backlog_bytes > limits_.backlog_bytes && disk.delay > limits_.slow) {
     return GiveUp(absl::UnavailableError(

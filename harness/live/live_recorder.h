@@ -40,6 +40,8 @@ class LiveRecorder final : public Sink {
   bool Attach(size_t bytes, TraceAttachment write);
 
   bool recording() const { return failure_.ok(); }
+  // Where the recording is, if its file was deleted or replaced. Otherwise empty.
+  std::string rescued_as() const { return spare_ != nullptr ? spare_->rescued_as() : ""; }
   // Waits for the disk. An error says why the trace is incomplete.
   absl::Status Close();
 
@@ -57,6 +59,8 @@ class LiveRecorder final : public Sink {
   const std::shared_ptr<TraceScribe> scribe_ = std::make_shared<TraceScribe>();
   std::thread thread_;
   absl::Status failure_;
+  std::shared_ptr<const SpareCopy> spare_;
+  std::string told_rescue_;
   Time quiet_until_;  // About a disk that is slow.
 
   std::mutex attachments_mutex_;

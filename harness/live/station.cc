@@ -208,7 +208,10 @@ bool Station::AskedToStop() {
 }
 
 Verdict Station::Finish(const PreparedRun& prepared, Value result) {
-  WarnOfIdleFaults(prepared, warner());
+  if (const absl::Status idle = CheckFaultsApplied(prepared); !idle.ok()) {
+    findings_.failures.push_back(
+        {Failure::Kind::kEmpty, "faults", {}, std::string(idle.message())});
+  }
   return Finish(prepared.run.simulation(), std::move(result));
 }
 
@@ -224,6 +227,14 @@ Verdict Station::Finish(const Simulation& simulation, Value result) {
                         cause.substr(cause.starts_with(place) ? place.size() : 0), " `",
                         call_.program, " recover` makes a good trace of what it has.")});
   }
+  const std::string rescue = recorder_ != nullptr ? recorder_->rescued_as() : "";
+  if (!rescue.empty()) {
+    findings_.failures.push_back({Failure::Kind::kDamage,
+                                  "recording",
+                                  {},
+                                  Cat("the run is saved here, because ", options_.record,
+                                      " was deleted, moved or replaced.")});
+  }
   devices_->Stop();
   status_.Finish(simulation.world().now());
   const bool output_is_read = emitter_ == nullptr || emitter_->Finish();
@@ -238,7 +249,8 @@ Verdict Station::Finish(const Simulation& simulation, Value result) {
   const bool aside = emitter_ != nullptr && !(call_.console.json && output_is_read);
   Console standard_error(stderr, stderr);
   const Invocation call{call_.games, aside ? standard_error : call_.console, {}, call_.program};
-  return TellOfRun(call, simulation, options_.record, counts_, findings_, std::move(result));
+  return TellOfRun(call, simulation, rescue.empty() ? options_.record : rescue, counts_, findings_,
+                   std::move(result));
 }
 
 }  // namespace afield

@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "afield/text.h"
 #include "harness/console/console.h"
+#include "io/net/player_seat.h"
 
 namespace afield {
 namespace {
@@ -17,8 +18,11 @@ constexpr Duration kLoggedLineInterval = Seconds(10);
 // A cause that only changes its wording or its figures is not told more often.
 constexpr Duration kRepeatInterval = Seconds(30);
 
-// The streams of devices are named by their URIs, unlike those of bots and the keyboard.
-bool IsOfDevice(const StreamHealth& health) { return health.name.find(':') != std::string::npos; }
+// The streams of devices are named by their URIs, unlike those of bots and the keyboard. One that
+// has left with its player is no longer of this run.
+bool IsOfDevice(const StreamHealth& health) {
+  return health.name.find(':') != std::string::npos && health.trouble != kLeftTheMatch;
+}
 
 std::string SummaryOf(const std::vector<StreamHealth>& streams) {
   std::string line = HealthLine(streams);

@@ -19,26 +19,38 @@ std::string DescribeLoss(const ButtonEdge& edge, Time sent) {
 }  // namespace
 
 void PressLedger::Excuse() {
-  for (Entry& entry : pending_) entry.excused = true;
+  for (size_t i = *next_.begin(); i < sent_.size(); ++i) sent_[i].excused = true;
+}
+
+size_t PressLedger::FirstOwed(size_t next) const {
+  while (next < sent_.size() && sent_[next].excused) ++next;
+  return next;
 }
 
 std::optional<std::string> PressLedger::Arrive(const ButtonEdge& edge) {
-  const auto found = std::find_if(pending_.begin(), pending_.end(),
-                                  [&edge](const Entry& entry) { return entry.edge == edge; });
-  if (found == pending_.end()) return Cat(DescribeEdge(edge), " came twice, or was never sent");
-  const auto lost =
-      std::find_if(pending_.begin(), found, [](const Entry& entry) { return !entry.excused; });
-  std::optional<std::string> complaint;
-  if (lost != found) complaint = DescribeLoss(lost->edge, lost->sent);
-  pending_.erase(pending_.begin(), found + 1);
-  return complaint;
+  const size_t owed = FirstOwed(*next_.rbegin());
+  std::set<size_t> after;
+  for (const size_t next : next_) {
+    for (size_t i = next, last = FirstOwed(next); i <= last && i < sent_.size(); ++i) {
+      if (sent_[i].edge == edge) after.insert(i + 1);
+    }
+  }
+  if (!after.empty()) {
+    next_ = std::move(after);
+    return std::nullopt;
+  }
+  for (size_t i = owed; i < sent_.size(); ++i) {
+    if (sent_[i].edge != edge) continue;
+    next_ = {i + 1};
+    return DescribeLoss(sent_[owed].edge, sent_[owed].sent);
+  }
+  return Cat(DescribeEdge(edge), " came twice, or was never sent");
 }
 
 std::optional<std::string> PressLedger::FindMissing(Time sent_before) const {
-  for (const Entry& entry : pending_) {
-    if (!entry.excused && entry.sent < sent_before) return DescribeLoss(entry.edge, entry.sent);
-  }
-  return std::nullopt;
+  const size_t owed = FirstOwed(*next_.rbegin());
+  if (owed == sent_.size() || sent_[owed].sent >= sent_before) return std::nullopt;
+  return DescribeLoss(sent_[owed].edge, sent_[owed].sent);
 }
 
 }  // namespace afield

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "afield/sample.h"
 
@@ -12,7 +13,7 @@ namespace afield {
 // come once, and in order. What it returns is the complaint, if there is one.
 class PressLedger {
  public:
-  void Send(const ButtonEdge& edge, Time when) { pending_.push_back({edge, when}); }
+  void Send(const ButtonEdge& edge, Time when) { sent_.push_back({edge, when}); }
   // The connection has broken, so those still on their way may never come.
   void Excuse();
   std::optional<std::string> Arrive(const ButtonEdge& edge);
@@ -26,7 +27,13 @@ class PressLedger {
     bool excused = false;
   };
 
-  std::deque<Entry> pending_;
+  // The first entry from `next` on that should have come, or the end.
+  size_t FirstOwed(size_t next) const;
+
+  std::vector<Entry> sent_;
+  // Two presses can be alike in every way, and of those that are excused any may have come. So
+  // this has each place in sent_ that the next to arrive could be at.
+  std::set<size_t> next_{0};
 };
 
 }  // namespace afield

@@ -67,6 +67,11 @@ absl::StatusOr<SimulatedMatchOptions> DealScenario(const GameCatalog& games,
     return BadInput("--network names player", named, ", but ", scenario.scenario,
                     " has nobody after player", options.players, ".");
   }
+  if (const Time start = options.network.latest_start(); start >= Time{} + parts.duration) {
+    return BadInput("--network has a part that begins at ", start.seconds(),
+                    " s, but the run ends at ", parts.duration.seconds(),
+                    " s, so it would test nothing.");
+  }
   options.spectator_joins = Time{parts.duration.ns / 2};
   options.sources_of = [&games, scenario, players](
                            int player) -> absl::StatusOr<std::vector<std::unique_ptr<Source>>> {

@@ -7,15 +7,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
+#include <fstream>
 #include <list>
+#include <utility>
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/run/crash_site.h"
 
 namespace afield {
 namespace {
@@ -32,6 +37,7 @@ absl::Status CannotStart() {
 struct Vitals {
   std::atomic<Tick> tick = kNotStepping;
   std::array<char, 256> exception{};  // What an uncaught one said.
+  uint64_t crash_site = 0;
 };
 
 JobWords NotingExceptions(const std::function<JobWords()>& work, Vitals& vitals) {
@@ -48,6 +54,7 @@ JobWords NotingExceptions(const std::function<JobWords()>& work, Vitals& vitals)
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (quiet) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  NoteCrashSite(vitals.crash_site);
   const JobWords words = NotingExceptions(work, vitals);
   std::string_view bytes(reinterpret_cast<const char*>(words.data()),
                          words.size() * sizeof(uint64_t));
@@ -102,19 +109,30 @@ class Job {
     return count > 0 || (count < 0 && errno == EINTR);
   }
 
-  // Time is counted in the waits that ran out, so a suspended machine does not look like a hang.
-  bool HasHungAfterWait(double timeout_s) {
+  // `waited` says that a whole wait has run out since the last call.
+  bool HasHung(bool waited, double timeout_s) {
     const Tick tick = vitals_->tick.load();
-    idle_waits_ = tick == last_tick_ ? idle_waits_ + 1 : 0;
-    last_tick_ = tick;
-    return static_cast<double>(idle_waits_) * kPollMs > timeout_s * 1000;
+    const double cpu_s = CpuSeconds();
+    if (std::exchange(last_tick_, tick) != tick) {
+      slowest_tick_s_ = std::max(slowest_tick_s_, last_cpu_s_ - tick_began_cpu_s_);
+      tick_began_cpu_s_ = cpu_s;
+      slept_s_ = 0;
+    } else if (waited && IsAsleep()) {
+      slept_s_ += kPollMs / 1000.0;
+    }
+    last_cpu_s_ = cpu_s;
+    return std::max(cpu_s - tick_began_cpu_s_, slept_s_) > timeout_s;
   }
+
+  double slowest_tick_s() const { return slowest_tick_s_; }
 
   std::optional<Death> End(bool hung, double timeout_s) {
     const int status = Reap(hung);
     Death death{hung, Cat("no progress for ", timeout_s, " s")};
     if (vitals_->tick.load() != kNotStepping) death.tick = vitals_->tick.load();
     if (hung) return death;
+    slowest_tick_s_ = std::max(slowest_tick_s_, last_cpu_s_ - tick_began_cpu_s_);
+    death.site = vitals_->crash_site;
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0 && !bytes_.empty()) return std::nullopt;
     death.cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                       : Cat("the process exited with ", WEXITSTATUS(status));
@@ -130,6 +148,21 @@ class Job {
   }
 
  private:
+  double CpuSeconds() const {
+    clockid_t clock = 0;
+    timespec spent{};
+    if (clock_getcpuclockid(pid_, &clock) != 0 || clock_gettime(clock, &spent) != 0)
+      return last_cpu_s_;
+    return static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9;
+  }
+
+  // As in a deadlock, and not waiting for a CPU or a disk. The state follows the program's name.
+  bool IsAsleep() const {
+    std::string line;
+    std::getline(std::ifstream(Cat("/proc/", pid_, "/stat")), line);
+    return line.empty() || line.compare(line.rfind(')'), 3, ") S") == 0;
+  }
+
   int Reap(bool force) {
     if (force) kill(pid_, SIGKILL);
     int status = 0;
@@ -145,7 +178,10 @@ class Job {
   Vitals* vitals_ = nullptr;
   std::string bytes_;
   Tick last_tick_ = kNotStepping;
-  int64_t idle_waits_ = 0;
+  double last_cpu_s_ = 0;
+  double tick_began_cpu_s_ = 0;
+  double slept_s_ = 0;
+  double slowest_tick_s_ = 0;
 };
 
 }  // namespace
@@ -169,12 +205,15 @@ absl::Status RunRawJobs(size_t count, const JobLimits& limits,
     const bool waited = poll(pipes.data(), pipes.size(), kPollMs) == 0;
     auto job = running.begin();
     for (const pollfd& pipe : pipes) {
-      const bool hung = waited && job->HasHungAfterWait(limits.timeout_s);
+      const bool hung = job->HasHung(waited, limits.timeout_s);
       if (!hung && (pipe.revents == 0 || job->Receive())) {
         ++job;
         continue;
       }
       const std::optional<Death> death = job->End(hung, limits.timeout_s);
+      if (limits.slowest_tick_s != nullptr) {
+        *limits.slowest_tick_s = std::max(*limits.slowest_tick_s, job->slowest_tick_s());
+      }
       done(job->index(), job->words(), death ? &*death : nullptr);
       job = running.erase(job);
     }

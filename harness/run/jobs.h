@@ -30,10 +30,13 @@ class Pulse final : public Sink {
 struct JobLimits {
   // Zero does the work in this process, one piece at a time, where a debugger can see it.
   int64_t parallel = 1;
-  // A job that spends this long on one tick has hung.
+  // A job has hung once one tick has taken this much of the CPU's time, or has slept this long. So
+  // a busy machine, or one that was suspended, makes no hang.
   double timeout_s = 60;
   // Discards what jobs print, for work that is expected to crash again and again.
   bool quiet = false;
+  // If given, it is raised to the CPU time of the slowest tick that any job finished.
+  double* slowest_tick_s = nullptr;
 };
 
 // How a job ended, if it gave no result.
@@ -41,6 +44,7 @@ struct Death {
   bool hung = false;
   std::string cause;           // "Segmentation fault"
   std::optional<Tick> tick{};  // Missing if it had not begun to step.
+  uint64_t site = 0;  // Of a crash, by its stack. It compares only within one run of the program.
 };
 
 using JobWords = std::vector<uint64_t>;

@@ -17,9 +17,7 @@ absl::Status LayBotAndFaults(const RunOptions& options, PreparedRun& prepared,
   if (!options.bot.empty()) ReplaceGunsWithBots(*prepared.game, options.seed, sources);
   AFIELD_ASSIGN_OR_RETURN(const std::vector<Fault> faults,
                           ParseFaults(options.faults, options.seed));
-  for (const Fault& fault : faults) {
-    if (fault.role && options.faults != "random") prepared.fault_roles.push_back(*fault.role);
-  }
+  prepared.faults = faults;
   for (size_t i = 0; i < sources.size() && !faults.empty(); ++i) {
     sources[i] = WithFaults(std::move(sources[i]), faults, SeedFor(options.seed, "faults", i));
   }
@@ -72,21 +70,17 @@ absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
   AFIELD_ASSIGN_OR_RETURN(auto sources, MakeSources(scenario, *prepared.game, origin, common.seed,
                                                     games.program().sources));
   AFIELD_RETURN_IF_ERROR(LayBotAndFaults(common, prepared, sources));
+  // A scenario's own faults may well lie beyond the end of a shortened run.
+  if (options.duration_s && options.run.faults.empty()) prepared.faults.clear();
   prepared.run.SetLength(TicksIn(scenario.duration, prepared.run.rate()));
   prepared.input_paths.insert(prepared.input_paths.end(),
                               {scenario.document.path, scenario.sensors});
   return ScenarioParts{std::move(prepared), std::move(sources), scenario.duration};
 }
 
-void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn) {
-  const std::span<const Role> roles = prepared.run.simulation().world().roles();
-  std::vector<std::string> names;
-  for (const Role& role : roles) names.push_back(role.ToString());
-  for (const Role& role : prepared.fault_roles) {
-    if (std::find(roles.begin(), roles.end(), role) != roles.end()) continue;
-    warn(Cat("--faults: no stream has the role ", role.ToString(), ", so its fault did nothing. ",
-             SuggestName(role.ToString(), names)));
-  }
+absl::Status CheckFaultsApplied(const PreparedRun& prepared) {
+  const World& world = prepared.run.simulation().world();
+  return CheckFaultsApplied(prepared.faults, world.roles(), world.now());
 }
 
 }  // namespace afield

@@ -8,6 +8,7 @@
 #include "harness/run/game_catalog.h"
 #include "io/base/warn.h"
 #include "io/host/run.h"
+#include "sim/sensors/fault.h"
 
 namespace afield {
 
@@ -31,7 +32,7 @@ struct PreparedRun {
   Run run;
   const GameDefinition* game = nullptr;
   std::vector<std::string> input_paths{};  // Every file that it was made from.
-  std::vector<Role> fault_roles{};         // Those that --faults singles out.
+  std::vector<Fault> faults{};             // Those that must find something to spoil.
 };
 
 // A scenario's run, and the sources that it has not been given.
@@ -52,7 +53,7 @@ absl::StatusOr<PreparedRun> PrepareScenario(const GameCatalog& games,
 absl::StatusOr<ScenarioParts> PrepareScenarioParts(const GameCatalog& games,
                                                    const ScenarioOptions& options);
 
-// After the run: warns of a fault whose role no stream had, which is likely a slip.
-void WarnOfIdleFaults(const PreparedRun& prepared, const Warn& warn);
+// After the run: an error if a fault touched nothing.
+absl::Status CheckFaultsApplied(const PreparedRun& prepared);
 
 }  // namespace afield

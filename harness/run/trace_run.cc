@@ -58,6 +58,15 @@ class MemorySource final : public Source {
   std::span<const Sample> rest_;
 };
 
+// Restores the last checkpoint before `from`, if there is one.
+absl::Status Seek(const TraceReader& trace, Tick from, Run& run) {
+  const std::optional<Checkpoint> checkpoint = trace.CheckpointAtOrBefore(from - 1);
+  const absl::Status status = checkpoint ? run.Restore(*checkpoint) : absl::OkStatus();
+  return status.ok() ? status : BadInput(trace.path(), ": ", status.message());
+}
+
+}  // namespace
+
 absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
                                       const TraceChanges& changes) {
   const RunSetup& recorded = trace.header().setup;
@@ -77,15 +86,6 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
   return setup;
 }
 
-// Restores the last checkpoint before `from`, if there is one.
-absl::Status Seek(const TraceReader& trace, Tick from, Run& run) {
-  const std::optional<Checkpoint> checkpoint = trace.CheckpointAtOrBefore(from - 1);
-  const absl::Status status = checkpoint ? run.Restore(*checkpoint) : absl::OkStatus();
-  return status.ok() ? status : BadInput(trace.path(), ": ", status.message());
-}
-
-}  // namespace
-
 absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceReader& trace,
                                        const TraceChanges& changes, Tick from,
                                        const std::vector<Sink*>& on_the_way) {
@@ -96,11 +96,9 @@ absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceRead
   AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes));
   const bool same_inputs = !changes.bot_guns && setup.level == header.setup.level &&
                            setup.rig == header.setup.rig && setup.content == header.setup.content;
-  const absl::StatusOr<RunSetup> current = MakeSetup(*game, {setup.level}, {}, 0);
-  const bool retuned = current.ok() && current->content != setup.content;
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
   const bool same_revision = run.simulation().revision() == header.revision;
-  TraceRun result{std::move(run), game, same_revision, same_inputs, retuned};
+  TraceRun result{std::move(run), game, same_revision, same_inputs};
   if (result.exact() && from > 0) AFIELD_RETURN_IF_ERROR(Seek(trace, from, result.run));
 
   const Tick first = result.run.simulation().ticks();

@@ -25,7 +25,6 @@ struct TraceRun {
   const GameDefinition* game = nullptr;
   bool same_revision = false;
   bool same_inputs = false;  // Level, rig, content and samples are all the recorded ones.
-  bool retuned = false;      // The game's content is now other than the one in use.
   bool empty = false;        // The trace has no tick to step.
   // What the trace's samples have been found to lack so far. It lasts as long as the run.
   const TraceCursor* samples = nullptr;
@@ -42,6 +41,10 @@ absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceRead
 
 // Samples that are all in memory, in order of arrival. They must outlive the source.
 std::unique_ptr<Source> SourceOf(std::span<const Sample> samples);
+
+// The setup that the trace would be played with.
+absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
+                                      const TraceChanges& changes);
 
 // "recorded by revision A, and this is revision B"
 std::string DescribeRevisions(const TraceReader& trace, const Run& run);

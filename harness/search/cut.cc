@@ -1,7 +1,14 @@
 #include "harness/search/cut.h"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/checks/event_comparison.h"
 #include "harness/checks/replay.h"
 #include "harness/search/relocation.h"
 #include "harness/search/window.h"
@@ -9,14 +16,24 @@
 namespace afield {
 namespace {
 
+// A tracker that starts afresh takes a moment to agree with the old one to the last digit.
+constexpr Duration kCutToleranceTime = Milliseconds(100);
+constexpr double kCutToleranceFields = 0.01;
+// Any run begins by raising such events as player_joined, once its sensors have reported.
+constexpr Duration kOpening = Seconds(2);
+
 class CutSource final : public Source {
  public:
-  CutSource(const TraceReader& trace, Time from, Time to, std::optional<Relocation> relocation)
-      : cursor_(trace.Read({.samples = true, .on_loss = OnLoss::kSkip})),
+  // `window` has been given all the samples before the tick that holds `from`.
+  CutSource(const TraceReader& trace, Window window, Time from, Time to,
+            std::optional<Relocation> relocation)
+      : cursor_(trace.Read({.samples = true,
+                            .from_tick = trace.header().rate.TickAt(from),
+                            .on_loss = OnLoss::kSkip})),
         next_(cursor_.Next()),
         from_(from),
         to_(to),
-        window_(from),
+        window_(std::move(window)),
         relocation_(std::move(relocation)) {}
 
   absl::Status Poll(Time until, const Simulation& /*seen*/, std::vector<Sample>& samples) override {
@@ -67,16 +84,158 @@ std::optional<Geodetic> PlaceOfWindow(const TraceReader& trace, Tick from) {
   return PlaceOf(IsStrayZero(fix, PlaceOf(*first)) ? *first : fix);
 }
 
-// Poses so far from their origin may be map coordinates, such as UTM's.
-bool HasFarPoses(const TraceReader& trace) {
-  constexpr double kFarM = 1e5;
-  TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
-  while (const TraceRecord* record = cursor.Next()) {
-    const auto* pose = std::get_if<PoseSample>(&std::get<Sample>(*record).payload);
-    if (pose != nullptr && Distance(pose->position_m, {}) > kFarM) return true;
+// The start that was asked for, and then earlier ones: each second for two minutes, and after that
+// ever fewer, so that a long trace is searched quickly.
+std::vector<double> StartsToTry(double from_s) {
+  std::vector<double> starts_s = {from_s};
+  for (int64_t back_s = 1; starts_s.back() > 0; back_s += back_s < 120 ? 1 : back_s / 10) {
+    starts_s.push_back(std::max(0.0, std::ceil(from_s) - static_cast<double>(back_s)));
   }
-  return false;
+  return starts_s;
 }
+
+// Keeps a run's events, by the end of their tick.
+struct EventLog final : Sink {
+  absl::Status OnTick(const Simulation& simulation) override {
+    const std::span<const Event> raised = simulation.events();
+    if (!raised.empty()) events[simulation.world().now()].assign(raised.begin(), raised.end());
+    return absl::OkStatus();
+  }
+
+  std::map<Time, std::vector<Event>> events;
+};
+
+// Compares the run of a window with the same moments of the whole run.
+class WindowComparison final : public Sink {
+ public:
+  WindowComparison(const EventLog& whole, Time from)
+      : whole_(whole.events), from_(from), next_(whole_.upper_bound(from)) {
+    for (const auto& [time, events] : whole_) {
+      for (const Event& event : events) {
+        if (time <= Time{} + kOpening || event.name == "player_joined") opening_.push_back(event);
+      }
+    }
+  }
+
+  absl::Status OnTick(const Simulation& simulation) override {
+    const Duration since = simulation.world().now() - Time{};
+    std::vector<Event> then;
+    for (; next_ != whole_.end() && next_->first <= from_ + since; ++next_) {
+      then.insert(then.end(), next_->second.begin(), next_->second.end());
+    }
+    std::vector<Event> now;
+    for (const Event& event : simulation.events()) {
+      if (since > kOpening || !OnlyOpensTheRun(event, from_ + since)) now.push_back(event);
+    }
+    comparison.Take(from_ + since, then, now);
+    return absl::OkStatus();
+  }
+
+  EventComparison comparison{{kCutToleranceTime, kCutToleranceFields}};
+
+ private:
+  // Whether the whole run also began with such an event, and had none at this time.
+  bool OnlyOpensTheRun(const Event& event, Time time) {
+    const auto alike = [&event](const Event& other) {
+      return other.name == event.name && other.subject.name == event.subject.name &&
+             other.object.name == event.object.name;
+    };
+    for (auto near = whole_.upper_bound(std::max(from_, time - kCutToleranceTime));
+         near != whole_.end() && near->first <= time + kCutToleranceTime; ++near) {
+      if (std::any_of(near->second.begin(), near->second.end(), alike)) return false;
+    }
+    const auto found = std::find_if(opening_.begin(), opening_.end(), alike);
+    if (found == opening_.end()) return false;
+    opening_.erase(found);
+    return true;
+  }
+
+  const std::map<Time, std::vector<Event>>& whole_;
+  Time from_;
+  std::map<Time, std::vector<Event>>::const_iterator next_;
+  std::vector<Event> opening_;
+};
+
+// Makes runs of windows that all end at one time.
+class Cutter {
+ public:
+  Cutter(const GameDefinition& game, const TraceReader& trace, double from_s, Time to)
+      : game_(game),
+        trace_(trace),
+        rate_(trace.header().rate),
+        to_(to),
+        starts_s_(StartsToTry(from_s)),
+        first_fix_(FirstFix(trace, 0)) {
+    Window past(Time{std::numeric_limits<int64_t>::max()});
+    std::vector<Sample> none;
+    TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
+    const TraceRecord* next = cursor.Next();
+    for (auto start_s = starts_s_.rbegin(); start_s != starts_s_.rend(); ++start_s) {
+      const Time from = Time{} + Seconds(*start_s);
+      for (; next != nullptr && rate_.TickAt(std::get<Sample>(*next).arrival) < rate_.TickAt(from);
+           next = cursor.Next()) {
+        past.Take(std::get<Sample>(*next), none);
+      }
+      windows_.emplace(*start_s, past.MovedTo(from));
+    }
+  }
+
+  absl::StatusOr<Run> RunFrom(double start_s, std::optional<Relocation> relocation) const {
+    const Time from = Time{} + Seconds(start_s);
+    AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(game_, trace_, {}));
+    if (first_fix_ && from > Time{}) PinLevel(*first_fix_, setup.level);
+    if (relocation) relocation->Apply(setup);
+    AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(game_, std::move(setup)));
+    run.Add(std::make_unique<CutSource>(trace_, windows_.at(start_s), from, to_,
+                                        std::move(relocation)));
+    run.SetLength(TicksIn(to_ - from, rate_));
+    return run;
+  }
+
+  absl::Status CheckPlaysAsItDid(const std::optional<Relocation>& relocation) {
+    const double from_s = starts_s_.front();
+    if (from_s == 0 && !relocation) return absl::OkStatus();
+    AFIELD_ASSIGN_OR_RETURN(Run whole, RunFrom(0, std::nullopt));
+    AFIELD_RETURN_IF_ERROR(whole.Play({&whole_}));
+    AFIELD_ASSIGN_OR_RETURN(const std::string differences,
+                            Differences(from_s, relocation, /*all=*/true));
+    if (differences.empty()) return absl::OkStatus();
+
+    std::string remedy = "No earlier start does, once the walk is moved and hidden.";
+    for (const double start_s : std::span(starts_s_).subspan(1)) {
+      AFIELD_ASSIGN_OR_RETURN(const std::string first,
+                              Differences(start_s, relocation, /*all=*/false));
+      if (!first.empty()) continue;
+      remedy = Cat("The latest start that does is --from ", SaturatingCast(start_s), ".");
+      break;
+    }
+    return BadInput(trace_.path(), ": the game starts afresh in a cut, and from ", from_s,
+                    " s it does not play as it did. ", remedy,
+                    " To accept another game on the same samples, add --fresh.", differences);
+  }
+
+ private:
+  // Empty if the window plays as it did. Without `all`, it stops at the first.
+  absl::StatusOr<std::string> Differences(double start_s,
+                                          const std::optional<Relocation>& relocation,
+                                          bool all) const {
+    AFIELD_ASSIGN_OR_RETURN(Run run, RunFrom(start_s, relocation));
+    WindowComparison window(whole_, Time{} + Seconds(start_s));
+    AFIELD_RETURN_IF_ERROR(
+        run.Play({&window}, [&] { return !all && window.comparison.differs(); }));
+    window.comparison.Finish();
+    return window.comparison.differs() ? window.comparison.Describe() : "";
+  }
+
+  const GameDefinition& game_;
+  const TraceReader& trace_;
+  TickRate rate_;
+  Time to_;
+  std::vector<double> starts_s_;
+  std::optional<GnssFix> first_fix_;
+  std::map<double, Window> windows_;  // By start.
+  EventLog whole_;
+};
 
 }  // namespace
 
@@ -95,35 +254,22 @@ absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceRead
                     end.seconds(), " s.");
   }
 
-  RunSetup setup = header.setup;
-  setup.level_origin = Cat(trace.path(), ": level");
-  setup.rig_origin = Cat(trace.path(), ": rig");
-  if (const std::optional<GnssFix> fix = from > Time{} ? FirstFix(trace, 0) : std::nullopt) {
-    PinLevel(*fix, setup.level);
-  }
   std::optional<Relocation> relocation;
   if (options.move_to) {
     const std::optional<Geodetic> place = PlaceOfWindow(trace, header.rate.TickAt(from));
     if (!place) warn(Cat(trace.path(), ": has no fix, so there is little to move."));
-    if (HasFarPoses(trace)) {
-      warn(Cat(trace.path(),
-               ": its poses are NOT moved, and some lie over 100 km from their origin. "
-               "If they are map coordinates, such as UTM's, they still show where it was."));
+    AFIELD_ASSIGN_OR_RETURN(relocation, Relocation::Plan(trace, place, *options.move_to));
+    if (!relocation->left_out().empty()) {
+      warn(Cat(trace.path(), ": these could show where it was, and are left out: ",
+               absl::StrJoin(relocation->left_out(), ", "), "."));
     }
-    relocation.emplace(place, *options.move_to, trace.Streams());
-    relocation->Apply(setup);
   }
-  AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
+  Cutter cutter(*game, trace, options.from_s, to);
+  if (!options.fresh) AFIELD_RETURN_IF_ERROR(cutter.CheckPlaysAsItDid(relocation));
+  AFIELD_ASSIGN_OR_RETURN(Run run, cutter.RunFrom(options.from_s, std::move(relocation)));
   if (run.simulation().revision() != header.revision) {
     warn(Cat(trace.path(), ": was ", DescribeRevisions(trace, run), "."));
   }
-  if (relocation && !run.simulation().world().level().geometry.empty()) {
-    warn(Cat(trace.path(),
-             ": its level's geometry is kept, and the shapes of real buildings can "
-             "still show where it was."));
-  }
-  run.Add(std::make_unique<CutSource>(trace, from, to, std::move(relocation)));
-  run.SetLength(TicksIn(to - from, header.rate));
   return PreparedRun{std::move(run), game, {trace.path()}};
 }
 

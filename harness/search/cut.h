@@ -1,3 +1,5 @@
+// Makes a new run of a window of a trace's samples. The game starts afresh in it, so the window is
+// first tried, and refused if it no longer plays as it did.
 #pragma once
 
 #include <optional>
@@ -11,10 +13,10 @@ struct CutOptions {
   double from_s = 0;
   std::optional<double> to_s{};
   std::optional<Geodetic> move_to{};  // Where the window's first fix is to lie.
+  bool fresh = false;                 // The window may play differently.
 };
 
-// A new run, ready to play, whose samples are those of a window of the trace. The game starts
-// afresh in it.
+// The new run, ready to play.
 absl::StatusOr<PreparedRun> PrepareCut(const GameCatalog& games, const TraceReader& trace,
                                        const CutOptions& options, const Warn& warn);
 

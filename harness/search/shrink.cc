@@ -42,27 +42,74 @@ constexpr Thinning kThinningOfParts{4, 3};
 // How much a pass may play in vain at first, in lengths of the failing run.
 constexpr Tick kFirstPatienceRuns = 8;
 
+// A trial has hung if a tick takes this many times as long as the slowest of the whole run.
+constexpr double kHangFactor = 10;
+constexpr double kLeastHangS = 0.5;
+
 class Shrinker {
  public:
   Shrinker(const GameDefinition& game, TickRate rate, const ShrinkOptions& options)
       : game_(game), rate_(rate), options_(options) {}
 
   absl::StatusOr<Shrunk> Shrink(Case original) {
-    const TrialResult first = Judge(original);
+    // Only the limit that `replay` has can say that a run hangs.
+    double slowest_tick_s = 0;
+    JobLimits patient = options_.limits;
+    patient.slowest_tick_s = &slowest_tick_s;
+    const TrialResult first = Judge(original, patient);
     if (!first.refusal.empty()) return BadInput(first.refusal);
     best_.smallest = std::move(original);
     if (!first.failure) return std::move(best_);
     best_.failure = first.failure;
+    hasty_ = options_.limits;
+    hasty_.timeout_s =
+        std::min(hasty_.timeout_s, std::max(kLeastHangS, kHangFactor * slowest_tick_s));
+    AFIELD_RETURN_IF_ERROR(CheckSamplesAreTheCause());
+
+    const bool hangs = first.failure->kind == Failure::Kind::kHang;
+    const Shrunk whole = hangs ? best_ : Shrunk{};
+    Search();
+    if (hangs && hasty_.timeout_s < patient.timeout_s && !FailsAlike(Judge(now(), patient))) {
+      best_ = whole;
+      Truncate();
+    }
+    return std::move(best_);
+  }
+
+ private:
+  const Case& now() const { return best_.smallest; }
+
+  // Otherwise the smallest case would be an empty one, which shows nothing.
+  absl::Status CheckSamplesAreTheCause() {
+    const Failure& failure = *best_.failure;
+    if (failure.kind != Failure::Kind::kExpectation) return absl::OkStatus();
+    needs_samples_ = now().data_samples() > 0;
+    Case empty{now().setup, {}, now().ticks};
+    std::copy_if(now().samples.begin(), now().samples.end(), std::back_inserter(empty.samples),
+                 [](const Sample& sample) { return !sample.is_data(); });
+    if (failure.miss != Failure::Miss::kAbsent && !FailsAlike(Judge(empty, hasty_))) {
+      return absl::OkStatus();
+    }
+    return BadInput(
+        failure.message,
+        "\nAn empty run, with no samples, breaks this too, so that is what it would shrink to. ",
+        "Expect never to happen something that only the bug does, or keep the moment with `cut`.");
+  }
+
+  void Search() {
+    start_ = std::chrono::steady_clock::now();
     patience_ = kFirstPatienceRuns * now().ticks;
     if (!DelayOpening()) Truncate();
     // The sweeping cuts come first, since each makes every later trial quicker. None may spend the
     // whole budget on a long case before the others have had their turn.
-    const std::array<std::function<void()>, 9> passes = {
-        [this] { CutStart(); },     [this] { CutEnd(); },
-        [this] { CutStreams(); },   [this] { ThinReadings(); },
-        [this] { ThinParts(); },    [this] { CutFromLevel("entities"); },
-        [this] { CutSamples(); },   [this] { CutFromLevel("geometry"); },
-        [this] { CloseSilences(); }};
+    const std::array<std::function<void()>, 8> passes = {[this] { CutStart(); },
+                                                         [this] { CutStreams(); },
+                                                         [this] { ThinReadings(); },
+                                                         [this] { ThinParts(); },
+                                                         [this] { CutFromLevel("entities"); },
+                                                         [this] { CutSamples(); },
+                                                         [this] { CutFromLevel("geometry"); },
+                                                         [this] { CloseSilences(); }};
     for (Tick patience = kFirstPatienceRuns * now().ticks; !best_.out_of_time;) {
       const int64_t before = cuts_;
       bool gave_up = false;
@@ -74,28 +121,16 @@ class Shrinker {
       if (cuts_ == before && !gave_up) break;
       if (gave_up) patience *= 2;
     }
-    return std::move(best_);
   }
 
- private:
-  const Case& now() const { return best_.smallest; }
-
-  TrialResult Judge(const Case& candidate) {
+  TrialResult Judge(const Case& candidate, const JobLimits& limits) {
     ++best_.trials;
-    JobLimits limits = options_.limits;
-    limits.quiet = true;
-    const Failure* wanted = best_.failure ? &*best_.failure : nullptr;
-    TrialResult result;
-    const absl::Status started = RunJobs<TrialResult>(
-        1, limits,
-        [&](size_t /*index*/, Pulse& pulse) {
-          return Try(candidate.Maker(game_), options_.standards, wanted, pulse);
-        },
-        [&result](size_t /*index*/, TrialResult found, const Death* death) {
-          result = death != nullptr ? TrialResult{FailureOf(*death)} : std::move(found);
-        });
-    if (!started.ok()) result.refusal = std::string(started.message());
-    return result;
+    return TryInJob(candidate.Maker(game_), options_.standards,
+                    best_.failure ? &*best_.failure : nullptr, limits);
+  }
+
+  bool FailsAlike(const TrialResult& result) const {
+    return result.failure && result.failure->SameWayAs(*best_.failure);
   }
 
   bool MustStop() {
@@ -106,9 +141,9 @@ class Shrinker {
 
   // Keeps the candidate if it fails in the same way.
   bool Adopt(Case candidate) {
-    if (MustStop()) return false;
-    const TrialResult result = Judge(candidate);
-    if (!result.failure || !result.failure->SameWayAs(*best_.failure)) {
+    if (MustStop() || (needs_samples_ && candidate.data_samples() == 0)) return false;
+    const TrialResult result = Judge(candidate, hasty_);
+    if (!FailsAlike(result)) {
       patience_ -= candidate.ticks;
       return false;
     }
@@ -158,7 +193,7 @@ class Shrinker {
   // all that went before. But the run's opening depends on nothing, and may do the same if it comes
   // late.
   bool DelayOpening() {
-    if (!best_.failure->name.ends_with("too many")) return false;
+    if (best_.failure->miss != Failure::Miss::kTooMany) return false;
     const Tick delay = best_.failure->tick.value_or(0) / rate_.hz * rate_.hz;
     for (Tick kept = rate_.hz; kept * 8 < delay && delay + kept <= now().ticks; kept *= 2) {
       Case candidate{now().setup, {}, delay + kept};
@@ -171,16 +206,6 @@ class Shrinker {
       if (Adopt(std::move(candidate))) return true;
     }
     return false;
-  }
-
-  // Only something that fails to happen can still fail with less time to happen in.
-  void CutEnd() {
-    if (best_.failure->kind != Failure::Kind::kExpectation) return;
-    for (bool shorter = true; shorter && now().ticks > 1;) {
-      Case candidate = now();
-      EndAt(now().ticks / 2, candidate);
-      shorter = Adopt(std::move(candidate));
-    }
   }
 
   // Halves each silence for as long as that works, once there are few enough to try them all.
@@ -305,7 +330,9 @@ class Shrinker {
   const GameDefinition& game_;
   TickRate rate_;
   const ShrinkOptions& options_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_;
+  JobLimits hasty_;  // For the trials, of which one that is far slower than the whole run has hung.
+  bool needs_samples_ = false;
   Shrunk best_;
   int64_t cuts_ = 0;
   Tick patience_ = 0;  // The ticks that this pass may still play in vain.
@@ -313,10 +340,9 @@ class Shrinker {
 
 }  // namespace
 
-Case Case::Of(const TraceReader& trace) {
-  Case result{trace.header().setup};
-  result.setup.level_origin = Cat(trace.path(), ": level");
-  result.setup.rig_origin = Cat(trace.path(), ": rig");
+absl::StatusOr<Case> Case::Of(const GameDefinition& game, const TraceReader& trace) {
+  Case result;
+  AFIELD_ASSIGN_OR_RETURN(result.setup, ChangedSetup(game, trace, {.current_content = true}));
   TraceCursor cursor = trace.Read({.samples = true});
   while (const TraceRecord* record = cursor.Next()) {
     const auto& sample = std::get<Sample>(*record);

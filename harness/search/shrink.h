@@ -14,8 +14,8 @@ struct Case {
   std::vector<Sample> samples{};  // Without the end of the run.
   Tick ticks = 0;
 
-  // Of a trace's sound part.
-  static Case Of(const TraceReader& trace);
+  // Of a trace's sound part, with today's tuning as `replay` has it.
+  static absl::StatusOr<Case> Of(const GameDefinition& game, const TraceReader& trace);
   // This and the game must outlive the result.
   RunMaker Maker(const GameDefinition& game) const;
   int64_t data_samples() const;
@@ -37,7 +37,7 @@ struct Shrunk {
 };
 
 // Cuts time, streams, samples and the level's entities and geometry, for as long as the case's
-// first failure remains.
+// first failure remains. Refuses an expectation that fails without the samples' help.
 absl::StatusOr<Shrunk> Shrink(const GameDefinition& game, TickRate rate, Case original,
                               const ShrinkOptions& options);
 

@@ -6,6 +6,7 @@
 #include "core/base/status_macros.h"
 #include "harness/checks/expectation_check.h"
 #include "harness/checks/live_checks.h"
+#include "harness/run/within_memory.h"
 
 namespace afield {
 namespace {
@@ -17,14 +18,17 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
   Findings findings;
   std::vector<std::unique_ptr<Check>> checks;
   checks.push_back(std::make_unique<InvariantCheck>(findings));
-  if (standards.sync)
-    checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
+  bool sync = standards.sync;
   if (standards.expectations) {
     AFIELD_ASSIGN_OR_RETURN(
-        const Expectations expectations,
+        Expectations expectations,
         ReadExpectations(*standards.expectations, run.simulation().vocabulary()));
-    checks.push_back(std::make_unique<ExpectationCheck>(expectations, TimeWindow{}, findings));
+    expectations.unrepeatable.clear();
+    sync |= expectations.sync;
+    checks.push_back(
+        std::make_unique<ExpectationCheck>(expectations, run.setup(), TimeWindow{}, findings));
   }
+  if (sync) checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
   const SimulatedMatch* match = nullptr;
   if (open) {
     AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<SimulatedMatch> opened, open(prepared, findings));
@@ -51,42 +55,6 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
   return absl::OkStatus();
 }
 
-// For a run whose last step would never return.
-class StopBeforeLastStep final : public Sink {
- public:
-  explicit StopBeforeLastStep(const Run& run) : run_(run) {}
-
-  absl::Status OnInputs(Tick /*tick*/, std::span<const Sample> /*samples*/) override {
-    return run_.ended() ? absl::CancelledError("") : absl::OkStatus();
-  }
-
- private:
-  const Run& run_;
-};
-
-absl::Status Record(const RunMaker& make, const MatchMaker& open, const Failure& failure,
-                    const Output& output, const Provenance& provenance, Pulse& pulse) {
-  AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, make());
-  Run& run = prepared.run;
-  AFIELD_ASSIGN_OR_RETURN(const std::unique_ptr<Recorder> recorder,
-                          Recorder::Create(output, prepared.input_paths, run, provenance));
-  run.SetLength(failure.tick.value_or(0) + 1);
-  StopBeforeLastStep stop(run);
-  std::vector<Sink*> sinks = {&pulse, recorder.get()};
-  Findings found_again;
-  std::unique_ptr<SimulatedMatch> match;
-  if (open) {
-    AFIELD_ASSIGN_OR_RETURN(match, open(prepared, found_again));
-    sinks.push_back(match.get());
-  }
-  // The trace then has the fatal tick's inputs and no hash for it, and so repeats the failure.
-  if (failure.kind == Failure::Kind::kCrash || failure.kind == Failure::Kind::kHang) {
-    sinks.push_back(&stop);
-  }
-  absl::Status played = run.Play(sinks);
-  return played.ok() || absl::IsCancelled(played) ? recorder->Close() : played;
-}
-
 }  // namespace
 
 void TrialResult::Visit(StateVisitor& state) {
@@ -99,27 +67,26 @@ void TrialResult::Visit(StateVisitor& state) {
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
                 Pulse& pulse, const MatchMaker& open) {
   TrialResult result;
-  result.refusal = std::string(TryInto(make, open, standards, wanted, pulse, result).message());
+  const absl::StatusOr<bool> judged = WithinMemory<bool>([&]() -> absl::StatusOr<bool> {
+    AFIELD_RETURN_IF_ERROR(TryInto(make, open, standards, wanted, pulse, result));
+    return true;
+  });
+  result.refusal = std::string(judged.status().message());
   return result;
 }
 
-absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const Output& output,
-                         const Provenance& provenance, JobLimits limits, const MatchMaker& open) {
+TrialResult TryInJob(const RunMaker& make, const Standards& standards, const Failure* wanted,
+                     JobLimits limits) {
   limits.quiet = true;
-  std::string error;
-  AFIELD_RETURN_IF_ERROR(RunJobs<std::string>(
+  TrialResult result;
+  const absl::Status started = RunJobs<TrialResult>(
       1, limits,
-      [&](size_t /*index*/, Pulse& pulse) {
-        return std::string(Record(make, open, failure, output, provenance, pulse).message());
-      },
-      [&](size_t /*index*/, std::string result, const Death* death) {
-        error = death == nullptr
-                    ? std::move(result)
-                    : Cat(output.path, ": was not written, because the run died (", death->cause,
-                          ") outside a tick's step. The fault is in a source, a bot, "
-                          "Present or the game's factory, which no trace repeats.");
-      }));
-  return error.empty() ? absl::OkStatus() : absl::AbortedError(error);
+      [&](size_t /*index*/, Pulse& pulse) { return Try(make, standards, wanted, pulse); },
+      [&result](size_t /*index*/, TrialResult found, const Death* death) {
+        result = death != nullptr ? TrialResult{FailureOf(*death)} : std::move(found);
+      });
+  if (!started.ok()) result.refusal = std::string(started.message());
+  return result;
 }
 
 }  // namespace afield

@@ -8,7 +8,6 @@
 #include "harness/checks/findings.h"
 #include "harness/match/simulated_match.h"
 #include "harness/run/run_options.h"
-#include "io/host/recorder.h"
 
 namespace afield {
 
@@ -37,9 +36,8 @@ using MatchMaker =
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
                 Pulse& pulse, const MatchMaker& open = nullptr);
 
-// Writes the run as far as the tick of its failure, in a job of its own.
-absl::Status SaveFailure(const RunMaker& make, const Failure& failure, const Output& output,
-                         const Provenance& provenance, JobLimits limits,
-                         const MatchMaker& open = nullptr);
+// The same in a job of its own, where a crash or a hang is a failure too.
+TrialResult TryInJob(const RunMaker& make, const Standards& standards, const Failure* wanted,
+                     JobLimits limits);
 
 }  // namespace afield

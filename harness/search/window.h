@@ -15,6 +15,12 @@ namespace afield {
 class Window {
  public:
   explicit Window(Time from) : from_(from) {}
+  // A window that begins at another time, and remembers what this one has been given so far.
+  Window MovedTo(Time from) const {
+    Window moved = *this;
+    moved.from_ = from;
+    return moved;
+  }
 
   // Takes all of the old run's samples, in order.
   void Take(const Sample& sample, std::vector<Sample>& out);

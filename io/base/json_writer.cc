@@ -90,6 +90,10 @@ void AppendJsonString(std::string_view text, std::string& out) {
       out += {'\\', lead == '\n' ? 'n' : text.front()};
     } else if (lead < 0x20 || lead == 0x7f) {
       out += {'\\', 'u', '0', '0', kHex[lead / 16U], kHex[lead % 16U]};
+    } else if (const auto next = static_cast<unsigned char>(text[length - 1]);
+               lead == 0xc2 && next < 0xa0) {
+      out +=
+          {'\\', 'u', '0', '0', kHex[next / 16U], kHex[next % 16U]};  // Terminals obey these too.
     } else {
       out += text.substr(0, length);
     }

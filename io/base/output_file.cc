@@ -24,7 +24,7 @@ std::string DescriptorPath(int descriptor) { return Cat("/proc/self/fd/", descri
 
 // A file with no name, or -1 if the system cannot make one or could not name it later.
 int OpenNameless(const std::filesystem::path& folder) {
-  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kFileMode);
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, kFileMode);
   if (descriptor < 0 || access(DescriptorPath(descriptor).c_str(), F_OK) == 0) return descriptor;
   close(descriptor);
   return -1;
@@ -111,9 +111,10 @@ absl::StatusOr<OutputFile> OutputFile::CreateInPlace(const std::string& path) {
     file.descriptor_ = OpenNameless(std::filesystem::absolute(path, error).parent_path());
   }
   if (file.descriptor_ < 0) {
-    file.descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
+    file.descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
   }
   if (file.descriptor_ < 0) return file.Failure();
+  file.spare_ = std::make_shared<SpareCopy>(path);
   return file;
 }
 
@@ -126,6 +127,7 @@ OutputFile& OutputFile::operator=(OutputFile&& other) noexcept {
   std::swap(kind_, other.kind_);
   std::swap(replaced_inode_, other.replaced_inode_);
   std::swap(descriptor_, other.descriptor_);
+  std::swap(spare_, other.spare_);
   return *this;
 }
 
@@ -147,6 +149,8 @@ absl::Status OutputFile::Failure() const {
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
+  if (spare_ != nullptr && !spare_->Guard(descriptor_)) return Failure();
+  const std::string_view all = bytes;
   struct stat before {};
   const bool in_place =
       target_.empty() && fstat(descriptor_, &before) == 0 && S_ISREG(before.st_mode);
@@ -155,17 +159,22 @@ absl::Status OutputFile::Write(std::string_view bytes) {
     const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) {
       bytes.remove_prefix(static_cast<size_t>(count));
-    } else if (errno != EINTR) {
+    } else if (errno != EINTR && !(errno == ENOSPC && spare_ != nullptr && spare_->Drop())) {
       const absl::Status failure = Failure();
       // A recording then ends with a whole chunk. If this fails too, readers find the cut.
       [[maybe_unused]] const bool undone = in_place && ftruncate(descriptor_, before.st_size) == 0;
       return failure;
     }
   }
-  return nameless && !GiveName(descriptor_, path_) ? Failure() : absl::OkStatus();
+  if (nameless && !GiveName(descriptor_, path_)) return Failure();
+  if (spare_ == nullptr) return absl::OkStatus();
+  spare_->Append(all);
+  // Whoever syncs a recording knows only its first name.
+  return spare_->rescued_as().empty() || fdatasync(descriptor_) == 0 ? absl::OkStatus() : Failure();
 }
 
 absl::Status OutputFile::Commit() {
+  if (spare_ != nullptr && !spare_->Guard(descriptor_)) return Failure();
   // Pipes and devices cannot be synced, and say so with EINVAL.
   if (fsync(descriptor_) != 0 && errno != EINVAL) return Failure();
   if (target_.empty()) return absl::OkStatus();

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "afield/output.h"
+#include "io/base/spare_copy.h"
 
 namespace afield {
 
@@ -21,13 +23,16 @@ class OutputFile {
   static absl::StatusOr<OutputFile> Create(const Output& output, std::string_view kind = {},
                                            std::span<const std::string> inputs = {});
   // For a recording, which must survive a crash. The path must be new. The file appears with its
-  // first write, and a write that fails leaves none of its bytes.
+  // first write, and a write that fails leaves none of its bytes. If it is deleted or replaced, it
+  // goes on under another name: see SpareCopy.
   static absl::StatusOr<OutputFile> CreateInPlace(const std::string& path);
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&& other) noexcept;
   ~OutputFile();
 
   const std::string& path() const { return path_; }
+  // Null unless it was created in place.
+  std::shared_ptr<const SpareCopy> spare() const { return spare_; }
   absl::Status Write(std::string_view bytes);
   // Syncs the file and puts it in place, unless another has come there since Create.
   absl::Status Commit();
@@ -42,6 +47,7 @@ class OutputFile {
   std::string kind_;
   uint64_t replaced_inode_ = 0;  // Zero if nothing was there.
   int descriptor_ = -1;
+  std::shared_ptr<SpareCopy> spare_;
 };
 
 // The refusal to replace a file. `what` completes "PATH: ", as in "is a live recording".

@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
 #include "io/base/json.h"
+#include "io/base/text_encoding.h"
 #include "io/formats/calendar.h"
 
 namespace afield {
@@ -117,7 +118,10 @@ CsvLine& CsvLine::Seconds(int64_t ns) {
   return *this;
 }
 
-CsvLine& CsvLine::Text(std::string_view text) {
+CsvLine& CsvLine::Text(std::string_view raw) {
+  // A table ends up on a terminal as often as in a file, whatever lies between.
+  const std::string escaped = Printable(raw);
+  const std::string_view text = escaped;
   Cell();
   const size_t lead = text.find_first_not_of(' ');
   const bool is_formula =

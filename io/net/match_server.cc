@@ -239,21 +239,27 @@ class MatchServer::Impl {
       }
       return player;
     }
+    // An unused seat is taken first, and then the one that has been free the longest.
+    std::optional<std::pair<Time, int>> best;
     for (int player = 1; player <= kMaxPlayers; ++player) {
-      const auto seat = seats_.find(player);
       const auto sits_here = [player](const ServedClient& other) {
         return other.admitted() && other.player == player;
       };
       if (options.local_players.contains(player) ||
-          (seat != seats_.end() && !seat->second.unused()) ||
-          std::any_of(clients.begin(), clients.end(), sits_here)) {
+          std::any_of(clients.begin(), clients.end(), sits_here))
         continue;
-      }
-      seats_.insert_or_assign(player, PlayerSeat(player, ticket));
-      return player;
+      const auto seat = seats_.find(player);
+      const std::optional<Time> from =
+          seat == seats_.end() || seat->second.unused() ? Time{-1} : seat->second.free_from();
+      if (from && *from <= now && (!best || *from < best->first)) best = {*from, player};
+    }
+    if (best) {
+      PlayerSeat& seat = seats_.try_emplace(best->second, best->second, ticket).first->second;
+      seat = seat.HandedTo(ticket);
+      return best->second;
     }
     return BadInput("the match has all its ", kMaxPlayers,
-                    " players, counting those who may come back. Join with --spectate");
+                    " players, counting those who were just cut off. Join with --spectate");
   }
 
   void Serve(ServedClient& client) {
@@ -269,8 +275,7 @@ class MatchServer::Impl {
       return;
     } else if (connection.SilenceAt(now) > kLongestSilence) {
       Tell(Cat(NameOf(client), " has gone silent, and is dropped"));
-      if (client.player != 0) seats_.at(client.player).Reserve();
-      Release(client, Phase::kGone);
+      Release(client, Phase::kGone, /*cut_off=*/true);
     } else if (connection.backlog_bytes() > client.backlog_limit_bytes) {
       Dismiss(client, "the connection is too slow for the match");
     } else {
@@ -290,8 +295,9 @@ class MatchServer::Impl {
     Release(client, Phase::kDismissed);
   }
 
-  void Release(ServedClient& client, Phase phase) {
-    if (client.admitted() && client.player != 0) seats_.at(client.player).Vacate(now, joiners);
+  void Release(ServedClient& client, Phase phase, bool cut_off = false) {
+    if (client.admitted() && client.player != 0)
+      seats_.at(client.player).Vacate(now, cut_off, joiners);
     client.phase = phase;
     client.phase_began = now;
   }

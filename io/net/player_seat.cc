@@ -17,6 +17,10 @@ constexpr std::array<std::string_view, 4> kPlayerCommands = {"bookmark", "recali
                                                              "say"};
 // Rigs stay in the state for good, so a player's declarations and recalibrations share this.
 constexpr size_t kMaxRigBytesPerPlayer = 1 << 20;
+// So that a seat is not lost to a tunnel or a restart.
+constexpr Duration kSeatKeptAfterCutOff = Seconds(120);
+// The streams and rigs of all who have had a seat stay in the state too.
+constexpr size_t kMaxEarlierStreams = 2048;
 // A sample counts against a rate once, and once more for each this many bytes that it holds.
 constexpr double kBytesPerToken = 128;
 
@@ -66,6 +70,20 @@ absl::Status CheckPlayerMaySend(const Payload& payload) {
 
 bool PlayerSeat::BelongsTo(const Secret& ticket) const {
   return crypto_verify_32(ticket.data(), ticket_.data()) == 0;
+}
+
+std::optional<Time> PlayerSeat::free_from() const {
+  if (earlier_streams_ > kMaxEarlierStreams || earlier_rig_bytes_ > kMaxRigBytesPerPlayer) {
+    return std::nullopt;
+  }
+  return reserved_ ? vacated_ + kSeatKeptAfterCutOff : vacated_;
+}
+
+PlayerSeat PlayerSeat::HandedTo(const Secret& ticket) const {
+  PlayerSeat seat(player_, ticket);
+  seat.earlier_streams_ = earlier_streams_ + streams_.size();
+  seat.earlier_rig_bytes_ = earlier_rig_bytes_ + rig_bytes_;
+  return seat;
 }
 
 absl::Status PlayerSeat::Take(SamplesMessage message, Time now, JoinerSamples& out) {
@@ -141,11 +159,13 @@ absl::Status PlayerSeat::Declare(StreamId theirs, StreamDeclaration declaration,
   return absl::OkStatus();
 }
 
-void PlayerSeat::Vacate(Time now, JoinerSamples& out) {
+void PlayerSeat::Vacate(Time now, bool cut_off, JoinerSamples& out) {
+  reserved_ = cut_off;
+  vacated_ = now;
   for (SeatStream& stream : streams_) {
     if (!stream.connected) continue;
     stream.connected = false;
-    out.samples.push_back({stream.id, now, {}, LinkStatus{false, "left the match"}});
+    out.samples.push_back({stream.id, now, {}, LinkStatus{false, std::string(kLeftTheMatch)}});
   }
   places_.clear();
   clock_ = StreamClock(DeviceClock::kFree);

@@ -27,6 +27,9 @@ struct JoinerSamples {
   int64_t shed = 0;
 };
 
+// The detail of the LinkStatus that ends each stream of a player who has gone.
+inline constexpr std::string_view kLeftTheMatch = "left the match";
+
 // One player's place in a match, which waits for them while they are away.
 class PlayerSeat {
  public:
@@ -35,14 +38,17 @@ class PlayerSeat {
   bool BelongsTo(const Secret& ticket) const;
   // Nothing of theirs has entered the run, and they are not expected back.
   bool unused() const { return streams_.empty() && !reserved_; }
-  // For one who was cut off, and whose machine has already been told its number.
-  void Reserve() { reserved_ = true; }
+  // From when a newcomer may have the seat, if no other is free. Missing if never.
+  std::optional<Time> free_from() const;
+  // A new seat of the same number. Its owner's streams are new ones too.
+  PlayerSeat HandedTo(const Secret& ticket) const;
 
   // Checks the samples, puts them on the run's clock, and passes them on. An error is a reason to
   // expel the sender.
   absl::Status Take(SamplesMessage message, Time now, JoinerSamples& out);
-  // The connection is over. Each of its streams says so, which lets go of what they held.
-  void Vacate(Time now, JoinerSamples& out);
+  // The connection is over. Each of its streams says so, which lets go of what they held. One
+  // who was cut off is expected back, and their machine has already been told its number.
+  void Vacate(Time now, bool cut_off, JoinerSamples& out);
 
  private:
   struct SeatStream {
@@ -66,6 +72,9 @@ class PlayerSeat {
   TokenBucket all_else_{500, 3000};
   size_t rig_bytes_ = 0;
   bool reserved_ = false;
+  Time vacated_{};
+  size_t earlier_streams_ = 0;  // Of those who had the seat before.
+  size_t earlier_rig_bytes_ = 0;
 };
 
 }  // namespace afield

@@ -108,6 +108,7 @@ absl::StatusOr<NetworkSpec> NetworkSpec::Parse(std::string_view spec, uint64_t s
       const absl::StatusOr<Part> part = ReadPart(words);
       if (!part.ok()) return BadInput("network \"", text, "\": ", part.status().message());
       parsed.parts_.push_back(*part);
+      parsed.latest_start_ = std::max(parsed.latest_start_, part->window.from);
     }
     if (parsed.parts_.size() > kMostNetworkParts) {
       return BadInput("network: there are over ", kMostNetworkParts,

@@ -41,6 +41,8 @@ class NetworkSpec {
   LinkConditions At(int player, Time time) const;
   // The highest that a part singles out, or 0.
   int last_player() const;
+  // When the last part that was asked for by name begins.
+  Time latest_start() const { return latest_start_; }
 
  private:
   struct Part {
@@ -53,6 +55,7 @@ class NetworkSpec {
   static absl::StatusOr<Part> ReadPart(std::string_view text);
 
   std::vector<Part> parts_;
+  Time latest_start_{};
 };
 
 }  // namespace afield

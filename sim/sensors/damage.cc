@@ -51,13 +51,13 @@ struct NumberLister {
 constexpr std::array kImuSensors{&ImuSample::gyro_radps, &ImuSample::accel_mps2,
                                  &ImuSample::mag_ut};
 
+}  // namespace
+
 bool CanStick(const Payload& reading) {
   return std::holds_alternative<GnssFix>(reading) || std::holds_alternative<PoseSample>(reading) ||
          std::holds_alternative<OrientationSample>(reading) ||
          std::holds_alternative<ImuSample>(reading) || std::holds_alternative<AxesSample>(reading);
 }
-
-}  // namespace
 
 void RepeatValues(const Payload& earlier, Payload& reading) {
   if (earlier.index() != reading.index() || !CanStick(reading)) return;

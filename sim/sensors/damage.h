@@ -7,6 +7,8 @@
 
 namespace afield {
 
+// Whether it is of a kind that a stuck sensor repeats.
+bool CanStick(const Payload& reading);
 // Gives `reading` the values of an earlier one of the same kind, as a stuck sensor would.
 void RepeatValues(const Payload& earlier, Payload& reading);
 // Keeps in `earlier` what RepeatValues will need. An IMU's sensors may come in separate samples.

@@ -134,8 +134,8 @@ absl::StatusOr<std::vector<Fault>> ParseFaults(std::string_view spec, uint64_t s
     const std::string word = absl::AsciiStrToLower(ForAbseil(part));
     if (word.empty() || word == "none") continue;
     if (word == "random") {
-      AFIELD_ASSIGN_OR_RETURN(const std::vector<Fault> picked,
-                              ParseFaults(RandomFaultSpec(seed), seed));
+      AFIELD_ASSIGN_OR_RETURN(std::vector<Fault> picked, ParseFaults(RandomFaultSpec(seed), seed));
+      for (Fault& fault : picked) fault.applied = nullptr;
       faults.insert(faults.end(), picked.begin(), picked.end());
       continue;
     }
@@ -144,6 +144,24 @@ absl::StatusOr<std::vector<Fault>> ParseFaults(std::string_view spec, uint64_t s
     faults.push_back(*std::move(fault));
   }
   return faults;
+}
+
+absl::Status CheckFaultsApplied(const std::vector<Fault>& faults, std::span<const Role> roles,
+                                Time end) {
+  for (const Fault& fault : faults) {
+    if (fault.applied == nullptr || *fault.applied) continue;
+    std::string why =
+        "It has no size or no chance, or no reading that it can spoil came in its time.";
+    if (fault.window.from >= end) why = Cat("The run ends at ", end.seconds(), " s.");
+    if (fault.role && std::find(roles.begin(), roles.end(), *fault.role) == roles.end()) {
+      std::vector<std::string> names;
+      for (const Role& role : roles) names.push_back(role.ToString());
+      why = Cat("No stream has the role ", fault.role->ToString(), ". ",
+                SuggestName(fault.role->ToString(), names));
+    }
+    return BadInput("the fault \"", fault.text, "\" touched nothing, so it tested nothing. ", why);
+  }
+  return absl::OkStatus();
 }
 
 std::string FaultSpecOf(const std::vector<Fault>& faults) {

@@ -7,7 +7,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,11 +51,18 @@ struct Fault {
   double chance = 1;           // That a sample within the window is hit.
   FaultWindow window{};
   std::string text{};  // A spec for this fault alone.
+  // Set once a reading comes that it could spoil, by any copy of the fault. Null if it was picked
+  // at random, and so need not suit the run.
+  std::shared_ptr<bool> applied = std::make_shared<bool>(false);
 };
 
 // The spec "random" stands for a few faults that `seed` picks; "" and "none" for none. An error
 // quotes the bad part and says what would be valid.
 absl::StatusOr<std::vector<Fault>> ParseFaults(std::string_view spec, uint64_t seed);
+
+// After a run: an error if a fault that was asked for by name had nothing to spoil.
+absl::Status CheckFaultsApplied(const std::vector<Fault>& faults, std::span<const Role> roles,
+                                Time end);
 
 // A spec for the same faults, with "random" written out.
 std::string FaultSpecOf(const std::vector<Fault>& faults);

@@ -32,6 +32,10 @@ FaultyStream::FaultyStream(StreamId id, const StreamDeclaration& declaration,
 
 void FaultyStream::Take(Sample reading, DeliveryQueue& queue) {
   Expire(reading.arrival, queue);
+  for (const ActiveFault& active : faults_) {
+    const std::shared_ptr<bool>& applied = active.fault.applied;
+    if (applied != nullptr && !*applied) *applied = CanSpoil(active.fault, reading);
+  }
   Roll(reading.arrival);
   SpoilValues(reading);
   SpoilClock(reading);
@@ -46,6 +50,32 @@ void FaultyStream::Expire(Time until, DeliveryQueue& queue) {
 
 Time FaultyStream::settled() const {
   return overtaken_.empty() ? last_arrival_ : last_arrival_ + kLongestWaitToBeOvertaken;
+}
+
+bool FaultyStream::CanSpoil(const Fault& fault, const Sample& reading) const {
+  if (fault.chance == 0 || !fault.window.Contains(reading.arrival)) return false;
+  Payload spoilt = reading.payload;
+  Random dice;
+  switch (fault.kind) {
+    case FaultKind::kDelay:
+      return fault.size != 0;
+    case FaultKind::kClockStep:
+    case FaultKind::kClockDrift:
+      return fault.size != 0 && (reading.device_time || synchronised_);
+    case FaultKind::kFreeze:
+      return CanStick(reading.payload);
+    case FaultKind::kLeap:
+      Displace(kForward * fault.size, spoilt);
+      return fault.size != 0 && spoilt != reading.payload;
+    case FaultKind::kNan:
+      PlantNan(dice, spoilt);
+      return spoilt != reading.payload;
+    case FaultKind::kMagnet:
+      Deflect(fault.size, kUp, spoilt);
+      return spoilt != reading.payload;
+    default:
+      return true;
+  }
 }
 
 void FaultyStream::Roll(Time now) {

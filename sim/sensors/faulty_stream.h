@@ -34,6 +34,7 @@ class FaultyStream {
     Vec3 leap_m{};
   };
 
+  bool CanSpoil(const Fault& fault, const Sample& reading) const;
   void Roll(Time now);
   bool Hit(FaultKind kind) const;
   // The sum of the sizes of the faults of this kind that hit.

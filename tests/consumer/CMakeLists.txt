@@ -9,6 +9,12 @@ add_library(afield_tag OBJECT EXCLUDE_FROM_ALL
 afield_configure(afield_tag)
 target_link_libraries(afield_tag PRIVATE afield::testing)
 
+# For ci/mutants.
+add_executable(tag EXCLUDE_FROM_ALL ../../games/tag/main.cc ../../games/tag/tag.cc)
+target_link_libraries(tag PRIVATE afield::harness)
+set_target_properties(tag PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" EXPORT_COMPILE_COMMANDS OFF)
+
 add_test(NAME Package.DebRunsOutsideTheCheckout
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/deb_test.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(Package.DebRunsOutsideTheCheckout PROPERTIES

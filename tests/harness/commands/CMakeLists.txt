@@ -1,4 +1,5 @@
 afield_test(cli
-  SOURCES expectations_test.cc replay_test.cc search_test.cc usage_test.cc
+  SOURCES cut_test.cc expectations_test.cc outputs_test.cc replay_test.cc search_test.cc
+    usage_test.cc
   LIBRARIES afield_test_games afield_test_program)
 afield_add_subfolders()

@@ -80,9 +80,16 @@ TEST_F(ExpectationsTest, ANeverThatNothingCouldMatchIsPointedOut) {
   EXPECT_THAT(Expect(R"({"event": "fired", "between_s": [1.001, 1.002], "count": 0})"),
               Exits(2, "no tick ends"));
   EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"weapon": "shotgnu"}, "count": 0})"),
-              Exits(0, "Did you mean \"shotgun\"?"));
+              Exits(2, "Did you mean \"shotgun\"?"));
   EXPECT_THAT(Expect(R"({"event": "fired", "object": "player1", "count": 0})"),
-              Exits(0, "no fired event had an object"));
+              Exits(2, "no fired event had an object"));
+  EXPECT_THAT(Expect(R"({"event": "killed", "fields": {"weapon": "boomstick"}, "count": 0})"),
+              Exits(2, "the game has no such weapon"));
+  EXPECT_THAT(Expect(R"({"event": "fired", "fields": {"role": "player1/gnu"}, "count": 0})"),
+              Exits(2, "role was never"));
+  EXPECT_THAT(Expect(R"({"event": "killed", "object_class": "orge", "count": 0})"),
+              Exits(2, "no class \"orge\". Did you mean \"ogre\"?"));
+  EXPECT_THAT(Expect(""), Exits(2, "can never fail"));
   EXPECT_EQ(
       Expect(
           R"({"event": "fired", "fields": {"weapon": "axe"}, "count": 0}, {"event": "fired", "between_s": [2, 2], "count": 0})")
@@ -95,7 +102,7 @@ TEST_F(ExpectationsTest, ANeverIsJudgedInPartOfARunToo) {
   EXPECT_THAT(Expect(R"({"event": "jumped"})", "--to 99"), Exits(1, "it never happened"));
   EXPECT_THAT(Expect(R"({"event": "fired", "subject": "plyer1", "between_s": [0, 2], "count": 0})",
                      "--to 2"),
-              Exits(0, "Did you mean \"player1\"?"));
+              Exits(2, "Did you mean \"player1\"?"));
 }
 
 TEST_F(ExpectationsTest, NoFileOfExpectationsInAFolderIsPassedOverInSilence) {
@@ -105,7 +112,42 @@ TEST_F(ExpectationsTest, NoFileOfExpectationsInAFolderIsPassedOverInSilence) {
               Passes());
   EXPECT_THAT(sh_("afield replay all"), Exits(1, "it happened"));
   EXPECT_THAT(sh_("mv far/run.MCAP far/new.mcap && afield replay all"),
-              Exits(0, "run.expect.json: has no trace"));
+              Exits(2, "run.expect.json: no trace reads"));
+}
+
+TEST_F(ExpectationsTest, AMisnamedFileFailsInEveryFormOfTheResult) {
+  sh_.folder.Write("true.txt", R"({"expect": [{"event": "fired"}]})");
+  for (const char* make :
+       {"cp true.txt all/bug12.expect.json", "cp true.txt all/bug-12.expects.json",
+        "cp true.txt all/bug-12.expect.JSON", "cp true.txt all/bug-12.expect.json.txt",
+        "cp true.txt all/bug-12.json", "ln -s nowhere all/bug-12.expect.json"}) {
+    ASSERT_THAT(sh_(Cat("rm -rf all && mkdir all && cp run.mcap all/bug-12.mcap && ", make)),
+                Passes());
+    for (const char* place : {"all", "all/bug-12.mcap"}) {
+      const Outcome outcome = sh_(Cat("afield replay ", place, " --json --junit j.xml"));
+      EXPECT_EQ(outcome.status, 2) << make;
+      EXPECT_EQ(At(outcome.Json(), "ok"), Value(false)) << make;
+      EXPECT_THAT(ContentsOf(sh_.folder.Path("j.xml")), HasSubstr("errors=\"1\"")) << make;
+    }
+  }
+  EXPECT_THAT(sh_("rm all/*.json && cp true.txt all/bug-12.expect.json && cp true.txt "
+                  "all/bug-12.expect.json~ && cp s.json all/bug-12.json && afield replay all"),
+              Passes());
+  EXPECT_THAT(sh_("mkdir none && afield replay all none"), Exits(1, "none: there are no traces"));
+}
+
+TEST_F(ExpectationsTest, AClassMatchesWhateverItsEntitiesAreCalled) {
+  sh_.folder.Write("post.json", R"({"afield_level": 1, "game": "shooter",
+    "entities": [{"class": "grunt", "name": "sentry", "position_m": [6, 0, 0]}]})");
+  ASSERT_THAT(sh_("afield simulate stroll --level post.json --duration 10 -o run.mcap"),
+              Exits(0, "killed 1"));
+  for (const char* who :
+       {R"("object": "grunt*")", R"("object_class": "grunt")", R"("class": "player")"}) {
+    EXPECT_THAT(Expect(Cat(R"({"event": "killed", "count": 0, )", who, "}")),
+                Exits(1, "killed player1 -> sentry"));
+  }
+  EXPECT_THAT(Expect(R"({"event": "killed", "object_class": "ogre", "count": 0})"), Passes());
+  EXPECT_THAT(Expect(R"({"event": "killed", "class": "grunt", "count": 0})"), Passes());
 }
 
 TEST_F(ExpectationsTest, PartOfARunJudgesOnlyWhatLiesInItAndSaysSo) {
@@ -124,7 +166,8 @@ TEST_F(ExpectationsTest, ADraftPassesOnItsTraceFailsOnAnotherAndOverwritesNoEdit
   EXPECT_THAT(
       sh_("afield expect run.mcap -o quiet.json && afield replay busy.mcap --expect quiet.json"),
       Exits(1, "more than"));
-  EXPECT_THAT(sh_("afield expect run.mcap -o draft.json"), Exits(2, "may hold edits"));
+  EXPECT_THAT(sh_("sed -i 2d draft.json && afield expect run.mcap -o draft.json"),
+              Exits(2, "left as it is"));
 }
 
 }  // namespace

@@ -36,16 +36,20 @@ TEST_F(ReplayTest, EachCheckpointLeadsToTheNextInANewProcessWithOtherGarbageOnTh
   }
 }
 
-TEST_F(ReplayTest, ASeekReportsDamageInWhatItPlaysAndReadsNoMore) {
+TEST_F(ReplayTest, DamageAnywhereFailsWhateverPartIsPlayed) {
   Stroll(60);
   std::string bytes = ContentsOf(sh_.folder.Path("run.mcap"));
   bytes.replace(bytes.size() * 4 / 10, 2000, 2000, 'x');  // At about 24 s.
   sh_.folder.Write("bad.mcap", bytes);
-  for (const char* part : {"", "--to 5", "--from 12"}) {
+  for (const char* part : {"", "--to 5", "--from 12", "--from 45"}) {
     EXPECT_THAT(sh_(Cat("afield replay bad.mcap ", part)), Exits(1, "damaged or incomplete"));
   }
   EXPECT_EQ(Replayed("bad.mcap --from 45", "final_hash"), Replayed("run.mcap", "final_hash"));
-  EXPECT_THAT(sh_("afield replay bad.mcap --from 45"), Passes());
+  ASSERT_THAT(sh_("afield recover bad.mcap -o good.mcap"), Passes());
+  EXPECT_THAT(sh_("afield replay good.mcap --from 45"),
+              Exits(1, "none of these ticks has recorded"));
+  EXPECT_THAT(sh_("afield replay good.mcap --from 45 --check invariants"), Passes());
+  EXPECT_THAT(sh_("afield replay good.mcap"), Exits(0, "ticks had recorded results"));
 }
 
 TEST_F(ReplayTest, AMillimetreInOneSampleFailsAtThatSamplesTick) {
@@ -93,7 +97,7 @@ TEST_F(ReplayTest, StartingInTheMiddleKeepsAnEarlierRecalibration) {
   const Value made = sh_("afield simulate s.json -o run.mcap --json").Json();
   EXPECT_EQ(Replayed("run.mcap --from 30", "final_hash"), At(made, "final_hash"));
   for (const char* trace :
-       {"cat run.mcap >part.mcap", "afield cut run.mcap --from 30 -o part.mcap >&2"}) {
+       {"cat run.mcap >part.mcap", "afield cut run.mcap --from 30 --fresh -o part.mcap >&2"}) {
     const Value last =
         sh_(Cat(trace, " && afield export part.mcap poses --role head | tail -1")).Json();
     EXPECT_NEAR(*At(last, "position_m/2").number(), 6.65, 0.05) << trace;
@@ -127,9 +131,9 @@ TEST_F(ReplayTest, EventsMayMoveWithinTheToleranceButNotChange) {
     {"kind": "walker"}, {"kind": "keyframes", "role": "gun", "presses": [{"t_s": 1.01}]}]})");
   sh_.folder.Write("slow.json", R"({"afield_level": 1, "game": "shooter", "rate_hz": 10})");
   ASSERT_THAT(sh_("afield simulate s.json -o shot.mcap"), Exits(0, "fired 1"));
-  EXPECT_THAT(sh_("afield replay shot.mcap --level slow.json"), Passes());
-  EXPECT_THAT(sh_("afield replay shot.mcap --level slow.json --tolerance-s 0.05"),
-              Exits(1, "the events differ"));
+  const std::string slow = "afield replay shot.mcap --level slow.json --tolerance-fields 0.1";
+  EXPECT_THAT(sh_(slow), Passes());
+  EXPECT_THAT(sh_(slow + " --tolerance-s 0.05"), Exits(1, "the events differ"));
 }
 
 TEST_F(ReplayTest, AWideToleranceDoesNotExcuseEventsThatNeverCome) {
@@ -155,16 +159,41 @@ TEST_F(ReplayTest, UpdateLeavesAFailingTraceAndItsExpectationsAlone) {
   const std::string before = ContentsOf(sh_.folder.Path("old.mcap"));
   EXPECT_THAT(sh_("afield replay old.mcap --update"), Exits(1, "left as it is"));
   EXPECT_TRUE(ContentsOf(sh_.folder.Path("old.mcap")) == before);
-  EXPECT_THAT(sh_("afield replay old.mcap --update --level empty"),
-              Exits(2, "only a trace's outputs"));
+  EXPECT_THAT(sh_("afield replay old.mcap --update --from 1"),
+              Exits(2, "never changes a trace's samples"));
 }
 
-TEST_F(ReplayTest, RetunedContentIsPointedOutAndUsedOnRequest) {
-  Stroll();
-  Forge("run.mcap", "old.mcap",
-        [](TraceHeader& header) { header.setup.content["weapons"]["shotgun"]["damage"] = 1; });
-  EXPECT_THAT(sh_("afield replay old.mcap --check events"), Exits(1, "add --content current"));
-  EXPECT_THAT(sh_("afield replay old.mcap --content current"), Passes());
+TEST_F(ReplayTest, ARetuneFailsUntilItIsAccepted) {
+  // Each of today's pellets does 4 damage, so this is a trace from before a retune.
+  sh_.folder.Write("weak.json", R"({"afield_level": 1, "game": "shooter",
+    "content": {"weapons": {"shotgun": {"damage": 1}}}, "entities": [{"class": "ogre", "position_m": [6, 0, 0]}]})");
+  ASSERT_THAT(sh_("afield simulate stroll --level weak.json --duration 9 -o run.mcap"),
+              Exits(0, "shot_hit"));
+  Forge("run.mcap", "old.mcap", [](TraceHeader& header) {
+    header.setup.level.Merge(Value::Object{{"content", {}}});
+  });
+  const std::string samples = sh_("afield export old.mcap samples").out;
+
+  EXPECT_THAT(sh_("afield replay old.mcap"), Exits(1, "differs in damage"));
+  EXPECT_THAT(sh_("afield replay old.mcap --content recorded"), Exits(0, "bits"));
+  EXPECT_THAT(sh_("afield replay old.mcap --update"),
+              testing::AllOf(Exits(0, "content.weapons.shotgun.damage: recorded 1, now 4"),
+                             Exits(0, "shot_hit.damage: in")));
+  EXPECT_THAT(sh_("afield replay old.mcap"), Exits(0, "bits"));
+  EXPECT_EQ(sh_("afield export old.mcap samples").out, samples);
+}
+
+TEST_F(ReplayTest, UpdateAcceptsALevelAndARig) {
+  Stroll(8);
+  const std::string samples = sh_("afield export run.mcap samples").out;
+  sh_.folder.Write("rig.json", R"({"afield_rig": 1, "eye_height_m": 1.2})");
+  EXPECT_THAT(sh_("afield replay run.mcap --update --level empty --rig rig.json"),
+              Exits(0, R"(level.name: recorded "roam", now "empty")"));
+  const RunSetup setup = TraceReader::Open(sh_.folder.Path("run.mcap"))->header().setup;
+  EXPECT_EQ(At(setup.level, "name"), Value("empty"));
+  EXPECT_EQ(At(setup.rig, "eye_height_m"), Value(1.2));
+  EXPECT_THAT(sh_("afield replay run.mcap"), Exits(0, "bits"));
+  EXPECT_EQ(sh_("afield export run.mcap samples").out, samples);
 }
 
 TEST_F(ReplayTest, ABotAimsAfreshWhereRecordedShotsWouldMiss) {
@@ -209,7 +238,8 @@ TEST_F(ReplayTest, ACutOrSpoiltTraceIsNeverGoodUntilItIsRecovered) {
       }
       if (sh_("afield recover bad.mcap -o good.mcap").status != 0) continue;
       ++recovered;
-      EXPECT_THAT(sh_("afield replay good.mcap"), Passes());
+      EXPECT_THAT(sh_("afield replay good.mcap"),
+                  testing::AnyOf(Passes(), Exits(1, "none of these ticks has recorded")));
     }
   }
   EXPECT_GE(recovered, 18);

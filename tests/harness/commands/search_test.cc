@@ -1,4 +1,4 @@
-// explore, shrink and cut.
+// explore and shrink.
 #include "afield/text.h"
 #include "tests/harness/commands/cli_test.h"
 
@@ -30,6 +30,54 @@ TEST_F(SearchTest, ExploreSavesEachFailureWithTheCommandThatRepeatsIt) {
   EXPECT_EQ(At(result, "failed/1/trace"), Value("out/stroll-7.mcap"));
   EXPECT_THAT(sh_(*At(result, "failed/0/command").text()), Exits(1, "it happened"));
   EXPECT_EQ(Replayed("out/stroll-4.mcap", "ticks"), Value(NumberAt(result, "failed/0/tick") + 1));
+  EXPECT_THAT(sh_("afield replay out"), Exits(1, "0 of 2 traces passed"));
+}
+
+TEST_F(SearchTest, ALaterSearchKeepsWhatAnEarlierOneSaved) {
+  sh_.folder.Write("a.json",
+                   R"({"expect": [{"event": "alerted", "count": 0}, {"event": "killed"}]})");
+  sh_.folder.Write("b.json", R"({"expect": [{"event": "fired", "count": 0}]})");
+  const std::string explore = "afield explore stroll --seeds 1..1 --faults none --expect ";
+  ASSERT_THAT(sh_(explore + "a.json"), Exits(1, "replay failures/stroll-1.mcap"));
+  EXPECT_THAT(sh_(explore + "b.json"), Exits(1, "replay failures/stroll-1-2.mcap"));
+  EXPECT_THAT(sh_(explore + "a.json"), Exits(1, "replay failures/stroll-1.mcap"));
+  EXPECT_THAT(FilesIn(sh_.folder.Path("failures"), ".mcap"), testing::SizeIs(2));
+  // It ends before any kill, and so carries only the expectation that it broke.
+  EXPECT_THAT(sh_("afield replay failures/stroll-1.mcap"), Exits(1, "1 expectation,"));
+}
+
+TEST_F(SearchTest, AFaultThatTouchesNothingIsAnError) {
+  for (const auto& [fault, cause] :
+       {std::pair{"player3/head:loss=100%", "No stream has the role player3/head"},
+        {"hand:nan=100%", "No stream has the role player1/hand"},
+        {"loss@100..200", "The run ends at 5 s"},
+        {"loss=5%,magnet=20deg", "no reading that it can spoil"},
+        {"loss=0%", "no chance"}}) {
+    for (const char* command : {"explore stroll --seeds 1..2", "simulate stroll -o run.mcap"}) {
+      EXPECT_THAT(sh_(Cat("afield ", command, " --duration 5 --faults ", fault)), Exits(2, cause));
+    }
+  }
+  EXPECT_THAT(FilesIn(sh_.folder.path(), ".mcap"), testing::IsEmpty());
+  EXPECT_THAT(sh_("afield explore stroll --seeds 1..2 --duration 5 --faults gun:nan=0.01%@4..9"),
+              Passes());
+  EXPECT_THAT(sh_("afield explore deathmatch --seeds 1..1 --duration 5 --network partition@9..12"),
+              Exits(2, "would test nothing"));
+}
+
+TEST_F(SearchTest, PressesThatAreAlikeAcrossAPartitionAreNotTakenForLost) {
+  EXPECT_THAT(sh_("afield explore deathmatch --seeds 5..5 --duration 26 --faults none --network "
+                  "'rtt=900ms,player1:partition@10..17'"),
+              Exits(0, "0 failures"));
+}
+
+TEST_F(SearchTest, ShrinkRefusesWhatAnEmptyRunBreaksToo) {
+  Stroll(5);
+  for (const char* entry :
+       {R"({"event": "round_started", "count": 0})", R"({"event": "jumped"})"}) {
+    sh_.folder.Write("run.expect.json", Cat(R"({"expect": [)", entry, "]}"));
+    EXPECT_THAT(sh_("afield shrink run.mcap -o small.mcap"), Exits(2, "An empty run"));
+  }
+  EXPECT_THAT(FilesIn(sh_.folder.path(), "small.mcap"), testing::IsEmpty());
 }
 
 TEST_F(SearchTest, TenMinutesShrinkToUnderOnePercentAndStillFail) {
@@ -42,7 +90,7 @@ TEST_F(SearchTest, TenMinutesShrinkToUnderOnePercentAndStillFail) {
   EXPECT_LT(NumberAt(result, "after/samples"), NumberAt(result, "before/samples") / 100);
   EXPECT_LT(NumberAt(result, "after/duration_s"), 30);
   EXPECT_THAT(sh_(*At(result, "command").text()), Exits(1, "tracking_regained player1"));
-  EXPECT_THAT(sh_("afield replay small.mcap"), Passes());
+  EXPECT_THAT(sh_("rm small.expect.json && afield replay small.mcap"), Passes());
 }
 
 TEST_F(SearchTest, AFailureThatNeedsManyShotsKeepsLittleButTheirAim) {
@@ -83,103 +131,6 @@ TEST_F(SearchTest, ShrinkRefusesATraceThatPasses) {
   EXPECT_THAT(sh_("afield shrink run.mcap -o small.mcap"),
               Exits(2, "passes, so there is no failure"));
   EXPECT_THAT(FilesIn(sh_.folder.path(), "small.mcap"), testing::IsEmpty());
-}
-
-class CutTest : public CliTest {
- protected:
-  // A synthetic GPS walk, from a file whose name tells where it was.
-  void SetUp() override {
-    ASSERT_THAT(
-        sh_("afield simulate stroll --sensors rtk --duration 60 -o made.mcap && "
-            "afield export made.mcap samples --role head | grep '\"fix\"' >elm-street.jsonl && "
-            "afield import elm-street.jsonl --units m --bot gun -o run.mcap"),
-        Passes());
-  }
-
-  Value Last(const std::string& export_arguments) {
-    return sh_(Cat("afield export ", export_arguments, " | tail -1")).Json();
-  }
-};
-
-TEST_F(CutTest, ALevelThatIsFarAwayOrStillAMapIsPointedOut) {
-  sh_.folder.Write(
-      "far.json",
-      R"({"afield_level": 1, "game": "shooter", "anchor": {"lat_deg": -12, "lon_deg": 34}})");
-  EXPECT_THAT(sh_("afield import elm-street.jsonl --level far.json -o x.mcap"),
-              Exits(0, "km from the level's anchor"));
-  EXPECT_THAT(sh_("afield cut run.mcap --from 50 -o x.mcap").err, Not(HasSubstr("anchor")));
-  sh_.folder.Write("town.osm", "<osm/>");
-  EXPECT_THAT(sh_("afield simulate stroll --level town.osm -o x.mcap"),
-              Exits(2, "afield level town.osm -o"));
-}
-
-TEST_F(CutTest, AWindowIsPlayedWhereItHappenedInTheLevel) {
-  ASSERT_THAT(sh_("afield cut run.mcap --from 40 --to 55 -o part.mcap && afield replay part.mcap"),
-              Exits(0, "1800 ticks"));
-  ASSERT_THAT(sh_("afield cut run.mcap --to 55 -o start.mcap"), Passes());
-  for (const char* role : {"head", "gun"}) {
-    const Value whole = Last(Cat("start.mcap poses --role ", role));
-    const Value part = Last(Cat("part.mcap poses --role ", role));
-    for (const char* axis : {"position_m/0", "position_m/1"}) {
-      EXPECT_NEAR(NumberAt(part, axis), NumberAt(whole, axis), 0.01) << role;
-    }
-  }
-  EXPECT_THAT(sh_("afield cut run.mcap --from 70 -o none.mcap"), Exits(2, "nothing lies between"));
-}
-
-TEST_F(CutTest, AReceiversZerosDoNotGiveAwayWhereAMovedRunWas) {
-  // The first and third fixes are zeros.
-  ASSERT_THAT(
-      sh_(R"(sed -E '1s/"(lat|lon)_deg":[-0-9.]+/"\1_deg":0/g; 3s/"(lat|lon)_deg":[-0-9.]+/"\1_deg":0/g' )"
-          "elm-street.jsonl >zeros.jsonl && afield import zeros.jsonl -o zeros.mcap"),
-      Passes());
-  for (const char* window : {"", "--from 5"}) {
-    ASSERT_THAT(sh_(Cat("afield cut zeros.mcap --move-to 20,30 -o moved.mcap ", window)), Passes());
-    const TraceReader trace = TraceReader::Open(sh_.folder.Path("moved.mcap")).value();
-    const Value anchor = At(trace.header().setup.level, "anchor/lat_deg");
-    if (!anchor.is_null()) {
-      EXPECT_NEAR(*anchor.number(), 20, 0.01);
-    }
-    int fixes = 0;
-    TraceCursor cursor = trace.Read({.samples = true});
-    while (const TraceRecord* record = cursor.Next()) {
-      const auto* fix = std::get_if<GnssFix>(&std::get<Sample>(*record).payload);
-      if (fix == nullptr || fix->kind == FixKind::kNone) continue;
-      ++fixes;
-      ASSERT_NEAR(fix->lat_deg, 20, 0.01);
-      ASSERT_NEAR(fix->lon_deg, 30, 0.01);
-    }
-    EXPECT_GT(fixes, 50);
-  }
-}
-
-TEST_F(SearchTest, SurveyedMarkersMoveEvenInARunWithNoFix) {
-  sh_.folder.Write("rig.json",
-                   R"({"afield_rig": 1, "markers": {"door": {"lat_deg": 51.5, "lon_deg": 7.25}}})");
-  ASSERT_THAT(sh_("afield simulate stroll --duration 1 --rig rig.json -o run.mcap && afield cut "
-                  "run.mcap --move-to 20,30 -o moved.mcap"),
-              Passes());
-  const Value rig = TraceReader::Open(sh_.folder.Path("moved.mcap"))->header().setup.rig;
-  EXPECT_NEAR(NumberAt(rig, "markers/door/lat_deg"), 20, 1e-9);
-}
-
-TEST_F(CutTest, AMovedRunKeepsItsShapeAndNothingOfItsPlace) {
-  ASSERT_THAT(sh_("afield cut run.mcap --from 20 -o here.mcap && afield cut run.mcap --from 20 "
-                  "--move-to -70,179.9999 -o moved.mcap"),
-              Passes());
-  const Value first = sh_("afield export moved.mcap samples --role head | head -1").Json();
-  EXPECT_NEAR(NumberAt(first, "lat_deg"), -70, 1e-9);
-  EXPECT_NEAR(NumberAt(first, "lon_deg"), 179.9999, 1e-9);
-  const Value here = Last("here.mcap poses --role head");
-  const Value moved = Last("moved.mcap poses --role head");
-  for (const char* axis : {"position_m/0", "position_m/1"})
-    EXPECT_NEAR(NumberAt(moved, axis), NumberAt(here, axis), 0.01);
-
-  const TraceHeader header = TraceReader::Open(sh_.folder.Path("moved.mcap"))->header();
-  EXPECT_NEAR(NumberAt(header.setup.level, "anchor/lat_deg"), -70, 0.01);
-  EXPECT_THAT(ToJson(header.setup.rig) + sh_("afield info moved.mcap").out,
-              Not(HasSubstr("elm-street")));
-  EXPECT_THAT(sh_("afield info here.mcap").out, HasSubstr("elm-street"));
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ TEST_F(UsageTest, AGeneratedTraceStoresTheCommandThatMakesItAgain) {
 
 TEST_F(UsageTest, AFaultForARoleThatNoStreamHasIsPointedOut) {
   EXPECT_THAT(sh_("afield simulate stroll --duration 1 --faults hed:loss -o x.mcap"),
-              Exits(0, "Did you mean \"player1/head\"?"));
+              Exits(2, "Did you mean \"player1/head\"?"));
 }
 
 TEST_F(UsageTest, TheManualsRecipeForSeveralHostsReplaysEachTraceOnce) {

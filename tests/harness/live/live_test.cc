@@ -5,8 +5,10 @@
 #include "afield/text.h"
 #include "harness/live/emitter.h"
 #include "harness/live/pacing.h"
+#include "harness/live/status_display.h"
 #include "harness/run/trace_run.h"
 #include "io/devices/descriptor.h"
+#include "io/net/player_seat.h"
 #include "tests/harness/commands/cli_test.h"
 #include "tests/support/scripted_game.h"
 
@@ -36,6 +38,21 @@ Run TwoStreams() {
   run.Add(SourceOf(kPresses));
   run.SetLength(1200);
   return run;
+}
+
+TEST(Status, ADeviceThatLeftWithItsPlayerIsNotDown) {
+  Announcer announcer;
+  StatusDisplay status(announcer);
+  const auto alarm_after = [&status](double t_s, std::string_view detail) {
+    const Time now = Time{} + Seconds(t_s);
+    const std::vector<Sample> samples = {{.payload = StreamDeclaration{"vrpn://wand", {2, "gun"}}},
+                                         {0, now, {}, LinkStatus{false, std::string(detail)}}};
+    status.OnInputs(0, std::span(samples).subspan(t_s < 10 ? 0 : 1)).IgnoreError();
+    status.Update(now, "");
+    return status.alarm();
+  };
+  EXPECT_THAT(alarm_after(5, "the cable is out"), testing::HasSubstr("down"));
+  EXPECT_EQ(alarm_after(10, kLeftTheMatch), "");
 }
 
 TEST(Pacing, NoFrameRateChangesTheHashOrRunsAheadOfTheClock) {

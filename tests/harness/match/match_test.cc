@@ -98,6 +98,19 @@ TEST(Match, OnlyItsTicketTakesASeatBack) {
   EXPECT_THAT(again.error(), HasSubstr("joined again from elsewhere"));
 }
 
+TEST(Match, TheSeventeenthVisitorToAnEmptyMatchGetsTheSeatThatWasLeftFirst) {
+  PracticeMatch match;
+  for (int visitor = 1; visitor <= 18; ++visitor) {
+    PracticeGuest& guest = match.Join();
+    match.Play(0.5);
+    ASSERT_EQ(guest.guest.player(), (visitor - 1) % 16 + 1) << guest.error();
+    guest.guest.client().Leave();
+    guest.frozen = true;
+    match.Play(0.1);
+  }
+  EXPECT_GT(match.log.presses[1], match.log.presses[3]);
+}
+
 TEST(Match, APlayerWhoIsHeldUpBeforeSendingAnythingKeepsTheirNumber) {
   PracticeMatch match;
   PracticeGuest& slow = match.Join();

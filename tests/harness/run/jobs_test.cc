@@ -36,5 +36,26 @@ TEST(Jobs, EachWayOfDyingIsNamedWithItsTickAndSparesTheOthers) {
                                                  {4, "small"}}));
 }
 
+TEST(Jobs, AJobThatIsKeptFromTheCpuHasNotHungAndOneThatSpinsOrSleepsHas) {
+  std::map<size_t, bool> hung;
+  const absl::Status status = RunJobs<int>(
+      3, {.parallel = 3, .timeout_s = 0.3},
+      [](size_t index, Pulse& /*pulse*/) {
+        while (index == 0) pause();
+        while (index == 1) getppid();
+        // It stands still for a second, as on a busy machine.
+        if (const pid_t job = getpid(); fork() == 0) {
+          sleep(1);
+          _exit(kill(job, SIGCONT));
+        }
+        return std::raise(SIGSTOP);
+      },
+      [&](size_t index, int /*result*/, const Death* death) {
+        hung[index] = death != nullptr && death->hung;
+      });
+  ASSERT_THAT(status, IsOk());
+  EXPECT_EQ(hung, (std::map<size_t, bool>{{0, true}, {1, true}, {2, false}}));
+}
+
 }  // namespace
 }  // namespace afield
