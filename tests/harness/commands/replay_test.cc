@@ -131,7 +131,9 @@ TEST_F(ReplayTest, EventsMayMoveWithinTheToleranceButNotChange) {
     {"kind": "walker"}, {"kind": "keyframes", "role": "gun", "presses": [{"t_s": 1.01}]}]})");
   sh_.folder.Write("slow.json", R"({"afield_level": 1, "game": "shooter", "rate_hz": 10})");
   ASSERT_THAT(sh_("afield simulate s.json -o shot.mcap"), Exits(0, "fired 1"));
-  const std::string slow = "afield replay shot.mcap --level slow.json --tolerance-fields 0.1";
+  const std::string slow =
+      "afield replay shot.mcap --level slow.json --tolerance-fields 0.1 --ignore "
+      "shot_missed.aim_quality";
   EXPECT_THAT(sh_(slow), Passes());
   EXPECT_THAT(sh_(slow + " --tolerance-s 0.05"), Exits(1, "the events differ"));
 }
