@@ -217,7 +217,7 @@ TEST_F(CameraRun, FramesSurviveUpdateAndRecovery) {
 
 TEST_F(CameraRun, ACutBeginsWithTheFrameThatWasShowingUnlessItIsMoved) {
   MakeFilm();
-  ASSERT_THAT(sh_("afield cut film.mcap --from 2 --to 4 -o cut.mcap"), Passes());
+  ASSERT_THAT(sh_("afield cut film.mcap --from 2 --to 4 --fresh -o cut.mcap"), Passes());
   std::vector<CameraFrame> expected{film_[1], film_[2], film_[3]};
   expected[0].tick = 0;
   expected[1].tick = 60;
