@@ -67,7 +67,7 @@ constexpr UnreadFormat kUnreadFormats[] = {
     {"\xA3\x95\x80", "FMT", "an ArduPilot log", "Convert it with pymavlink's `mavtogpx.py FILE`."},
     {"XDF:", "", "a Lab Streaming Layer recording",
      "Load it with `pyxdf.load_xdf`, and save a stream as CSV."},
-    {"VisionRecord", "", "a VRS recording",
+    {"VisionRe", "", "a VRS recording",
      "Give the trajectory CSV that Project Aria's tools make of it."},
     {"\0\0\0"sv, "ftyp", "a video",
      "If it has a GPS track, save that with `exiftool -ee -p gpx.fmt FILE > out.gpx`."},

@@ -105,14 +105,14 @@ const ImportFormat kFormats[] = {
     {"rtklib", [](const Probe& probe) { return LooksLikeRtklib(probe.text); },
      OpenWith<MakeRtklibDecoder, Encoding::kText, TimeOrder::kAsReceived>},
     kNmeaFormat,
+    {"ubx", [](const Probe& probe) { return HasUbxMessage(probe.bytes); },
+     OpenWith<MakeUbxDecoder, Encoding::kBinary, TimeOrder::kAsReceived>},
     {"gpsd",
      [](const Probe& probe) {
        return Mentions(probe, "\"class\"") &&
               (Mentions(probe, "\"TPV\"") || Mentions(probe, "\"VERSION\""));
      },
      OpenWith<MakeGpsdDecoder, Encoding::kText, TimeOrder::kAsReceived>},
-    {"ubx", [](const Probe& probe) { return HasUbxMessage(probe.bytes); },
-     OpenWith<MakeUbxDecoder, Encoding::kBinary, TimeOrder::kAsReceived>},
     kSensorLoggerFormat,
     kEurocFormat,
     {"csv", MayBeTable, OpenTable<false>},

@@ -8,6 +8,7 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/formats/aligned_reader.h"
+#include "io/formats/calendar.h"
 #include "io/formats/measurements.h"
 
 namespace afield {
@@ -15,6 +16,7 @@ namespace {
 
 constexpr size_t kFitHeadSize = 12;
 constexpr uint16_t kFitRecordMessage = 20;
+constexpr uint16_t kFitClocksMessage = 162;
 constexpr uint8_t kFitTimeField = 253;
 constexpr Time kFitEpoch = Time{} + Seconds(631'065'600);  // 31 December 1989.
 // A smaller time counts from when the device was switched on.
@@ -103,6 +105,12 @@ class FitDecoder final : public Decoder {
     if (has_time && seconds_) *seconds_ += (head - *seconds_) % 32;
     if (const auto seconds = layout->Read<uint32_t>(data, kFitTimeField)) seconds_ = seconds;
     if (layout->message == kFitRecordMessage) AddRecord(*layout, data, out);
+    // A camera counts from when it was switched on, and says once when that was.
+    if (layout->message == kFitClocksMessage && fixes_ == 0 && seconds_ >= kFirstFitDate) {
+      if (const auto running_s = layout->Read<uint32_t>(data, 1)) {
+        switched_on_ = kFitEpoch + Seconds(*seconds_) - Seconds(*running_s);
+      }
+    }
     return 1 + layout->size;
   }
 
@@ -159,8 +167,9 @@ class FitDecoder final : public Decoder {
     if (const auto height = layout.Enhanced(data, 78, 2)) reported.height_m = (*height - 2500) / 5;
     if (const auto speed = layout.Enhanced(data, 73, 6)) reported.speed_mps = *speed / 1000;
     std::optional<Time> time;
-    if (seconds_) time = (*seconds_ < kFirstFitDate ? Time{} : kFitEpoch) + Seconds(*seconds_);
-    if (time && *seconds_ >= kFirstFitDate) reported.utc_ns = time->ns;
+    if (seconds_)
+      time = (*seconds_ < kFirstFitDate ? switched_on_ : kFitEpoch) + Seconds(*seconds_);
+    if (time && IsDated(*time)) reported.utc_ns = time->ns;
     const std::optional<GnssFix> fix = CheckedFix(reported);
     if (!fix) return report_.Skip(byte_, "the position is not on Earth");
     fixes_ += fix->kind == FixKind::kNone ? 0 : 1;
@@ -184,6 +193,7 @@ class FitDecoder final : public Decoder {
   std::optional<int64_t> data_end_;  // Of the open file.
   std::array<std::optional<FitLayout>, 16> layouts_;
   std::optional<uint32_t> seconds_;  // The newest time of any message.
+  Time switched_on_;
   unsigned crc_ = 0;
   int64_t fixes_ = 0;
   bool stopped_ = false;

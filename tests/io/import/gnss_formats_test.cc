@@ -178,6 +178,10 @@ TEST(UbxLog, AnOldReceiversSolutionIsInEcefAndGpsTime) {
   EXPECT_THAT(fix.course_rad, Optional(DoubleNear(Radians(270), 1e-9)));
 }
 
+TEST(UbxLog, ANoteThatQuotesGpsdDoesNotMakeItGpsds) {
+  EXPECT_THAT(FixesIn("# {\"class\":\"VERSION\"}\n" + NavPvt(0), "ubx"), SizeIs(1));
+}
+
 TEST(UbxLog, RawMeasurementsAreSentToRtklib) {
   EXPECT_THAT(ImportLog(Ubx(2, 0x15, LittleBytes(16))).status, FailsWith("convbin"));
   EXPECT_THAT(ImportLog(NavPvt(0, 0, 0)).status, FailsWith("no valid fix"));
@@ -199,6 +203,14 @@ TEST(FitFile, RecordsAreFixesInEitherByteOrderAndWithShortTimes) {
   EXPECT_EQ(fixes.at(0).speed_mps, 1.4);
   EXPECT_EQ(Decode(MakeFitDecoder("a"), file, 1).readings,
             Decode(MakeFitDecoder("a"), file).readings);
+}
+
+TEST(FitFile, ACamerasRunningTimeIsDatedByItsCorrelation) {
+  using std::string_literals::operator""s;
+  const std::string clocks =
+      "\x41\0\0\xA2\0\2\xFD\4\x86\1\4\x86"s + LittleBytes(9).At(0, '\1', 1'078'228'800, 70).bytes();
+  EXPECT_THAT(FixesIn(Fit(clocks + FitRecordDefinition() + FitRecord(72 - 1'078'228'800)), "fit"),
+              ElementsAre(IsFixAt(-45, 90, 50, kNoonNs + 2'000'000'000)));
 }
 
 TEST(FitFile, OneCutShortIsUsedAndADamagedOneRefused) {
