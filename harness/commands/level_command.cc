@@ -15,13 +15,14 @@ class LevelCommand final : public Subcommand {
   void Declare(Flags& flags) override {
     flags
         .Text("FILE", "FILE", options_.path,
-              "A Quake map, OpenStreetMap XML or PBF, GeoJSON, a mesh, or a level to anchor anew.")
+              "A Quake map, OpenStreetMap data, GeoJSON, a mesh, or a level to anchor anew.")
         .required = true;
     flags.Writes("LEVEL.json", output_, "The level to write.");
-    flags.Choice("--up", {"y", "z"}, up_, "A mesh's up axis. Default: y, but z for STL and PLY.");
+    flags.Choice("--up", {"y", "z"}, up_,
+                 "A mesh's up axis. Default: FBX's own, z for STL and PLY, or y.");
     flags.Number(
         "--scale", "M", {1e-6, 1e6}, options_.scale_m,
-        "Metres to one of the file's units. Default: 1/32 for a Quake map, and 1 for a mesh.");
+        "Metres to one of the file's units. Default: 1/32 for a Quake map, FBX's own, or 1.");
     flags.Place("--anchor", options_.anchor, "The place on Earth of the level's origin.");
     flags.Switch("--here", options_.here,
                  "Lay the level at the place and heading where each run starts.");

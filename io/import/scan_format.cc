@@ -5,6 +5,8 @@
 #include "absl/strings/match.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/tracking/device_frame.h"
+#include "io/formats/words.h"
 #include "io/import/import_format.h"
 #include "io/import/plausibility.h"
 #include "io/levels/maps/obj_text.h"
@@ -45,25 +47,32 @@ bool IsMeshFile(const Probe& probe) {
       absl::StrContains(text, "\"asset\"") &&
       (absl::StrContains(text, "\"accessors\"") || absl::StrContains(text, "\"buffers\""));
   return probe.bytes.starts_with("glTF") || text.starts_with("ply\n") ||
-         text.starts_with("ply\r") || is_gltf || (absl::EndsWithIgnoreCase(probe.path, ".gltf")) ||
+         text.starts_with("ply\r") || is_gltf || probe.bytes.starts_with("Kaydara FBX") ||
+         text.starts_with("; FBX") ||
+         (!probe.is_folder &&
+          IsAmong(Lowered(probe.path.substr(probe.path.rfind('.') + 1)), "gltf stl dae")) ||
          LooksLikeObj(text);
+}
+
+bool StatesUnit(const FileSettings& settings) {
+  return !settings.units.empty() || settings.scale != 1;
 }
 
 ScanReading ReadingOf(const std::string& path, std::string_view axes,
                       const FileSettings& settings) {
-  const UpChoice y_up{kLeft, axes == "unity" ? "--axes unity" : "--axes opengl"};
-  const UpChoice z_up{axes == "ned" ? -kUp : kUp, axes == "ned" ? "--axes ned" : "--axes enu"};
-  const bool is_y_up = axes == "opengl" || axes == "unity";
+  const DeviceFrame frame(axes, "", 1);
+  const Vec3 up{frame.Direction(kForward).z, frame.Direction(kLeft).z, frame.Direction(kUp).z};
   ScanReading reading{.path = path,
-                      .chosen = is_y_up ? y_up : z_up,
+                      .chosen = {up, Cat("--axes ", axes)},
                       .up_is_stated = !settings.axes.empty(),
-                      .others = {is_y_up ? z_up : y_up},
                       .metres_per_unit = MetresPer(settings.units) * settings.scale,
+                      .unit_is_stated = StatesUnit(settings),
                       .unit_option = [](std::string_view name, double metres) {
                         return name == "ft" ? Cat("it a \"scale\" of ", metres, " in the rig")
                                             : Cat("--units ", name);
                       }};
-  if (axes == "ned") reading.others.push_back({kUp, "--axes enu"});
+  if (up != kLeft) reading.others.push_back({kLeft, "--axes opengl"});
+  if (up != kUp) reading.others.push_back({kUp, "--axes enu"});
   return reading;
 }
 
@@ -71,10 +80,14 @@ absl::StatusOr<OpenedInput> OpenMesh(const Probe& probe, const FileSettings& set
   if (settings.role && settings.role->part != "scan") {
     return BadInput(probe.path, ": a mesh can only be a room's scan. Write scan=", probe.path, ".");
   }
-  AFIELD_ASSIGN_OR_RETURN(const RawMesh mesh, ReadRawMesh(probe.path));
-  OpenedInput input{.format = "mesh", .description = Cat(mesh.format, " mesh")};
+  AFIELD_ASSIGN_OR_RETURN(RawMesh mesh, ReadRawMesh(probe.path));
+  for (GeometryChunk& chunk : mesh.chunks) {
+    for (Vec3& vertex : chunk.vertices_m)
+      vertex = vertex * (StatesUnit(settings) ? 1 : mesh.frame.metres_per_unit);
+  }
+  OpenedInput input{.format = "mesh", .description = Cat(mesh.frame.format, " mesh")};
   input.other_paths = mesh.input_paths;
-  input.usual_axes = mesh.usual_up == UpAxis::kY ? "opengl" : "enu";
+  input.usual_axes = mesh.frame.up == UpAxis::kY ? "opengl" : "enu";
   const ScanReading reading =
       ReadingOf(probe.path, settings.axes.empty() ? input.usual_axes : settings.axes, settings);
   AFIELD_RETURN_IF_ERROR(CheckScan(mesh.chunks, reading, [&input](std::string_view warning) {

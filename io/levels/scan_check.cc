@@ -18,9 +18,9 @@ using scan::Extent;
 using scan::Facet;
 
 constexpr double kUsualHeightM = 2.7;
-// How much odder than another a reading must be, to be refused and to be warned of.
+// How much odder than another a reading must be to be refused, if it was stated and if it was not.
 constexpr double kPlainlyOdder = 2;
-constexpr double kSomewhatOdder = 1;
+constexpr double kSomewhatOdder = 0.5;
 constexpr double kWithoutFloor = 100;
 
 std::vector<Facet> FacetsAsRead(std::span<const GeometryChunk> chunks, Vec3 up, double scale) {
@@ -57,7 +57,8 @@ Extent MainExtent(std::span<const Facet> facets) {
   return extent;
 }
 
-absl::Status CheckSize(const Extent& extent, const ScanReading& reading, const Warn& warn) {
+// Whether it has the size of a room. What the user says is larger may be a hall or a street.
+absl::StatusOr<bool> CheckSize(const Extent& extent, const ScanReading& reading, const Warn& warn) {
   constexpr std::array<std::pair<std::string_view, double>, 5> kUnits = {
       {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
   const Vec3 size_m = extent.high_m - extent.low_m;
@@ -66,7 +67,7 @@ absl::Status CheckSize(const Extent& extent, const ScanReading& reading, const W
   // The least side is the height, unless little but the floor was scanned.
   const double height_m = std::max(sides_m[0], sides_m[1] / 10);
   const bool plain = height_m > 20 || sides_m[2] < 0.8;
-  if (!plain && height_m < 6.5) return absl::OkStatus();
+  if (!plain && height_m < 6.5) return true;
 
   const double height = (height_m > 1 ? height_m : sides_m[1] / 1.5) / reading.metres_per_unit;
   const auto misfit = [height](double metres) {
@@ -76,18 +77,19 @@ absl::Status CheckSize(const Extent& extent, const ScanReading& reading, const W
       kUnits.begin(), kUnits.end(),
       [&](const auto& a, const auto& b) { return misfit(a.second) < misfit(b.second); });
   const bool suits = misfit(metres) < 1 && metres != reading.metres_per_unit;
-  if (!plain && !suits) return absl::OkStatus();
-  const std::string message =
-      Cat(reading.path,
-          absl::StrFormat(": it is %.3g by %.3g by %.3g m", sides_m[2], sides_m[1], sides_m[0]),
-          plain ? ", which no room is. " : ", which is large for a room. ",
-          suits ? Cat("If the file is in ", name == "in" ? "inches" : name, ", give ",
-                      reading.unit_option(name, metres))
-                : Cat("Give its unit, as in ", reading.unit_option("cm", 0.01)),
-          ".");
-  if (plain) return BadInput(message);
+  if (!plain && !suits) return true;
+  const std::string message = Cat(
+      reading.path,
+      absl::StrFormat(": it is %.3g by %.3g by %.3g m", sides_m[2], sides_m[1], sides_m[0]),
+      plain ? ", which no room is. " : ", which is large for a room. ",
+      suits ? Cat("If the file is in ", name == "in" ? "inches" : name, ", give ",
+                  reading.unit_option(name, metres))
+            : Cat("Give its unit, as in ", reading.unit_option("cm", 0.01)),
+      reading.unit_is_stated ? "."
+                             : Cat(", or ", reading.unit_option("m", 1), " if it is in metres."));
+  if (!reading.unit_is_stated || sides_m[2] < 0.8) return BadInput(message);
   warn(message);
-  return absl::OkStatus();
+  return false;
 }
 
 // How unlike a room a mesh is with its z up. A bare box is a room whichever way it lies, so no one
@@ -96,6 +98,7 @@ struct Oddness {
   double score = 0;
   double gravest = 0;
   std::string reason{};
+  bool is_from_floor = false;
 
   void Add(double points, std::string_view why) {
     if (points <= 0) return;
@@ -108,6 +111,7 @@ struct LevelAreas {
   double all_m2 = 0;
   Vec3 floor_m2;  // Along its normal.
   double waist_high_m2 = 0;
+  double furniture_m2 = 0;  // As high as seats and tables are.
   double overhead_m2 = 0;
 };
 
@@ -120,6 +124,8 @@ LevelAreas LevelAreasOf(std::span<const Facet> facets, double floor_m, double he
     const double above_m = (facet.extent.low_m.z + facet.extent.high_m.z) / 2 - floor_m;
     if (std::abs(above_m) < 0.08) areas.floor_m2 += area_m2;
     if (above_m > 0.25 && above_m < 1.3) areas.waist_high_m2 += area_m2.z;
+    if (above_m > 0.35 && above_m < std::min(1.15, height_m - 0.35))
+      areas.furniture_m2 += area_m2.z;
     if (above_m >= 1.3 && above_m < height_m - 0.35) areas.overhead_m2 += area_m2.z;
   }
   return areas;
@@ -152,10 +158,14 @@ Oddness OddnessOf(std::span<const Facet> facets, bool believe_height) {
   oddness.Add(
       2.5 * areas.overhead_m2 / (areas.overhead_m2 + areas.waist_high_m2 + areas.all_m2 / 50),
       "its furniture is up in the air");
+  // Seats and tables are a twentieth of a furnished room's surface, and little else is at their
+  // height.
+  oddness.Add(2 - std::min(50 * areas.furniture_m2 / areas.all_m2, 2.0),
+              "it has no seat or table on its floor");
   // Most scanners put the origin on the floor where the player stood.
-  const bool from_floor =
+  oddness.is_from_floor =
       std::abs(*floor_m) < 0.15 && std::max({low_m.x, low_m.y, -high_m.x, -high_m.y}) < -0.3;
-  if (from_floor) oddness.score -= 2.5;
+  if (oddness.is_from_floor) oddness.score -= 2.5;
   return oddness;
 }
 
@@ -165,31 +175,53 @@ absl::Status CheckScan(std::span<const GeometryChunk> chunks, const ScanReading&
                        const Warn& warn) {
   const double scale = reading.metres_per_unit;
   const std::vector<Facet> facets = FacetsAsRead(chunks, reading.chosen.up, scale);
-  AFIELD_RETURN_IF_ERROR(CheckSize(MainExtent(facets), reading, warn));
+  AFIELD_ASSIGN_OR_RETURN(const bool is_room_sized, CheckSize(MainExtent(facets), reading, warn));
+  if (!is_room_sized && reading.up_is_stated) return absl::OkStatus();
 
   const Oddness own = OddnessOf(facets, reading.up_is_stated);
   const UpChoice* likeliest = &reading.chosen;
-  double least = own.score;
+  Oddness best = own;
   for (const UpChoice& other : reading.others) {
-    const double score = OddnessOf(FacetsAsRead(chunks, other.up, scale), false).score;
-    if (score < least) std::tie(likeliest, least) = std::pair(&other, score);
+    const Oddness oddness = OddnessOf(FacetsAsRead(chunks, other.up, scale), false);
+    if (oddness.score < best.score) std::tie(likeliest, best) = std::pair(&other, oddness);
   }
+  const double least = best.score;
   if (least == kWithoutFloor) {
-    return BadInput(reading.path, ": it has no level floor, with ", reading.chosen.option, " or ",
-                    reading.others.front().option,
-                    ". Scan the floor too, or turn the mesh upright.");
+    const std::string message =
+        Cat(reading.path, ": it has no level floor, with ", reading.chosen.option, " or ",
+            reading.others.front().option, ". Scan the floor too, or turn the mesh upright.");
+    if (!reading.up_is_stated)
+      return BadInput(message, " If it is meant to have none, give ", reading.chosen.option, ".");
+    warn(message);
+    return absl::OkStatus();
   }
-  if (own.score - least < kSomewhatOdder) return absl::OkStatus();
+  if (own.score - least < (reading.up_is_stated ? 1 : kSomewhatOdder)) return absl::OkStatus();
   const bool plain = own.score - least >= kPlainlyOdder;
   const std::string message =
       Cat(reading.path, ": with ", reading.chosen.option, " the room ", plain ? "is" : "may be",
           " the wrong way up: ",
-          own.gravest < kSomewhatOdder && least < 0 ? "its origin is on a wall" : own.reason,
+          best.is_from_floor && !own.is_from_floor && own.gravest <= 2 ? "its origin is on a wall"
+                                                                       : own.reason,
           ". Give ", likeliest->option,
           reading.up_is_stated ? "." : Cat(", or ", reading.chosen.option, " if it is right."));
-  if (plain) return BadInput(message);
+  if (plain || !reading.up_is_stated) return BadInput(message);
   warn(message);
   return absl::OkStatus();
+}
+
+ScanReading ReadingByUpAndScale(const WorldOptions& options, const MeshFrame& frame) {
+  const bool y_up = options.up.value_or(frame.up) == UpAxis::kY;
+  const UpChoice along_y{kLeft, "--up y"};
+  const UpChoice along_z{kUp, "--up z"};
+  return {.path = options.path,
+          .chosen = y_up ? along_y : along_z,
+          .up_is_stated = options.up.has_value(),
+          .others = {y_up ? along_z : along_y},
+          .metres_per_unit = options.scale_m.value_or(frame.metres_per_unit),
+          .unit_is_stated = options.scale_m.has_value(),
+          .unit_option = [](std::string_view /*name*/, double metres) {
+            return Cat("--scale ", metres);
+          }};
 }
 
 }  // namespace afield

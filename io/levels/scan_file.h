@@ -15,8 +15,7 @@ inline constexpr double kPatchSideM = 2;
 
 // In the file's own axes and units.
 struct RawMesh {
-  std::string format;  // "Wavefront Object"
-  UpAxis usual_up = UpAxis::kY;
+  MeshFrame frame;
   std::vector<GeometryChunk> chunks{};
   std::vector<std::string> input_paths{};
 };

@@ -127,6 +127,11 @@ constexpr const char* kGeoJsonSeed = R"({"type":"FeatureCollection","features":[
 "properties":{"building":"yes","building:levels":"3"},"geometry":{"type":"Polygon",
 "coordinates":[[[5.9,49.5],[5.9002,49.5],[5.9001,49.5001],[5.9,49.5]]]}}]})";
 
+constexpr const char* kOverpassSeed = R"({"elements":[{"type":"node","id":1,"lat":49.5,"lon":5.9},
+{"type":"way","id":4,"nodes":[1,2,3,1],"geometry":[null,{"lat":49.5,"lon":5.9002},
+{"lat":49.5001,"lon":5.9001}],"tags":{"building":"yes"}},{"type":"relation","id":5,
+"members":[{"type":"way","ref":4,"role":"outer"}],"tags":{"type":"multipolygon"}}]})";
+
 bool FuzzMeshText(std::string_view input) {
   CheckPly(input, "input").IgnoreError();
   return CleanObj(input, "input").ok();
@@ -192,6 +197,7 @@ std::vector<FuzzTarget> FileTargets() {
            [] {
              return FuzzInputs{kOsmSeed, kGeoJsonSeed};
            }},
+          {"overpass", FuzzMap, [] { return FuzzInputs{kOverpassSeed}; }},
           {"mesh", FuzzMeshText, MeshSeeds},
           {"scan", FuzzScan, ScanSeeds}};
 }

@@ -112,9 +112,12 @@ Building MakeBuilding(const MapFeature& feature, Region footprint, Remarks& chan
   Building building{name.empty() ? feature.place : std::string(name), feature.place,
                     use.empty() || use == "no", std::move(footprint)};
   HeightTags tags(feature, changed);
-  std::optional<double> base_m = tags.Metres({"min_height", "building:min_height"});
-  if (!base_m) base_m = tags.Storeys({"building:min_level"});
-  std::optional<double> top_m = tags.Metres({"height", "building:height", "est_height"});
+  // After OpenStreetMap's keys come those of OSM Buildings, OpenMapTiles, Mapbox and Overture.
+  std::optional<double> base_m = tags.Metres(
+      {"min_height", "building:min_height", "minheight", "render_min_height", "base_height"});
+  if (!base_m) base_m = tags.Storeys({"building:min_level", "minlevel", "min_floor"});
+  std::optional<double> top_m =
+      tags.Metres({"height", "building:height", "est_height", "render_height"});
   if (!top_m) {
     top_m = tags.Storeys({"building:levels", "levels", "num_floors"});
     if (top_m) {

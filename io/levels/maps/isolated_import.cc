@@ -16,6 +16,9 @@ std::string Pack(absl::StatusOr<ImportedWorld> world) {
     packed["unsupported"] = Value::Array(world->unsupported.begin(), world->unsupported.end());
     packed["changed"] = Value::Array(world->changed.begin(), world->changed.end());
     packed["input_paths"] = Value::Array(world->input_paths.begin(), world->input_paths.end());
+    if (const std::optional<MeshFrame>& mesh = world->mesh) {
+      packed["mesh"] = Value::Array{mesh->format, mesh->up == UpAxis::kY, mesh->metres_per_unit};
+    }
   } else {
     packed["error"] = std::string(world.status().message());
   }
@@ -49,6 +52,10 @@ absl::StatusOr<ImportedWorld> ImportInIsolation(
   world.unsupported = UnpackLines(packed["unsupported"]);
   world.changed = UnpackLines(packed["changed"]);
   world.input_paths = UnpackLines(packed["input_paths"]);
+  if (const Value::Array* mesh = packed["mesh"].array()) {
+    world.mesh = {*mesh->at(0).text(), *mesh->at(1).flag() ? UpAxis::kY : UpAxis::kZ,
+                  *mesh->at(2).number()};
+  }
   return world;
 }
 

@@ -1,3 +1,4 @@
+// Keeps a mesh reader's crash from being the program's.
 #pragma once
 
 #include <cstdint>

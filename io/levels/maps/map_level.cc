@@ -26,7 +26,10 @@ bool IsBuilding(const MapFeature& feature) {
 
 bool IsUnderground(const MapFeature& feature) {
   return IsTagged(feature, "location", {"underground"}) || IsTagged(feature, "tunnel", {"yes"}) ||
-         IsTagged(feature, "parking", {"underground"});
+         IsTagged(feature, "parking", {"underground"}) ||
+         IsTagged(feature, "is_underground", {"true"}) ||
+         (IsTagged(feature, "building:levels", {"0"}) && IsTagged(feature, "height", {"", "0"}) &&
+          !IsTagged(feature, "building:levels:underground", {"", "0"}));
 }
 
 bool IsWater(const MapFeature& feature) {

@@ -87,7 +87,7 @@ absl::StatusOr<std::unique_ptr<aiScene>> MeshFolder::ReadScene(const std::string
   }
   const std::string error = importer.GetErrorString();
   if (error.starts_with("No suitable reader") && owner_kind_ == "mesh") {
-    return BadInput(origin, ": this is not a Quake map, OpenStreetMap XML or PBF, GeoJSON, ",
+    return BadInput(origin, ": this is not a Quake map, OpenStreetMap XML, JSON or PBF, GeoJSON, ",
                     "a level, or a mesh such as OBJ, glTF, PLY, STL or FBX. Export one of those.");
   }
   return BadInput(

@@ -12,6 +12,7 @@
 #include "io/levels/maps/bounds.h"
 #include "io/levels/maps/chunk_builder.h"
 #include "io/levels/maps/mesh_folder.h"
+#include "io/levels/scan_check.h"
 
 namespace afield {
 namespace {
@@ -26,22 +27,50 @@ Colour DiffuseColour(const aiMaterial& material) {
   return {part(diffuse.r), part(diffuse.g), part(diffuse.b)};
 }
 
-std::string FormatOf(const aiScene& scene) {
+// Its unit is given in centimetres, and any axis may be up. Some versions of Assimp undo both at
+// the root, so that is set afresh.
+void TakeFbxSettings(aiScene& scene, MeshFrame& frame) {
+  const aiMetadata& settings = *scene.mMetaData;
+  float narrow_cm = 100;
+  settings.Get("UnitScaleFactor", narrow_cm);
+  double unit_cm = narrow_cm;
+  settings.Get("UnitScaleFactor", unit_cm);
+  if (CheckScale(unit_cm / 100).ok()) frame.metres_per_unit = std::round(unit_cm * 1e4) / 1e6;
+  int32_t axis = 1;
+  int32_t sign = 1;
+  settings.Get("UpAxis", axis);
+  settings.Get("UpAxisSign", sign);
+  frame.up = axis == 2 ? UpAxis::kZ : UpAxis::kY;
+  const float way = sign < 0 ? -1 : 1;
+  scene.mRootNode->mTransformation =
+      axis == 0 ? aiMatrix4x4(0, -way, 0, 0, way, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+                : aiMatrix4x4(1, 0, 0, 0, 0, way, 0, 0, 0, 0, way, 0, 0, 0, 0, 1);
+}
+
+MeshFrame FrameOf(aiScene& scene) {
   aiString importer;
   if (scene.mMetaData != nullptr) scene.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, importer);
   const std::string name = importer.C_Str();
-  return name.substr(0, name.rfind(" Importer"));
+  MeshFrame frame{name.substr(0, name.rfind(" Importer"))};
+  if (absl::StrContains(name, "STL") || absl::StrContains(name, "PLY")) frame.up = UpAxis::kZ;
+  if (absl::StrContains(name, "FBX")) TakeFbxSettings(scene, frame);
+  return frame;
 }
 
 class SceneConverter {
  public:
-  SceneConverter(const aiScene& scene, const WorldOptions& options)
-      : scene_(scene), options_(options) {}
+  SceneConverter(const aiScene& scene, const WorldOptions& options, const MeshFrame& frame)
+      : scene_(scene),
+        options_(options),
+        frame_(frame),
+        y_up_(options.up.value_or(frame.up) == UpAxis::kY),
+        scale_m_(options.scale_m.value_or(frame.metres_per_unit)) {}
 
   absl::StatusOr<LevelDraft> Convert() && {
-    const std::string format = FormatOf(scene_);
-    y_up_ = options_.up.value_or(UsualUpAxis(format)) == UpAxis::kY;
-    level_.format = Cat("mesh (", format, ", ", y_up_ ? "y" : "z", " up)");
+    level_.format = Cat("mesh (", frame_.format, ", ", y_up_ ? "y" : "z", " up)");
+    if (!options_.scale_m && scale_m_ != 1) {
+      level_.changed.Add(Cat("scaled by the file's own unit, ", scale_m_, " m: see --scale"));
+    }
     if (!IsWithinLimits(*scene_.mRootNode)) {
       return BadInput(options_.path, ": it has more than the limit of ", kMostMeshTriangles,
                       " triangles or ", kMostMeshParts, " parts. Simplify it, or export a part.");
@@ -51,6 +80,7 @@ class SceneConverter {
       return BadInput(options_.path, ": there is no triangle. If it is a point cloud, make a ",
                       "surface from it first.");
     }
+    if (options_.real) AFIELD_RETURN_IF_ERROR(CheckAsRoom());
     if (scene_.HasAnimations()) level_.unsupported.Add("animation");
     if (scene_.HasLights()) level_.unsupported.Add("lights");
     if (scene_.HasCameras()) level_.unsupported.Add("cameras");
@@ -63,6 +93,16 @@ class SceneConverter {
   }
 
  private:
+  absl::Status CheckAsRoom() {
+    std::vector<GeometryChunk> raw = level_.geometry;
+    for (GeometryChunk& chunk : raw) {
+      for (Vec3& v : chunk.vertices_m) v = (y_up_ ? Vec3{v.x, v.z, -v.y} : v) / scale_m_;
+    }
+    return CheckScan(raw, ReadingByUpAndScale(options_, frame_), [this](std::string_view warning) {
+      level_.changed.Add(std::string(warning));
+    });
+  }
+
   // A mesh counts each time that a node places it.
   bool IsWithinLimits(const aiNode& node) {
     for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
@@ -117,12 +157,14 @@ class SceneConverter {
   }
 
   Vec3 ToWorld(const aiVector3t<double>& p) const {
-    return (y_up_ ? Vec3{p.x, -p.z, p.y} : Vec3{p.x, p.y, p.z}) * options_.scale_m.value_or(1);
+    return (y_up_ ? Vec3{p.x, -p.z, p.y} : Vec3{p.x, p.y, p.z}) * scale_m_;
   }
 
   const aiScene& scene_;
   const WorldOptions& options_;
-  bool y_up_ = true;
+  const MeshFrame& frame_;
+  const bool y_up_;
+  const double scale_m_;
   size_t faces_ = 0;
   size_t parts_ = 0;
   Bounds bounds_m_;
@@ -130,12 +172,13 @@ class SceneConverter {
 };
 
 absl::StatusOr<LevelDraft> ImportScene(std::string_view bytes, std::string_view added_extension,
-                                       const WorldOptions& options) {
+                                       const WorldOptions& options, MeshFrame& frame) {
   const std::string name = Cat(options.path.substr(options.path.rfind('/') + 1), added_extension);
   MeshFolder folder(options.path, "mesh");
   AFIELD_ASSIGN_OR_RETURN(const auto scene,
                           folder.ReadScene(name, std::string(bytes), options.path));
-  AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options).Convert());
+  frame = FrameOf(*scene);
+  AFIELD_ASSIGN_OR_RETURN(LevelDraft level, SceneConverter(*scene, options, frame).Convert());
   if (!folder.refusal.ok()) level.unsupported.Add("file that is not in the mesh's folder");
   level.input_paths = folder.input_paths;
   return level;
@@ -143,12 +186,15 @@ absl::StatusOr<LevelDraft> ImportScene(std::string_view bytes, std::string_view 
 
 }  // namespace
 
-absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options) {
-  return ImportScene(bytes, "", options);
+absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options,
+                                     MeshFrame& frame) {
+  return ImportScene(bytes, "", options, frame);
 }
 
-absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options) {
-  return ImportScene(text, absl::EndsWithIgnoreCase(options.path, ".obj") ? "" : ".obj", options);
+absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options,
+                                    MeshFrame& frame) {
+  return ImportScene(text, absl::EndsWithIgnoreCase(options.path, ".obj") ? "" : ".obj", options,
+                     frame);
 }
 
 }  // namespace afield

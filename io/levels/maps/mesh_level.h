@@ -1,3 +1,4 @@
+// A level from a mesh: a model of a place, or the scan of a real one.
 #pragma once
 
 #include <string_view>
@@ -8,9 +9,12 @@
 
 namespace afield {
 
-// The triangles of any file that Assimp reads, turned z-up and scaled but not moved.
-absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options);
+// The triangles of any file that Assimp reads, turned z-up and scaled but not moved. `frame` gets
+// the file's own axis and unit, whatever the options say.
+absl::StatusOr<LevelDraft> MeshLevel(std::string_view bytes, const WorldOptions& options,
+                                     MeshFrame& frame);
 // The same for a Wavefront OBJ file, whose `text` is UTF-8 with lines that end in a line feed.
-absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options);
+absl::StatusOr<LevelDraft> ObjLevel(std::string_view text, const WorldOptions& options,
+                                    MeshFrame& frame);
 
 }  // namespace afield

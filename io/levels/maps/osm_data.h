@@ -1,4 +1,4 @@
-// OpenStreetMap's nodes, ways and relations, from either of its file formats.
+// OpenStreetMap's nodes, ways and relations, from any of its file formats.
 #pragma once
 
 #include <cstdint>
@@ -39,6 +39,7 @@ absl::Status CheckOsmSize(size_t elements, std::string_view path);
 
 // Also reads what JOSM saves, and Overpass's `out geom`.
 absl::StatusOr<OsmData> ReadOsmXml(std::string_view text, std::string_view path);
+absl::StatusOr<OsmData> ReadOsmJson(std::string_view text, std::string_view path);
 bool LooksLikeOsmPbf(std::string_view bytes);
 absl::StatusOr<OsmData> ReadOsmPbf(std::string_view bytes, std::string_view path);
 

@@ -15,7 +15,7 @@ namespace {
 constexpr double kOriginAboveFeet = 24;
 
 bool IsWorldClass(std::string_view name) {
-  return name == "worldspawn" || name == "func_group" ||
+  return name == "worldspawn" || name == "func_group" || name == "func_geo" ||
          (name.starts_with("func_detail") && name != "func_detail_illusionary");
 }
 
@@ -44,6 +44,9 @@ class MapConverter {
 
   absl::StatusOr<LevelDraft> Convert(const QuakeMap& map) && {
     level_.format = map.valve_220 ? "Quake map (Valve 220)" : "Quake map (standard)";
+    for (const int line : map.omitted_layers) {
+      level_.unsupported.Add("layer that is marked \"Omit from Export\"", Cat("line ", line));
+    }
     level_.for_deathmatch = IsDeathmatchMap(map);
     deathmatch_starts_ = IsDeathmatchMap(map) || !HasSoloStart(map);
     for (const QuakeEntity& entity : map.entities) {

@@ -18,6 +18,40 @@ constexpr size_t kMostBrushes = 100'000;
 // Each face of a brush is cut by every other.
 constexpr size_t kMostBrushFaces = 1024;
 
+std::string_view EditorKey(const QuakeEntity& entity, std::string_view key) {
+  const auto found = entity.properties.find(key);
+  return found != entity.properties.end() ? found->second.text : std::string_view();
+}
+
+// An entity names its group or layer, and a group does likewise. The default layer is the world.
+void DropOmittedLayers(QuakeMap& map) {
+  constexpr int kDeepestGroup = 64;
+  const auto is_omitted = [](const QuakeEntity& layer) {
+    return EditorKey(layer, "_tb_layer_omit_from_export") == "1";
+  };
+  std::map<std::string_view, const QuakeEntity*> containers;
+  for (const QuakeEntity& entity : map.entities) {
+    const std::string_view id = EditorKey(entity, "_tb_id");
+    if (entity.classname == "worldspawn" || !id.empty()) containers.emplace(id, &entity);
+    if (is_omitted(entity)) map.omitted_layers.push_back(entity.line);
+  }
+  if (map.omitted_layers.empty()) return;
+  std::vector<QuakeEntity> kept;
+  for (const QuakeEntity& entity : map.entities) {
+    const QuakeEntity* at = &entity;
+    for (int depth = 0; depth < kDeepestGroup && EditorKey(*at, "_tb_type") != "_tb_layer";
+         ++depth) {
+      const std::string_view group = EditorKey(*at, "_tb_group");
+      const auto parent = containers.find(group.empty() ? EditorKey(*at, "_tb_layer") : group);
+      if (parent == containers.end() || parent->second == at) break;
+      at = parent->second;
+    }
+    if (!is_omitted(*at) || entity.classname == "worldspawn") kept.push_back(entity);
+    if (is_omitted(*at) && entity.classname == "worldspawn") kept.back().brushes.clear();
+  }
+  if (!kept.empty()) map.entities = std::move(kept);
+}
+
 class MapParser {
  public:
   MapParser(std::string_view text, std::string_view path) : rest_(text), path_(path) {}
@@ -32,6 +66,7 @@ class MapParser {
       AFIELD_RETURN_IF_ERROR(ReadEntity(map_.entities.emplace_back()));
     }
     if (map_.entities.empty()) return Error(1, "the map is empty. Save it again from the editor.");
+    DropOmittedLayers(map_);
     return std::move(map_);
   }
 

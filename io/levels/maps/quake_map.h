@@ -37,6 +37,8 @@ struct QuakeEntity {
 struct QuakeMap {
   bool valve_220 = false;
   std::vector<QuakeEntity> entities{};
+  // The lines of the layers that TrenchBroom is told not to export. What is on them is left out.
+  std::vector<int> omitted_layers{};
 };
 
 // `text` is UTF-8 whose lines end in a line feed.

@@ -9,12 +9,14 @@
 #include "io/base/input_file.h"
 #include "io/base/json.h"
 #include "io/base/text_encoding.h"
+#include "io/formats/unread_formats.h"
 #include "io/levels/maps/geojson_reader.h"
 #include "io/levels/maps/isolated_import.h"
 #include "io/levels/maps/map_level.h"
 #include "io/levels/maps/mesh_level.h"
 #include "io/levels/maps/obj_text.h"
 #include "io/levels/maps/osm_data.h"
+#include "io/levels/maps/packed_world.h"
 #include "io/levels/maps/ply_check.h"
 #include "io/levels/maps/quake_level.h"
 
@@ -26,7 +28,16 @@ constexpr double kQuakeUnitM = 1.0 / 32;
 constexpr int kMostStocked = 2000;
 constexpr std::string_view kOsmCredit = "Map data from OpenStreetMap contributors, under the ODbL.";
 
-enum class WorldFormat : uint8_t { kQuake, kOsmXml, kOsmPbf, kGeoJson, kLevel, kObj, kOtherMesh };
+enum class WorldFormat : uint8_t {
+  kQuake,
+  kOsmXml,
+  kOsmJson,
+  kOsmPbf,
+  kGeoJson,
+  kLevel,
+  kObj,
+  kOtherMesh
+};
 
 bool IsMesh(WorldFormat format) {
   return format == WorldFormat::kObj || format == WorldFormat::kOtherMesh;
@@ -45,6 +56,8 @@ WorldFormat Recognise(std::string_view bytes, std::string_view text, const std::
   }
   if (start.starts_with('{') || start.starts_with('/')) {
     if (has("\"afield_level\"")) return WorldFormat::kLevel;
+    if (has("\"elements\"") && !has("\"features\"") && !has("\"asset\""))
+      return WorldFormat::kOsmJson;
     if (has("\"coordinates\"") || has("\"FeatureCollection\"")) return WorldFormat::kGeoJson;
   }
   if (LooksLikeObj(text) || is_named(".obj")) return WorldFormat::kObj;
@@ -113,7 +126,8 @@ absl::StatusOr<LevelDraft> GeoJsonLevel(std::string_view text, const WorldOption
 }
 
 absl::StatusOr<LevelDraft> DraftLevel(WorldFormat format, std::string_view bytes,
-                                      std::string_view text, const WorldOptions& options) {
+                                      std::string_view text, const WorldOptions& options,
+                                      std::optional<MeshFrame>& mesh) {
   switch (format) {
     case WorldFormat::kQuake: {
       AFIELD_ASSIGN_OR_RETURN(const QuakeMap map, ParseQuakeMap(text, options.path));
@@ -121,15 +135,18 @@ absl::StatusOr<LevelDraft> DraftLevel(WorldFormat format, std::string_view bytes
     }
     case WorldFormat::kOsmXml:
       return OsmLevel(ReadOsmXml(text, options.path), "OpenStreetMap XML", options);
+    case WorldFormat::kOsmJson:
+      return OsmLevel(ReadOsmJson(text, options.path), "OpenStreetMap JSON", options);
     case WorldFormat::kOsmPbf:
       return OsmLevel(ReadOsmPbf(bytes, options.path), "OpenStreetMap PBF", options);
     case WorldFormat::kGeoJson:
       return GeoJsonLevel(text, options);
     case WorldFormat::kObj:
-      return ObjLevel(text, options);
+      return ObjLevel(text, options, mesh.emplace());
     default:
+      AFIELD_RETURN_IF_ERROR(RefuseUnreadFormat(options.path, bytes, FileUse::kMap));
       AFIELD_RETURN_IF_ERROR(CheckPly(bytes, options.path));
-      return MeshLevel(bytes, options);
+      return MeshLevel(bytes, options, mesh.emplace());
   }
 }
 
@@ -158,7 +175,8 @@ void FinishFor(const Stocking& stocking, LevelDraft& level) {
 
 absl::StatusOr<ImportedWorld> Convert(WorldFormat format, std::string_view bytes,
                                       std::string_view text, const WorldOptions& options) {
-  AFIELD_ASSIGN_OR_RETURN(LevelDraft draft, DraftLevel(format, bytes, text, options));
+  std::optional<MeshFrame> mesh;
+  AFIELD_ASSIGN_OR_RETURN(LevelDraft draft, DraftLevel(format, bytes, text, options, mesh));
   AFIELD_RETURN_IF_ERROR(CheckReach(draft, options.path));
   const std::string file_name = options.path.substr(options.path.rfind('/') + 1);
   draft.name = file_name.substr(0, file_name.find('.', 1));
@@ -168,14 +186,19 @@ absl::StatusOr<ImportedWorld> Convert(WorldFormat format, std::string_view bytes
                        .buildings = draft.buildings,
                        .unsupported = draft.unsupported.Lines(),
                        .changed = draft.changed.Lines(),
-                       .input_paths = draft.input_paths};
+                       .input_paths = draft.input_paths,
+                       .mesh = mesh};
 }
 
-absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options) {
-  AFIELD_ASSIGN_OR_RETURN(const std::string bytes, ReadWholeFile(options.path, kLargestWorldBytes));
+absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options, bool unpacks = true) {
+  AFIELD_ASSIGN_OR_RETURN(std::string bytes, ReadWholeFile(options.path, kLargestWorldBytes));
   if (bytes.empty()) return BadInput(options.path, ": the file is empty. Copy or save it again.");
-  if (bytes.starts_with("\x1f\x8b") || bytes.starts_with("BZh")) {
-    return BadInput(options.path, ": the file is compressed. Unpack it with gunzip or bunzip2.");
+  if (IsPackedWorld(options.path, bytes)) {
+    AFIELD_RETURN_IF_ERROR(RefuseUnreadFormat(options.path, bytes, FileUse::kMap));
+    if (!unpacks) return BadInput(options.path, ": it holds another archive. Unpack it first.");
+    std::string().swap(bytes);
+    return ReadPackedWorld(options, kLargestWorldBytes,
+                           [](const WorldOptions& plain) { return ReadWorld(plain, false); });
   }
   const std::string text = absl::StrReplaceAll(ToUtf8(bytes), {{"\r\n", "\n"}, {"\r", "\n"}});
   const WorldFormat format = Recognise(bytes, text, options.path);
@@ -216,13 +239,6 @@ void CountTriangles(ImportedWorld& world) {
 }
 
 }  // namespace
-
-UpAxis UsualUpAxis(std::string_view mesh_format) {
-  const auto is = [mesh_format](std::string_view name) {
-    return mesh_format.find(name) != name.npos;
-  };
-  return is("STL") || is("PLY") ? UpAxis::kZ : UpAxis::kY;
-}
 
 absl::Status CheckScale(std::optional<double> scale_m) {
   if (!scale_m || (*scale_m >= 1e-6 && *scale_m <= 1e3)) return absl::OkStatus();

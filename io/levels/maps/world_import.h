@@ -21,9 +21,10 @@ namespace afield {
 // an error.
 struct WorldOptions {
   std::string path;
-  // --up y|z. A mesh's default is y, but z for STL and PLY; a Quake map is always z-up.
+  // --up y|z. A mesh's default is y, but z for STL and PLY, and FBX's own; a Quake map is always
+  // z-up.
   std::optional<UpAxis> up{};
-  // --scale M: metres to one of the file's units. 1/32 for a Quake map, and 1 for a mesh.
+  // --scale M: metres to one of the file's units. 1/32 for a Quake map, and 1 for a mesh but FBX.
   std::optional<double> scale_m{};
   // --anchor LAT,LON: the place on Earth of the level's origin. Buildings stay where they stand,
   // and play begins on the open ground nearest to it.
@@ -31,13 +32,20 @@ struct WorldOptions {
   // --here: the level has no place on Earth, and is laid at the place and heading where a run
   // starts.
   bool here = false;
-  // --real: a mesh is a scan of the real world, so AR does not draw it.
+  // --real: a mesh is a scan of the real world, so AR does not draw it. It is checked as a room.
   bool real = false;
   // --seed N, and --NOUNs N for each of the game's stocks: how the open ground among buildings is
   // stocked. By default the numbers follow its area.
   uint64_t seed = 1;
   std::map<std::string, int> counts{};  // By noun.
   Stocking stocking{};                  // Of the game that the level is for.
+};
+
+// What a mesh's file states, or what its format usually has.
+struct MeshFrame {
+  std::string format;  // "Wavefront Object"
+  UpAxis up = UpAxis::kY;
+  double metres_per_unit = 1;
 };
 
 struct ImportedWorld {
@@ -50,10 +58,9 @@ struct ImportedWorld {
   // The same for what was replaced, moved or assumed.
   std::vector<std::string> changed;
   std::vector<std::string> input_paths{};  // Every file that was read, none to be overwritten.
+  std::optional<MeshFrame> mesh{};
 };
 
-// Of a mesh whose format has this name.
-UpAxis UsualUpAxis(std::string_view mesh_format);
 // Refuses a value of --scale that is no unit.
 absl::Status CheckScale(std::optional<double> scale_m);
 

@@ -85,16 +85,41 @@ TEST(ScanFiles, RoughRoomsAreTakenAsTheyAreAndRefusedOnTheirSides) {
   }
 }
 
+// Neither its shape nor its origin tells which way is up, as with a phone's scan of an office.
+TEST(ScanFiles, ARoomLikeACubeIsKnownByItsFurnitureInEveryCommand) {
+  const ScratchFolder folder;
+  auto chunks =
+      MakeSyntheticRoom({.size_m = {2.5, 2.4, 2.8}, .furniture = 0, .edge_m = 0.5}).chunks;
+  chunks.push_back({.name = "desk",
+                    .vertices_m = {{-1, 0, 0.75}, {1, 0, 0.75}, {1, 0.9, 0.75}, {-1, 0.9, 0.75}},
+                    .triangles = {0, 1, 2, 0, 2, 3}});
+  for (GeometryChunk& chunk : chunks) {
+    for (Vec3& vertex_m : chunk.vertices_m) vertex_m.z -= 1.6;
+  }
+  const std::string z_up = folder.Write("z.obj", ObjText(chunks, false));
+  EXPECT_THAT(RefusalOf(ReadScanFile(z_up)), HasSubstr("Give --up z, or --up y if"));
+  EXPECT_THAT(ImportWorld({.path = z_up, .real = true}), FailsWith("Give --up z, or --up y if"));
+  EXPECT_THAT(ImportWorld({.path = z_up, .up = UpAxis::kZ, .real = true}), IsOk());
+  EXPECT_NEAR(Understood(ReadScanFile(z_up, UpAxis::kZ)).floor_m().value_or(0), -1.6, 1e-3);
+  EXPECT_NEAR(
+      Understood(ReadScanFile(folder.Write("y.obj", ObjText(chunks)))).floor_m().value_or(0), -1.6,
+      1e-3);
+  const std::string in_cm = folder.Write("cm.obj", ObjText(chunks, true, 100));
+  EXPECT_THAT(ImportWorld({.path = in_cm, .real = true}), FailsWith("give --scale 0.01"));
+  EXPECT_THAT(ImportWorld({.path = in_cm, .up = UpAxis::kY, .scale_m = 1, .real = true}), IsOk());
+}
+
 TEST(ScanFiles, AWrongUnitIsNamedWithItsScale) {
   const ScratchFolder folder;
   const auto chunks = MakeSyntheticRoom({.edge_m = 0.5, .fragments = 3}).chunks;
   for (const double scale_m : {0.01, 0.001, 0.0254}) {
     const std::string path = folder.Write("room.obj", ObjText(chunks, true, 1 / scale_m));
-    EXPECT_THAT(RefusalOf(ReadScanFile(path)), HasSubstr(Cat("give --scale ", scale_m, ".")));
+    EXPECT_THAT(RefusalOf(ReadScanFile(path)), HasSubstr(Cat("give --scale ", scale_m, ",")));
     EXPECT_NEAR(Understood(ReadScanFile(path, {}, scale_m)).ceiling_m().value_or(0), 2.6, 1e-3);
   }
   const std::string feet = folder.Write("feet.obj", ObjText(chunks, true, 1 / 0.3048));
-  EXPECT_THAT(ReadScanFile(feet).value().warnings.at(0), HasSubstr("--scale 0.3048"));
+  EXPECT_THAT(RefusalOf(ReadScanFile(feet)), HasSubstr("--scale 0.3048, or --scale 1 if"));
+  EXPECT_THAT(ReadScanFile(feet, {}, 1).value().warnings.at(0), HasSubstr("--scale 0.3048"));
   const std::string metres = folder.Write("metres.obj", ObjText(chunks));
   EXPECT_THAT(RefusalOf(ReadScanFile(metres, {}, 0.01)), HasSubstr("give --scale 1."));
   EXPECT_THAT(RefusalOf(ReadScanFile(metres, {}, -1)), HasSubstr("--scale is -1"));
@@ -152,6 +177,13 @@ TEST(ScanFiles, RealRoomsAgreeWithTheirLabelsAndAreRefusedOnTheirSides) {
     EXPECT_THAT(RefusalOf(ReadScanFile(path, UpAxis::kZ)), HasSubstr("Give --up y"));
     EXPECT_THAT(RefusalOf(ReadScanFile(folder.Write("z.obj", ObjText(file->chunks, false)))),
                 HasSubstr("Give --up z"));
+    std::vector<GeometryChunk> from_the_eyes = file->chunks;
+    for (GeometryChunk& chunk : from_the_eyes) {
+      for (Vec3& vertex_m : chunk.vertices_m) vertex_m.z -= 1.6;
+    }
+    EXPECT_THAT(ReadScanFile(folder.Write("y.obj", ObjText(from_the_eyes))), IsOk());
+    EXPECT_THAT(ReadScanFile(folder.Write("z.obj", ObjText(from_the_eyes, false))),
+                FailsWith("Give --up z"));
   }
 }
 

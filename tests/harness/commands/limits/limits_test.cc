@@ -227,6 +227,14 @@ TEST_F(Limits, EndlessLines) {
   }
 }
 
+TEST_F(Limits, ArchivesThatExpandWithoutEnd) {
+  std::string frame(kMiB, '\0');
+  frame.resize(ZSTD_compress(frame.data(), kMiB, std::string(kMiB, '0').data(), kMiB, 1));
+  sh_.folder.Write("a.zst", Repeated(frame, 20'000));
+  EXPECT_THAT(Capped("import a.zst -o out.mcap"), IsRefused("limit of 100 times its size"));
+  EXPECT_THAT(Capped("level a.zst -o out.json"), IsRefused("limit of 100 times its size"));
+}
+
 TEST_F(Limits, DeepOrEndlessGpx) {
   WriteBig("<gpx>", "<trk>", 100 * kMiB);
   EXPECT_THAT(Capped("import big -o out.mcap"), IsRefused("nest more than 64 deep"));

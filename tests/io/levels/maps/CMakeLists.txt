@@ -1,3 +1,3 @@
 afield_test(worlds
   SOURCES buildings_test.cc imported.cc mesh_test.cc quake_test.cc
-  LIBRARIES afield::shooter)
+  LIBRARIES afield::shooter archive)

@@ -5,6 +5,7 @@
 #include "afield/text.h"
 #include "io/base/json.h"
 #include "io/levels/maps/building.h"
+#include "tests/io/formats/binary_logs.h"
 #include "tests/io/levels/maps/imported.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -264,6 +265,54 @@ TEST(BuildingImport, PbfIsReadAndADamagedOneRefused) {
   EXPECT_EQ(world.format, "OpenStreetMap PBF");
   EXPECT_NEAR(world.TopAreaM2(), 1e-4 * kDegreeEastM * 1e-4 * kDegreeNorthM / 2, 0.02);
   EXPECT_THAT(ImportContents("a.pbf", file.substr(0, file.size() - 5)), FailsWith("is damaged"));
+}
+
+TEST(BuildingImport, ACompressedMapIsThatMap) {
+  const std::string osm = OsmFile(OsmWay(1, Plot(0, 0, 10, 10), "building=yes"));
+  const Value expected = Imported(ImportContents("a.osm", osm)).level;
+  EXPECT_TRUE(Imported(ImportContents("a.osm.bz2", Compressed(osm, "bzip2"))).level == expected);
+  EXPECT_TRUE(Imported(ImportContents("a.osm.gz", Compressed(osm, "gzip"))).level == expected);
+  EXPECT_TRUE(Imported(ImportContents("a.zip", Archived({{"a.osm", osm}}, "zip"))).level ==
+              expected);
+}
+
+TEST(BuildingImport, OverpassJsonIsReadWithNodesOrWithGeometry) {
+  const std::string ring =
+      R"("geometry": [{"lat": 0, "lon": 0}, {"lat": 0, "lon": 0.0002}, {"lat": 0.0001, "lon": 0}, {"lat": 0, "lon": 0}])";
+  const std::string tags = R"("tags": {"building": "yes", "height": "9", "type": "multipolygon"})";
+  for (const std::string& elements :
+       {Cat(R"({"type": "way", "id": 9, "nodes": [1, 2, 3, 1], )", tags, R"(},
+               {"type": "way", "id": 9, "nodes": [1, 2, 3, 1]}, {"type": "node", "id": 1, "lat": 0, "lon": 0},
+               {"type": "node", "id": 2, "lat": 0, "lon": 0.0002}, {"type": "node", "id": 3, "lat": 0.0001, "lon": 0})"),
+        Cat(R"({"type": "way", "id": 9, )", ring, ",", tags, "}"),
+        Cat(R"({"type": "relation", "id": 9, "members": [{"type": "way", "ref": 1, )", ring, "}],",
+            tags, "}")}) {
+    const Imported world(ImportContents("a.json", Cat(R"({"elements": [)", elements, "]}")));
+    EXPECT_EQ(world.buildings, 1);
+    EXPECT_NEAR(world.VolumeM3(), 1e-8 * kDegreeEastM * kDegreeNorthM * 9, 0.2);
+  }
+  EXPECT_THAT(ImportContents("a.json", R"({"elements": [], "remark": "runtime error: timed out"})"),
+              FailsWith("smaller area"));
+  EXPECT_THAT(ImportContents("a.json", R"({"elements": [{"type": "node", "id": 1, "lat": 91}]})"),
+              FailsWith("elements[0] has \"91\" for a latitude"));
+}
+
+TEST(BuildingImport, OneWithOnlyUndergroundLevelsIsLeftOut) {
+  const std::string cellars = "building=parking;building:levels:underground=2;building:levels=";
+  const Imported world = ImportOsm(OsmWay(1, Plot(0, 0, 10, 10), cellars + "0") +
+                                   OsmWay(2, Plot(20, 0, 30, 10), cellars + "1"));
+  EXPECT_NEAR(world.VolumeM3(), 300, 1e-6);
+  EXPECT_THAT(world.unsupported, ElementsAre(testing::HasSubstr("underground")));
+}
+
+TEST(BuildingImport, ABaseIsKnownByTheNamesThatGeoJsonHasForIt) {
+  for (const char* key : {"min_height", "minHeight", "render_min_height", "base_height"}) {
+    const Imported world(
+        ImportContents("a.json", GeoJsonFile(Cat(R"({"height": 25, ")", key, "\": 18.5}"),
+                                             Cat("[", GeoJsonRing(Plot(0, 0, 10, 10)), "]"))));
+    EXPECT_EQ(world.Low().z, 18.5) << key;
+    EXPECT_EQ(world.High().z, 25);
+  }
 }
 
 TEST(BuildingImport, MessyFilesAreReadAndBrokenOnesExplained) {

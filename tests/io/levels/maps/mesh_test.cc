@@ -3,6 +3,8 @@
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
 #include "io/levels/maps/isolated_import.h"
+#include "io/levels/scan_file.h"
+#include "tests/io/formats/binary_logs.h"
 #include "tests/io/levels/maps/imported.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -128,10 +130,66 @@ TEST(MeshImport, LinesAndFlatTrianglesAreListed) {
                                                       testing::StartsWith("triangle with no")));
 }
 
+TEST(MeshImport, AnArchiveGivesItsMeshWithTheFilesThatItNames) {
+  const std::string obj = Cat("mtllib a.mtl\nusemtl red\n", kBoxObj);
+  const ArchiveFiles files = {
+      {"scan/a.obj", obj}, {"scan/a.mtl", "newmtl red\nKd 1 0 0\n"}, {"scan/info.json", "{}"}};
+  const Imported world(ImportContents("export.zip", Archived(files, "zip")));
+  EXPECT_NEAR(world.VolumeM3(), 6, 1e-9);
+  EXPECT_THAT(world.unsupported, testing::IsEmpty());
+  EXPECT_THAT(world.input_paths, testing::ElementsAre(testing::EndsWith("/export.zip")));
+  EXPECT_THAT(ImportContents("a.zip", Archived({{"a.obj", obj}, {"b.obj", obj}}, "zip")),
+              FailsWith("2 maps or meshes"));
+  EXPECT_THAT(ImportContents("a.obj.gz", Compressed("v 1 2\n", "gzip")),
+              FailsWith("/a.obj.gz:1: a vertex"));
+}
+
+// A floor of 400 by 300 units and a wall 250 high, with its height along `up_axis`.
+std::string FbxRoom(int up_axis, double centimetres) {
+  return Cat(
+      "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
+      "GlobalSettings: {\n Properties70: {\n  P: \"UpAxis\", \"int\", \"Integer\", \"\",",
+      up_axis, "\n  P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",", centimetres,
+      "\n }\n}\nObjects: {\n Geometry: 1, \"Geometry::a\", \"Mesh\" {\n  Vertices: *18 {\n   a: ",
+      up_axis == 1 ? "-200,0,-150,-200,0,150,200,0,150,200,0,-150,200,250,-150,-200,250,-150"
+                   : "-200,150,0,-200,-150,0,200,-150,0,200,150,0,200,150,250,-200,150,250",
+      "\n  }\n  PolygonVertexIndex: *8 {\n   a: 0,1,2,-4,0,3,4,-6\n  }\n }\n"
+      " Model: 2, \"Model::a\", \"Mesh\" {\n  Version: 232\n }\n}\n"
+      "Connections: {\n C: \"OO\",2,0\n C: \"OO\",1,2\n}\n");
+}
+
+TEST(MeshImport, FbxHasItsOwnUnitAndUpAxisUnlessTheyAreGiven) {
+  const ScratchFolder folder;
+  for (const int up_axis : {1, 2}) {
+    const std::string path = folder.Write("a.fbx", FbxRoom(up_axis, 1));
+    for (const std::optional<double> scale_m : {std::optional<double>(), std::optional(0.01)}) {
+      EXPECT_THAT(
+          Imported(ImportContents("a.fbx", FbxRoom(up_axis, 1), {.scale_m = scale_m, .real = true}))
+              .High(),
+          IsNear(Vec3{2, 1.5, 2.5}, 1e-9));
+      double top_m = 0;
+      const ScanFile scan = ReadScanFile(path, {}, scale_m).value();
+      for (const GeometryChunk& chunk : scan.chunks) {
+        for (const Vec3 vertex_m : chunk.vertices_m) top_m = std::max(top_m, vertex_m.z);
+      }
+      EXPECT_NEAR(top_m, 2.5, 1e-9);
+    }
+  }
+  EXPECT_NEAR(Imported(ImportContents("a.fbx", FbxRoom(1, 2.54))).High().x, 5.08, 1e-9);
+}
+
 TEST(MeshImport, OtherFilesAreRefused) {
   EXPECT_THAT(ImportContents("a.txt", "shopping list\n"), FailsWith("this is not a Quake map"));
   EXPECT_THAT(ImportContents("a.obj", ""), FailsWith("the file is empty"));
-  EXPECT_THAT(ImportContents("a.osm.gz", "\x1f\x8b..."), FailsWith("Unpack it"));
+  EXPECT_THAT(ImportContents("a.osm.gz", Compressed(kBoxObj, "gzip").substr(0, 40)),
+              FailsWith("cannot be unpacked"));
+  EXPECT_THAT(
+      ImportContents(
+          "a.ply",
+          "ply\nformat ascii 1.0\nelement vertex 1\nproperty float f_dc_0\nend_header\n1\n"),
+      FailsWith("Gaussian splat"));
+  EXPECT_THAT(ImportContents("a.usdz", Archived({{"Room.usdc", "PXR-USDC"}}, "zip")),
+              FailsWith("USDZ"));
   EXPECT_THAT(ImportContents("a.obj", kBoxObj, {.scale_m = 0.0}), FailsWith("--scale is 0"));
 }
 

@@ -56,6 +56,32 @@ std::string PropertiesOf(const Value& entity) {
   return absl::StrReplaceAll(ToJson(properties != nullptr ? *properties : Value()), {{"\"", ""}});
 }
 
+TEST(QuakeImport, WhatIsOnAnOmittedLayerIsLeftOut) {
+  const std::string box = MapBox({1, 1, 0}, {2, 2, 1});
+  const std::string layers =
+      MapEntity("func_group",
+                "'_tb_type' '_tb_layer'\n'_tb_id' '1'\n'_tb_layer_omit_from_export' '1'\n" + box) +
+      MapEntity("func_group", "'_tb_type' '_tb_group'\n'_tb_id' '2'\n'_tb_layer' '1'\n" + box) +
+      MapEntity("monster_army", "'origin' '0 0 40'\n'_tb_layer' '1'") +
+      MapEntity("monster_army", "'origin' '0 0 40'\n'_tb_group' '2'");
+  const Imported world = ImportMap(Yard("", layers));
+  EXPECT_EQ(world.triangles, 12);
+  EXPECT_THAT(world.Entities("grunt"), IsEmpty());
+  EXPECT_THAT(world.unsupported, ElementsAre(StartsWith("layer that is marked")));
+
+  const Imported without_default =
+      ImportMap(Yard("'_tb_layer_omit_from_export' '1'\n",
+                     MapEntity("func_group", "'_tb_type' '_tb_layer'\n'_tb_id' '1'\n" +
+                                                 MapBox({-2, -2, -1}, {2, 2, 0})) +
+                         MapEntity("info_player_start", "'origin' '0 0 40'\n'_tb_layer' '1'")));
+  EXPECT_NEAR(without_default.VolumeM3(), 16, 1e-9);
+}
+
+TEST(QuakeImport, FuncGeoIsPartOfTheWorld) {
+  EXPECT_NEAR(ImportMap(Yard("", MapEntity("func_geo", MapBox({1, 1, 1}, {2, 2, 2})))).VolumeM3(),
+              401, 1e-9);
+}
+
 TEST(QuakeImport, BoxBecomesTwelveOutwardTrianglesAndTheStartStandsOnIt) {
   const Imported world = ImportMap(Yard());
   EXPECT_EQ(world.format, "Quake map (standard)");
