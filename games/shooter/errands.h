@@ -1,3 +1,4 @@
+// The fighter bot's choice of where to go. Legs then finds the way.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// The fighter bot's dodging, which moves its head and overrides its errand for a moment.
 #pragma once
 
 #include "afield/scene.h"

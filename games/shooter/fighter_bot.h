@@ -1,3 +1,4 @@
+// The scenario source "fighter", which puts Errands, Legs, Evasion and Gunner together.
 #pragma once
 
 #include <cstdint>

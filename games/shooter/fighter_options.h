@@ -1,3 +1,4 @@
+// What a scenario can say about a fighter bot.
 #pragma once
 
 #include <cstdint>

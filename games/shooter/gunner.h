@@ -1,3 +1,4 @@
+// The fighter bot's shooting, which goes by the scene's points and facts.
 #pragma once
 
 #include <optional>

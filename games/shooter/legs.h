@@ -1,3 +1,4 @@
+// The fighter bot's walking, over the level's Terrain.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The scenario source "visitor", which tests a story by interfering with it.
 #pragma once
 
 #include <cstdint>

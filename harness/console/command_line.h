@@ -1,3 +1,4 @@
+// Parses a command's declared Flags. It is the only code that sees CLI11.
 #pragma once
 
 #include <optional>

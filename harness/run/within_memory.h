@@ -1,3 +1,4 @@
+// Turns a lack of memory into a refusal, around a whole command.
 #pragma once
 
 #include <new>

@@ -1,3 +1,4 @@
+// Opens the URIs that `live`, `join` and `doctor` are given, each with its driver and thread.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Saving a picture, for `render`.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Chooses the bot for `--bot gun` and for the scenario source "gun_bot".
 #pragma once
 
 #include <memory>

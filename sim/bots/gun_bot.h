@@ -1,3 +1,4 @@
+// The bot that any game gets, unless it has one of its own.
 #pragma once
 
 #include <memory>

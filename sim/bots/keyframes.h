@@ -1,3 +1,4 @@
+// The scenario source "keyframes".
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Reads the "role" that scenario sources share.
 #pragma once
 
 #include "afield/role.h"

@@ -1,3 +1,4 @@
+// The scenario source "walker", which also gives a joining bot a head.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Finds a scenario's kind of source among the program's and the engine's, and makes it.
 #pragma once
 
 #include <memory>

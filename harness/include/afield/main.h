@@ -1,3 +1,4 @@
+// The short way to make a program: one game, and nothing else of its own.
 #pragma once
 
 #include "afield/game.h"

@@ -1,3 +1,4 @@
+// Turns the viewing flags that `live`, `view` and `render` share into a renderer's Look.
 #pragma once
 
 #include "absl/status/statusor.h"

@@ -1,3 +1,4 @@
+// Chooses a camera for `view` and `render` when there are no player's eyes to look through.
 #pragma once
 
 #include "io/frontend/draw/snapshot.h"

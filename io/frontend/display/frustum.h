@@ -1,3 +1,4 @@
+// The projection of one pane, for a desktop, a headset or a CAVE's wall.
 #pragma once
 
 #include <optional>

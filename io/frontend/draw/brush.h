@@ -1,3 +1,4 @@
+// The renderer's one way to OpenGL's shaders and buffers.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// The vertices of what is drawn over the picture: the HUD, video and a lens's warp.
 #pragma once
 
 #include <array>

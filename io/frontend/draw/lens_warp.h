@@ -1,3 +1,4 @@
+// Lens distortion, which the renderer applies after it has drawn the world.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,4 @@
+// Drawing into memory, for `render` and for tests.
 #pragma once
 
 #include <cstdint>

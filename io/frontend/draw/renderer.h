@@ -1,3 +1,4 @@
+// The top of the drawing code: it makes a frame of a Snapshot, for a Window or an Offscreen.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The flat drawing that the HUD is made with.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,4 @@
+// The faces around a set of points, for drawing a hull. Physics has its own.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The renderer's meshes for what moves: the program's models, and the level's assets.
 #pragma once
 
 #include <map>

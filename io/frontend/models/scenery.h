@@ -1,3 +1,4 @@
+// The renderer's meshes for what stands still: the level's geometry and its ground.
 #pragma once
 
 #include <array>

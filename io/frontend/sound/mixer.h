@@ -1,3 +1,4 @@
+// Turns a scene's sounds into samples, for a Loudspeaker or a film.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Makes the wave of a Sound, once, for the Mixer.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Playing in a window. What the person does becomes samples, and is recorded like any device's.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Sticks and rumble through SDL, for DesktopControls.
 #pragma once
 
 #include <span>

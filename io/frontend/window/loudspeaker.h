@@ -1,3 +1,4 @@
+// A Window's sound, through SDL.
 #pragma once
 
 #include <cstdint>

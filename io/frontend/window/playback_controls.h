@@ -1,3 +1,4 @@
+// Watching a trace in a window: pausing, seeking and the free camera.
 #pragma once
 
 #include <optional>

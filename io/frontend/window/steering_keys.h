@@ -1,3 +1,4 @@
+// The walking and looking that playing and watching share.
 #pragma once
 
 #include <set>

@@ -1,3 +1,4 @@
+// The SDL window that `live`, `join` and `view` draw in.
 #pragma once
 
 #include <functional>

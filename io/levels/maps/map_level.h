@@ -1,3 +1,4 @@
+// Makes a level of the features that the OpenStreetMap and GeoJSON readers give.
 #pragma once
 
 #include <vector>

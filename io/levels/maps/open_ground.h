@@ -1,3 +1,4 @@
+// The last step of importing real buildings: deciding where it is safe to put things.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Finding a floor for a Quake map's entities, among its brushes.
 #pragma once
 
 #include <optional>
