@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "afield/text.h"
+#include "core/base/known_role.h"
 #include "core/base/number_text.h"
 #include "core/tracking/stream_pattern.h"
 
@@ -31,13 +32,8 @@ void ReadRoleOverride(const ValueReader& reader, const Vocabulary& vocabulary, S
     if (reader.Peek().text() != nullptr) reader.Fail(std::string(role.status().message()));
     return;
   }
-  std::vector<std::string> parts = {"head", "gun", "hand", "scan"};
-  parts.insert(parts.end(), vocabulary.role_parts.begin(), vocabulary.role_parts.end());
-  if (!role->part.starts_with("marker/") &&
-      std::find(parts.begin(), parts.end(), role->part) == parts.end()) {
-    reader.Fail(
-        Cat("this game has no role \"", role->part, "\". ", SuggestName(role->part, parts)));
-  }
+  const absl::Status known = CheckGameHas(*role, vocabulary);
+  if (!known.ok()) reader.Fail(std::string(known.message()));
   stream.role = *role;
   stream.role_names_player = text != role->part;
 }

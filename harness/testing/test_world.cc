@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "afield/text.h"
+#include "core/base/known_role.h"
 #include "harness/checks/live_checks.h"
 #include "harness/run/trace_run.h"
 #include "harness/testing/puppets.h"
@@ -47,12 +48,7 @@ RunSetup SetupOfTest(const GameDefinition& game, std::string_view level_json,
 
 Role RoleIn(const Vocabulary& vocabulary, std::string_view text) {
   Role role = OrFailTest(Role::Parse(text));
-  std::vector<std::string> parts = {"head", "gun", "hand", "scan"};
-  parts.insert(parts.end(), vocabulary.role_parts.begin(), vocabulary.role_parts.end());
-  if (!role.part.starts_with("marker/") &&
-      std::find(parts.begin(), parts.end(), role.part) == parts.end()) {
-    FailTest("The game has no role \"", role.part, "\". ", SuggestName(role.part, parts));
-  }
+  OrFailTest(CheckGameHas(role, vocabulary));
   return role;
 }
 

@@ -32,6 +32,18 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const Output& output,
   return recorder;
 }
 
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::CreateInPlace(const std::string& path,
+                                                                  const Run& run,
+                                                                  Provenance provenance,
+                                                                  Duration lag) {
+  AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::CreateInPlace(path));
+  AFIELD_ASSIGN_OR_RETURN(
+      TraceWriter writer,
+      TraceWriter::Create(std::move(file), TraceHeaderOf(run, std::move(provenance)),
+                          {.duration = lag}));
+  return std::unique_ptr<Recorder>(new Recorder(std::move(writer)));
+}
+
 absl::Status Recorder::CopyFrames(Tick tick) {
   const auto& [trace, first_tick] = *frame_origin_;
   if (tick == 0) {

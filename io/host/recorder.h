@@ -37,6 +37,12 @@ class Recorder final : public Sink {
   static absl::StatusOr<std::unique_ptr<Recorder>> Create(const Output& output,
                                                           std::span<const std::string> inputs,
                                                           const Run& run, Provenance provenance);
+  // For a run that cannot be made again. The path must be new, and the file is never more than
+  // `lag` of the run behind.
+  static absl::StatusOr<std::unique_ptr<Recorder>> CreateInPlace(const std::string& path,
+                                                                 const Run& run,
+                                                                 Provenance provenance,
+                                                                 Duration lag);
 
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "afield/simulation.h"
+#include "afield/trace.h"
 #include "io/trace/lens.h"
 
 namespace afield {
@@ -39,13 +40,6 @@ struct TraceHeader {
   std::vector<std::string> recovered_from{};
   // The recordings that its samples came from, as they were named. Empty for a live recording.
   std::vector<std::string> made_from{};
-};
-
-struct RecordedEvent {
-  Tick tick = 0;
-  Event event{};
-
-  bool operator==(const RecordedEvent&) const = default;
 };
 
 // The hashes of consecutive ticks.
