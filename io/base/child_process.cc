@@ -1,15 +1,18 @@
 #include "io/base/child_process.h"
 
-#include <fcntl.h>
+#include <spawn.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <fstream>
 #include <string_view>
+#include <utility>
 
 namespace afield {
 namespace {
@@ -26,13 +29,7 @@ void LimitNewMemory() {
 }
 
 // Being noexcept keeps an exception from unwinding into the copy of the parent's stack.
-[[noreturn]] void WorkAndExit(const std::function<std::string()>& work, uint64_t cpu_limit_s,
-                              int output) noexcept {
-  const rlimit cpu{cpu_limit_s, cpu_limit_s};
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CPU, &cpu);
-  setrlimit(RLIMIT_CORE, &no_core);
-  LimitNewMemory();
+[[noreturn]] void WorkAndExit(const std::function<std::string()>& work, int output) noexcept {
   const std::string result = work();
   for (std::string_view rest = result; !rest.empty();) {
     const ssize_t written = write(output, rest.data(), rest.size());
@@ -42,35 +39,83 @@ void LimitNewMemory() {
   _exit(0);
 }
 
-std::string ReadToEnd(int input) {
-  std::string text;
-  std::array<char, 65536> buffer{};
-  while (true) {
-    const ssize_t size = read(input, buffer.data(), buffer.size());
-    if (size == 0 || (size < 0 && errno != EINTR)) return text;
-    if (size > 0) text.append(buffer.data(), static_cast<size_t>(size));
-  }
+}  // namespace
+
+ChildProcess::~ChildProcess() {
+  if (pid_ > 0) Kill();
 }
 
-}  // namespace
+int ChildProcess::Start(const std::function<int(int)>& start) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
+  socket_ = ends[0];
+  const int error = start(ends[1]);
+  close(ends[1]);
+  if (error == 0) return 0;
+  close(std::exchange(socket_, -1));
+  pid_ = -1;
+  return error;
+}
+
+int ChildProcess::Fork(const std::function<std::string()>& work) {
+  return Start([&](int childs_end) {
+    pid_ = fork();
+    if (pid_ != 0) return pid_ < 0 ? errno : 0;
+    close(socket_);
+    WorkAndExit(work, childs_end);
+  });
+}
+
+int ChildProcess::Spawn(std::vector<std::string> words, std::optional<int> output, int errors) {
+  std::vector<char*> argv(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  return Start([&](int childs_end) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, childs_end, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output.value_or(childs_end), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    const int error = posix_spawnp(&pid_, argv[0], &actions, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+  });
+}
+
+bool ChildProcess::Receive(std::string& bytes) const {
+  std::array<char, 65536> buffer{};
+  const ssize_t count = read(socket_, buffer.data(), buffer.size());
+  if (count > 0) bytes.append(buffer.data(), static_cast<size_t>(count));
+  return count > 0 || (count < 0 && errno == EINTR);
+}
+
+int ChildProcess::Wait() {
+  close(std::exchange(socket_, -1));
+  int status = 0;
+  while (pid_ > 0 && waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  pid_ = -1;
+  return status;
+}
+
+int ChildProcess::Kill() {
+  if (pid_ > 0) kill(pid_, SIGKILL);
+  return Wait();
+}
 
 std::optional<std::string> InChildProcess(const std::function<std::string()>& work,
                                           uint64_t cpu_limit_s) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return std::nullopt;
-  const pid_t child = fork();
-  if (child == 0) {
-    close(ends[0]);
-    WorkAndExit(work, cpu_limit_s, ends[1]);
-  }
-  close(ends[1]);
-  std::string result = ReadToEnd(ends[0]);
-  close(ends[0]);
-  if (child < 0) return std::nullopt;
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  if (!WIFEXITED(status) || WEXITSTATUS(status) != 0) return std::nullopt;
-  return result;
+  const auto limited = [&] {
+    const rlimit cpu{cpu_limit_s, cpu_limit_s};
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CPU, &cpu);
+    setrlimit(RLIMIT_CORE, &no_core);
+    LimitNewMemory();
+    return work();
+  };
+  ChildProcess child;
+  if (child.Fork(limited) != 0) return std::nullopt;
+  std::string result;
+  while (child.Receive(result)) continue;
+  return child.Wait() == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
 }  // namespace afield

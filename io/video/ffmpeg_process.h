@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "io/base/child_process.h"
 #include "io/trace/picture.h"
 
 namespace afield {
@@ -32,7 +33,7 @@ class FfmpegProcess {
   ~FfmpegProcess();
 
   // The socket to it, for poll(2) and for reading without blocking.
-  int descriptor() const { return socket_; }
+  int descriptor() const { return process_.socket(); }
   // Waits until `bytes` is full or the output ends, and returns how many were read.
   size_t Read(std::span<uint8_t> bytes);
   // The next of its pictures, which are to be in PPM. Nothing at the end.
@@ -46,8 +47,7 @@ class FfmpegProcess {
   FfmpegProcess() = default;
   std::string LastWords() const;
 
-  int process_ = -1;
-  int socket_ = -1;
+  ChildProcess process_;
   std::FILE* encoded_ = nullptr;
   std::FILE* complaints_ = nullptr;
 };
