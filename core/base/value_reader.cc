@@ -58,6 +58,7 @@ struct ValueReader::Shared {
   struct Mistake {
     std::string path;
     std::string message;
+    bool absent = false;  // The file has nothing at the path.
   };
   struct Strays {
     std::vector<Mistake> misspelt;
@@ -75,7 +76,7 @@ struct ValueReader::Shared {
     if (mistakes.size() > kMostMistakesShown) return;
     const auto same = [&path](const Mistake& mistake) { return mistake.path == path; };
     if (std::none_of(mistakes.begin(), mistakes.end(), same)) {
-      mistakes.push_back({path, std::string(message)});
+      mistakes.push_back({path, std::string(message), nodes[node].value == &missing});
     }
   }
 
@@ -306,7 +307,7 @@ absl::Status ValueReader::Finish() const {
     const auto& meant = strays.meant_paths;
     if (std::find(meant.begin(), meant.end(), mistake.path) == meant.end()) all.push_back(mistake);
   }
-  const auto missing = [](const Shared::Mistake& m) { return m.message.starts_with("is missing"); };
+  const auto missing = [](const Shared::Mistake& m) { return m.absent; };
   if (std::all_of(shared_->mistakes.begin(), shared_->mistakes.end(), missing)) {
     all.insert(all.end(), strays.unknown.begin(), strays.unknown.end());
   }

@@ -5,15 +5,12 @@
 #include <map>
 #include <utility>
 
+#include "afield/bounds.h"
+
 namespace afield {
 namespace {
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
-
-Vec3 Lowest(Vec3 a, Vec3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
-Vec3 Highest(Vec3 a, Vec3 b) {
-  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
-}
 
 // Four cuts leave a triangle at most seven corners. The rest is room for rounding.
 struct Polygon {
@@ -97,21 +94,21 @@ void Terrain::AddFaces(const GeometryChunk& chunk) {
     const double upness = std::abs(Normalized(Cross(b - a, c - a)).z);
     // An upright face is the side of something, whose top decides whether it can be climbed.
     const bool steep = upness > 0.01 && upness < kSteepestCosine;
-    faces_.push_back(
-        {Lowest(a, Lowest(b, c)), Highest(a, Highest(b, c)), {a, b, c}, chunk.kind, steep});
+    const Bounds box = Bounds::Around(std::array{a, b, c});
+    faces_.push_back({box.low, box.high, {a, b, c}, chunk.kind, steep});
   }
 }
 
 // Cells of a metre, or as much larger as keeps the index small.
 void Terrain::ChooseGrid() {
   constexpr double kMostCellsAcross = 512;
-  origin_m_ = faces_[0].low_m;
-  Vec3 far_m = faces_[0].high_m;
+  Bounds all;
   for (const Face& face : faces_) {
-    origin_m_ = Lowest(origin_m_, face.low_m);
-    far_m = Highest(far_m, face.high_m);
+    all.Add(face.low_m);
+    all.Add(face.high_m);
   }
-  const Vec3 size_m = far_m - origin_m_;
+  origin_m_ = all.low;
+  const Vec3 size_m = all.size();
   const size_t most_entries = 2'000'000 + 4 * faces_.size();
   for (cell_m_ = std::max(1.0, std::max(size_m.x, size_m.y) / kMostCellsAcross);; cell_m_ *= 2) {
     columns_ = static_cast<size_t>(SaturatingCast(size_m.x / cell_m_)) + 1;

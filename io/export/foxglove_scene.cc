@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "afield/bounds.h"
 #include "afield/text.h"
 #include "io/export/foxglove_values.h"
 
@@ -28,13 +29,8 @@ std::string BallMember(double radius_m) { return SizeMember(Vec3{2, 2, 2} * radi
 
 // The centre and size of the box around some points.
 std::pair<Vec3, Vec3> BoxAround(std::span<const Vec3> points_m) {
-  Vec3 low = points_m.empty() ? Vec3{} : points_m.front();
-  Vec3 high = low;
-  for (const Vec3& p : points_m) {
-    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
-  }
-  return {Lerp(low, high, 0.5), high - low};
+  const Bounds box = points_m.empty() ? Bounds{{}, {}} : Bounds::Around(points_m);
+  return {box.centre(), box.size()};
 }
 
 }  // namespace

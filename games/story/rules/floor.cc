@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "afield/a_star.h"
+#include "afield/bounds.h"
 
 namespace afield::story {
 namespace {
@@ -54,20 +55,6 @@ std::vector<Vec3> CutAt(std::span<const Vec3> polygon_m, double height_m, double
   return kept_m;
 }
 
-// Seen from above.
-struct Outline {
-  explicit Outline(std::span<const Vec3> points_m) {
-    for (const Vec3 point_m : points_m) {
-      low_m = {std::min(low_m.x, point_m.x), std::min(low_m.y, point_m.y)};
-      high_m = {std::max(high_m.x, point_m.x), std::max(high_m.y, point_m.y)};
-    }
-  }
-
-  static constexpr double kFarM = std::numeric_limits<double>::max();
-  Vec3 low_m{kFarM, kFarM};
-  Vec3 high_m{-kFarM, -kFarM};
-};
-
 size_t CellsIn(double length_m, size_t most) {
   const auto count = static_cast<size_t>(SaturatingCast(std::max(0.0, length_m / Floor::kCellM)));
   return std::min(count, most);
@@ -82,11 +69,11 @@ bool Bystander::Bars(Vec3 from_m, Vec3 to_m) const {
 
 std::optional<Floor> Floor::Around(std::span<const Vec3> points_m, double height_m,
                                    const Level& level) {
-  const Outline outline(points_m);
-  const Vec3 size_m = outline.high_m - outline.low_m;
+  const Bounds outline = Bounds::Around(points_m);
+  const Vec3 size_m = outline.size();
   if (points_m.empty() || std::max(size_m.x, size_m.y) > kWidestM) return std::nullopt;
   Floor floor;
-  floor.corner_m_ = outline.low_m + Vec3{-kFloorMarginM, -kFloorMarginM, height_m};
+  floor.corner_m_ = Horizontal(outline.low) + Vec3{-kFloorMarginM, -kFloorMarginM, height_m};
   floor.columns_ = CellsIn(size_m.x + 2 * kFloorMarginM, std::numeric_limits<size_t>::max());
   floor.rows_ = CellsIn(size_m.y + 2 * kFloorMarginM, std::numeric_limits<size_t>::max());
   // A blocked rim gives every free cell eight neighbours.
@@ -108,9 +95,9 @@ std::optional<Floor> Floor::Around(std::span<const Vec3> points_m, double height
 
 size_t Floor::Block(std::span<const Vec3> polygon_m) {
   if (polygon_m.empty()) return 0;
-  const Outline outline(polygon_m);
-  const Vec3 low_m = outline.low_m - corner_m_ - Vec3{1, 1} * kBodyRadiusM;
-  const Vec3 high_m = outline.high_m - corner_m_ + Vec3{1, 1} * (kBodyRadiusM + kCellM);
+  const Bounds outline = Bounds::Around(polygon_m);
+  const Vec3 low_m = outline.low - corner_m_ - Vec3{1, 1} * kBodyRadiusM;
+  const Vec3 high_m = outline.high - corner_m_ + Vec3{1, 1} * (kBodyRadiusM + kCellM);
   const size_t first_column = CellsIn(low_m.x, columns_);
   const size_t end_column = CellsIn(high_m.x, columns_);
   size_t tests = 0;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "afield/bounds.h"
 #include "afield/math.h"
-#include "io/levels/maps/bounds.h"
 #include "io/levels/maps/quake_map.h"
 
 namespace afield {

@@ -7,9 +7,9 @@
 #include <array>
 
 #include "absl/strings/match.h"
+#include "afield/bounds.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "io/levels/maps/bounds.h"
 #include "io/levels/maps/chunk_builder.h"
 #include "io/levels/maps/mesh_folder.h"
 #include "io/levels/scan_check.h"

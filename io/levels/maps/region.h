@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "afield/bounds.h"
 #include "afield/math.h"
-#include "io/levels/maps/bounds.h"
 
 struct GEOSGeom_t;
 

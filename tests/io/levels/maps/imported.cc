@@ -2,11 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "afield/bounds.h"
 #include "core/base/status_macros.h"
 #include "games/shooter/rules/shooter.h"
 #include "games/shooter/stocking.h"
 #include "io/host/documents.h"
-#include "io/levels/maps/bounds.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
 

@@ -1,7 +1,9 @@
+// The box around some points, for grids, indices and quick tests of overlap.
 #pragma once
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include "afield/math.h"
 
@@ -12,6 +14,12 @@ struct Bounds {
   static constexpr double kFar = std::numeric_limits<double>::infinity();
   Vec3 low{kFar, kFar, kFar};
   Vec3 high{-kFar, -kFar, -kFar};
+
+  static Bounds Around(std::span<const Vec3> points) {
+    Bounds bounds;
+    for (const Vec3 point : points) bounds.Add(point);
+    return bounds;
+  }
 
   bool empty() const { return low.x > high.x; }
   Vec3 centre() const { return (low + high) / 2; }
