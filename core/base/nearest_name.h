@@ -1,3 +1,4 @@
+// Spelling: finds the name that a user meant, for the "Did you mean" of an error.
 #pragma once
 
 #include <span>

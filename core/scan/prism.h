@@ -1,3 +1,5 @@
+// The triangles over and under one square of a scanned room. TileFinder asks it whether a tile can
+// rest there, and with how much headroom.
 #pragma once
 
 #include <array>

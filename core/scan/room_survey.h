@@ -1,3 +1,5 @@
+// The first thing that Room works out from a scan: where its floor and ceiling are, and which way
+// its walls run.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Where something flat can be put in a scanned room. Room's questions about tiles end here.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The spatial index of a scanned room, under every other file of this folder.
 #pragma once
 
 #include <algorithm>

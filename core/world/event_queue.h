@@ -1,3 +1,5 @@
+// Delivers events to the game during a tick. GameWorld raises into it, and drains it between the
+// tick's stages.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Keeps the floating-point settings of the program around the core from changing a run's results.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Turns a level's JSON tree into the Level and the entities that a game is made from.
+// docs/levels.md describes the file.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,4 @@
+// Client-side prediction: a player sees their own head and gun move without waiting for the server.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// The part of GameWorld that scan patches and World::ReplaceGeometry change.
 #pragma once
 
 #include <cstdint>

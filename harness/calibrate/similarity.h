@@ -1,3 +1,5 @@
+// The fit behind a tracker's calibration: the scale, turn and shift between measured points and
+// surveyed ones.
 #pragma once
 
 #include <array>

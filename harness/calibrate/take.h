@@ -1,3 +1,4 @@
+// The input of `afield calibrate`: a short recording, as poses that the calibrations can fit.
 #pragma once
 
 #include <cstdint>

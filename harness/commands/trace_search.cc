@@ -9,8 +9,8 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/checks/expectations.h"
+#include "io/base/input_file.h"
 #include "io/base/json.h"
-#include "io/base/links.h"
 
 namespace afield {
 namespace {

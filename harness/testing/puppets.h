@@ -1,3 +1,4 @@
+// Turns the moves and presses that a TestWorld is told into samples.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// Real time for live runs and matches, behind an interface so that tests can simulate it.
 #pragma once
 
 #include "afield/time.h"

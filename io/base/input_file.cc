@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
@@ -68,6 +70,14 @@ absl::StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_
   AFIELD_ASSIGN_OR_RETURN(const size_t count, file.Read(0, text));
   text.resize(count);
   return text;
+}
+
+bool LeadsOutOf(const std::string& folder, const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path home = std::filesystem::canonical(folder, error);
+  const std::filesystem::path file = std::filesystem::canonical(path, error);
+  return !error &&
+         std::mismatch(home.begin(), home.end(), file.begin(), file.end()).first != home.end();
 }
 
 }  // namespace afield

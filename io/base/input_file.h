@@ -1,3 +1,4 @@
+// Reading files that users name, with limits and with errors that give the path and a remedy.
 #pragma once
 
 #include <cstdint>
@@ -32,5 +33,8 @@ class InputFile {
 
 // For files that are not streamed. Refuses one of more than `max_bytes`.
 absl::StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes);
+
+// Whether a link takes `path`, which seems to be in `folder` or below, to a file elsewhere.
+bool LeadsOutOf(const std::string& folder, const std::string& path);
 
 }  // namespace afield

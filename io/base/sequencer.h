@@ -1,3 +1,4 @@
+// The input side of Run: from any number of sources to each tick's samples.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// The output side of Run, as Source is its input side.
 #pragma once
 
 #include <span>

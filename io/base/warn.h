@@ -1,3 +1,4 @@
+// How the libraries warn, without knowing whether a terminal, a JSON report or a test is listening.
 #pragma once
 
 #include <functional>

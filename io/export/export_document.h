@@ -1,3 +1,4 @@
+// The frame around the rows of `afield export`, which the exporters of export.h fill.
 #pragma once
 
 #include <optional>

@@ -5,7 +5,7 @@
 #include "afield/simulation.h"
 #include "afield/text.h"
 #include "io/base/json.h"
-#include "io/export/foxglove_values.h"
+#include "io/export/foxglove_schemas.h"
 
 namespace afield {
 namespace {

@@ -1,3 +1,4 @@
+// The export for the Foxglove viewer, which cannot draw a trace's own messages.
 #pragma once
 
 #include <map>

@@ -5,7 +5,7 @@
 
 #include "afield/bounds.h"
 #include "afield/text.h"
-#include "io/export/foxglove_values.h"
+#include "io/export/foxglove_schemas.h"
 
 namespace afield {
 namespace {

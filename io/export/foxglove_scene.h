@@ -1,3 +1,4 @@
+// Turns a level's geometry and a game's Scene into shapes for FoxgloveExport.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// The Sink that writes a trace, for commands, tests and hosts. `afield live` has a LiveRecorder
+// instead, which keeps the disk off the game's thread.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The run loop. Every command and test steps a game through it, and Host is its public face.
 #pragma once
 
 #include <functional>

@@ -9,7 +9,6 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/base/input_file.h"
-#include "io/base/links.h"
 #include "io/base/text_encoding.h"
 #include "io/formats/archive.h"
 #include "io/formats/gnss/fit_decoder.h"

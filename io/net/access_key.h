@@ -1,3 +1,4 @@
+// The shared key that admits a machine to a match, and the secrets that are derived from it.
 #pragma once
 
 #include <array>

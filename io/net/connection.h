@@ -1,3 +1,5 @@
+// The layer between a Transport's datagrams and the messages of MatchServer and MatchClient.
+// docs/network.md describes the protocol.
 #pragma once
 
 #include <optional>
@@ -7,8 +9,7 @@
 #include "absl/status/statusor.h"
 #include "io/net/match_terms.h"
 #include "io/net/packet_seal.h"
-#include "io/net/receive_window.h"
-#include "io/net/send_window.h"
+#include "io/net/stream_windows.h"
 #include "io/net/token_bucket.h"
 #include "io/net/transport.h"
 

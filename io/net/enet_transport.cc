@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstddef>
 #include <cstring>
 #include <map>
 #include <utility>
@@ -13,7 +14,6 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/base/clock.h"
-#include "io/net/enet_framing.h"
 #include "io/net/match_terms.h"
 #include "io/net/wire_bytes.h"
 
@@ -196,6 +196,34 @@ absl::Status CheckAccess(const ServerAddress& address, const AccessKey& key) {
                   "$AFIELD_KEY or with --key-file.");
 }
 
+// Without its data. Zero for a command that is never sent.
+size_t EnetCommandBytes(int command) {
+  switch (command) {
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+      return sizeof(ENetProtocolAcknowledge);
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+      return sizeof(ENetProtocolConnect);
+    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+      return sizeof(ENetProtocolVerifyConnect);
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+      return sizeof(ENetProtocolDisconnect);
+    case ENET_PROTOCOL_COMMAND_PING:
+      return sizeof(ENetProtocolPing);
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+      return sizeof(ENetProtocolSendUnsequenced);
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+      return sizeof(ENetProtocolBandwidthLimit);
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE:
+      return sizeof(ENetProtocolThrottleConfigure);
+    default:
+      return 0;
+  }
+}
+
+size_t EnetShortAt(std::string_view datagram, size_t at) {
+  return size_t{WireBytes(datagram)[at]} << 8 | WireBytes(datagram)[at + 1];
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Serve(const ServerAddress& address,
@@ -227,6 +255,24 @@ absl::StatusOr<std::unique_ptr<EnetTransport>> EnetTransport::Dial(const ServerA
     return absl::UnavailableError(Cat("cannot open a UDP socket: ", std::strerror(errno), "."));
   }
   return std::make_unique<EnetHostTransport>(host, address, false);
+}
+
+bool IsPlainEnetDatagram(std::string_view datagram) {
+  if (datagram.size() < sizeof(ENetProtocolHeader)) return false;
+  const size_t flags = EnetShortAt(datagram, 0);
+  if ((flags & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) != 0) return false;
+  const bool timed = (flags & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0;
+  size_t at = timed ? sizeof(ENetProtocolHeader) : offsetof(ENetProtocolHeader, sentTime);
+  for (int i = 0; i < ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS && at < datagram.size(); ++i) {
+    const int command = WireBytes(datagram)[at] & ENET_PROTOCOL_COMMAND_MASK;
+    const size_t bytes = EnetCommandBytes(command);
+    if (bytes == 0 || bytes > datagram.size() - at) return false;
+    if (command == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
+      at += EnetShortAt(datagram, at + offsetof(ENetProtocolSendUnsequenced, dataLength));
+    }
+    at += bytes;
+  }
+  return at == datagram.size();
 }
 
 }  // namespace afield

@@ -1,6 +1,8 @@
+// The Transport of real matches, over UDP. Tests and simulations use sim/network instead.
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "io/net/access_key.h"
@@ -24,5 +26,10 @@ class EnetTransport : public Transport {
   // The server's.
   virtual ServerAddress address() const = 0;
 };
+
+// Whether a UDP datagram holds only what an EnetTransport sends: ENet's control commands and
+// unsequenced packets. ENet acts on the rest before anything is authenticated. It keeps reliable
+// packets that come out of order, and 1.3.17 sets aside up to 128 KB for each one in fragments.
+bool IsPlainEnetDatagram(std::string_view datagram);
 
 }  // namespace afield

@@ -1,3 +1,4 @@
+// One player's end of a networked match. MatchServer is the other.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// The contents of one datagram of a Connection, before PacketSeal encrypts them.
 #pragma once
 
 #include <cstdint>

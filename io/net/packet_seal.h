@@ -1,3 +1,4 @@
+// The encryption of a Connection, with the keys that the handshake agreed.
 #pragma once
 
 #include <bitset>

@@ -1,3 +1,4 @@
+// A client's jitter buffer: decides when each of the server's ticks is shown.
 #pragma once
 
 #include <optional>

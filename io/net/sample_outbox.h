@@ -1,3 +1,4 @@
+// The sending half of MatchClient, between a player's devices and the connection.
 #pragma once
 
 #include <map>

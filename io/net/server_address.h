@@ -1,3 +1,4 @@
+// The HOST:PORT that a user types to join a match.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// What MatchServer sends to a client that joins late or comes back.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// The rate limiter for what a connection sends and a server accepts.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The bottom of the network stack: real UDP in enet_transport.h, or a simulation in sim/network.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// afield links no video codec. Films, video files and cameras all go through ffmpeg, by this class.
 #pragma once
 
 #include <cstdint>

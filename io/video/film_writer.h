@@ -1,3 +1,4 @@
+// The output of `afield render`, when it is a film.
 #pragma once
 
 #include <cstdio>

@@ -1,3 +1,4 @@
+// JPEG, in which traces store a camera's frames.
 #pragma once
 
 #include <cstdint>

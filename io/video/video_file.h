@@ -1,3 +1,4 @@
+// Reads a video or picture through ffmpeg, to be shown behind a game.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,5 @@
+// Stands in for UDP, so that the real server and clients meet a NetworkSpec's delay and loss in a
+// test that repeats exactly.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// Stands in for a headset that scans the room while the game is being played.
 #pragma once
 
 #include <cstdint>

@@ -2,7 +2,7 @@
 #include "io/net/handshake.h"
 #include "io/net/message_codec.h"
 #include "io/net/packet_codec.h"
-#include "io/net/receive_window.h"
+#include "io/net/stream_windows.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_encoder.h"
 #include "io/video/jpeg.h"

@@ -1,4 +1,4 @@
-// What players do to the city, and the treasury that they share.
+// What players point at and do to the city, and the treasury that they share.
 #pragma once
 
 #include <array>
@@ -11,6 +11,18 @@
 #include "land.h"
 
 namespace afield::city {
+
+// The gun if it is tracked, or else the hand, or else the head.
+Role PointerOf(const World& world, int player);
+
+struct Pointed {
+  LotId lot = kNoLot;
+  Vec3 from_m{};
+  Vec3 to_m{};  // Where the ray ends: on a tile, on the room, or at the limit of reach.
+};
+
+// The first tile, or empty lot, along the role's forward axis. The room hides what is behind it.
+Pointed PointedAt(const World& world, const Land& land, const Role& role, Time when);
 
 // What a player builds: an index of the kinds of building, or the next number for a road.
 using Tool = size_t;

@@ -2,11 +2,10 @@
 
 #include "afield/embedded_file.h"
 #include "city_state.h"
-#include "invariants.h"
 #include "mayor_bot.h"
-#include "people.h"
 #include "present.h"
 #include "strolling.h"
+#include "traffic.h"
 
 namespace afield {
 

@@ -1,7 +1,10 @@
+// All that the city remembers from tick to tick, and what must hold of it.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "afield/game.h"
 #include "builders.h"
 #include "town.h"
 #include "traffic.h"
@@ -33,5 +36,7 @@ struct CityState {
 
 // `game` is one that CityGame's factory made.
 const CityState& StateOf(const Game& game);
+
+std::vector<Invariant> CityInvariants();
 
 }  // namespace afield::city

@@ -1,11 +1,16 @@
+// How the city grows by itself: roads by street_plan.h, and buildings zoned by noise.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "afield/random.h"
 #include "land.h"
 
 namespace afield::city {
+
+// Perlin's gradient noise: smooth, zero at whole coordinates, and never beyond -1 or 1.
+double PerlinNoise(uint64_t seed, double x, double y);
 
 // Lays roads and raises buildings on the vacant land in and around the disturbed lots, and leaves
 // every region with one network of roads and every building beside it. Two of the starting roads

@@ -1,3 +1,4 @@
+// Flood fill over the land's lots, which finds blocks and networks of roads.
 #pragma once
 
 #include <span>

@@ -1,4 +1,3 @@
-#include "invariants.h"
 
 #include <algorithm>
 

@@ -1,3 +1,4 @@
+// The city's player for `--bot gun`.
 #pragma once
 
 #include <cstdint>

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "afield/text.h"
-#include "people.h"
-#include "pointing.h"
+#include "builders.h"
+#include "traffic.h"
 
 namespace afield::city {
 namespace {

@@ -1,3 +1,4 @@
+// Turns the city's state into a Scene. It changes nothing.
 #pragma once
 
 #include "city_state.h"

@@ -1,3 +1,4 @@
+// Mends the road network after a scan or a player has cut it.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Walking by keyboard or joystick, for a visit without trackers.
 #pragma once
 
 #include "afield/world.h"

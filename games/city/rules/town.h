@@ -1,11 +1,22 @@
+// Keeps the land in step with the scanned room: surveys what a patch has changed, and has it built
+// on.
 #pragma once
 
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "afield/game.h"
+#include "afield/room.h"
 #include "land.h"
 
 namespace afield::city {
+
+// Makes the lots of these cells, which are all different, agree with the room. A lot that is still
+// there keeps what stands on it, if that still has headroom.
+//
+// Returns, in order, the lots that are new, have lost a building, or have other neighbours.
+std::vector<LotId> SurveyCells(const Room& room, std::span<const GridCell> cells, Land& land);
 
 // The land, kept in step with the room.
 class Town {

@@ -1,4 +1,4 @@
-// People drive from their homes to work, a tile a beat.
+// The city's people. They move in and out, and drive from their homes to work, a tile a beat.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,12 @@
 #include "land.h"
 
 namespace afield::city {
+
+// How many the city's jobs can keep, whether or not there are homes for them.
+int64_t LivelihoodsIn(const Land& land);
+
+// One beat of people moving in, or out if there is too little work.
+void MovePeople(Land& land, Random& random);
 
 struct Car {
   std::vector<LotId> route;  // The home, the roads, and the place of work.

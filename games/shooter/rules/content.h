@@ -1,4 +1,5 @@
-// The numbers that a designer tunes, read from content.json.
+// The numbers that a designer tunes, read from content.json, and the names that they add to the
+// game's vocabulary.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "afield/game.h"
 #include "afield/level.h"
 #include "afield/time.h"
 #include "afield/value.h"
@@ -165,5 +167,10 @@ std::vector<size_t> ReadKinds(const ValueReader& list, const std::vector<Kind>& 
   for (const ValueReader& name : list.Items()) indices.push_back(ReadKind(name, kinds));
   return indices;
 }
+
+// The names that every level shares. docs/shooter.md describes them.
+Vocabulary FixedVocabulary();
+// Adds the monsters and items as classes, and the kinds of ammunition as fields of `spawned`.
+void AddNamesOf(const Content& content, Vocabulary& vocabulary);
 
 }  // namespace afield::shooter

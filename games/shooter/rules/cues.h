@@ -1,3 +1,4 @@
+// Turns what happens in a tick into sounds, tracers and messages that last for a while.
 #pragma once
 
 #include <string>

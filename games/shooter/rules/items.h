@@ -1,4 +1,4 @@
-// Items are picked up by walking to them.
+// What lies about a level: items, which are picked up by walking to them, and crates.
 #pragma once
 
 #include "match.h"
@@ -10,5 +10,8 @@ EntityId SpawnItem(Match& match, const Item& item);
 void PickUpItems(Match& match);
 // Whether the item would do the player any good.
 bool Wants(View view, const Fighter& fighter, const Item& item);
+
+// Crates are rigid bodies, which shots and blasts push about.
+void SpawnCrate(Match& match, const CrateDef& def, bool roams);
 
 }  // namespace afield::shooter

@@ -1,8 +1,7 @@
-#include "monster_walking.h"
-
 #include <array>
 
-#include "barriers.h"
+#include "mechanisms.h"
+#include "monsters.h"
 
 namespace afield::shooter {
 namespace {

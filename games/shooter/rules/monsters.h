@@ -1,4 +1,5 @@
-// Monsters think ten times a second, each in a tick of its own, and glide in between.
+// Monsters: how they come to have an enemy, walk to it and fight. They think ten times a second,
+// each in a tick of its own, and glide in between.
 #pragma once
 
 #include <optional>
@@ -16,5 +17,18 @@ void ProvokeMonster(Match& match, const Blow& blow);
 void FellMonster(Match& match, const Blow& blow);
 
 inline constexpr int64_t kThoughtsPerSecond = 10;
+
+Vec3 EyeOf(View view, const Monster& monster);
+// Wakes the monster if it sees a player, and with it those that are near.
+void LookForPlayers(Match& match, EntityId id, const Monster& monster);
+// Wakes the idle monsters that hear a player.
+void MakeNoise(Match& match, EntityId player, Vec3 at_m);
+// `cause` goes into the event: "sight", "sound", "call", "pain" or "arrival".
+void TurnOn(Match& match, EntityId id, EntityId enemy, std::string_view cause);
+
+// Where the monster can be after a stride of at most `stride_m` on its way to the goal, round walls
+// and other monsters. `may_plan` is spent if it searches for a path.
+Vec3 StrideTowards(Match& match, EntityId id, const Monster& monster, Vec3 goal_m, double stride_m,
+                   bool& may_plan);
 
 }  // namespace afield::shooter

@@ -1,3 +1,4 @@
+// Where scanned_room.h may put things: a flood fill of the real floor from under a player's head.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Joining, dying and coming back. The game never moves a tracked player.
+// Players joining, dying and coming back. The game never moves a tracked player, but a keyboard or
+// joystick moves a whole play space, which collides as a walker does.
 #pragma once
 
 #include "match.h"
@@ -16,5 +17,9 @@ bool MayStartAt(View view, const Fighter& fighter, const StartDef& start);
 bool IsAtAStart(View view, EntityId id);
 // Whether the game is waiting for this player to walk to a start.
 bool MustWalkToStart(View view, const Fighter& fighter);
+
+void SteerPlayers(Match& match);
+// Carries a player who steers to a start. Anyone else stays where they really are.
+void ReturnToStart(Match& match, EntityId id);
 
 }  // namespace afield::shooter

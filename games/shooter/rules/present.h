@@ -1,3 +1,4 @@
+// Turns the game's state into a Scene. It changes nothing.
 #pragma once
 
 #include "afield/scene.h"

@@ -1,6 +1,5 @@
 #include <array>
 
-#include "capsules.h"
 #include "items.h"
 #include "players.h"
 #include "present.h"

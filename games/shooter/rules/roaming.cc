@@ -1,8 +1,6 @@
 #include "roaming.h"
 
-#include "crates.h"
 #include "items.h"
-#include "monster_senses.h"
 #include "monsters.h"
 #include "scanned_room.h"
 #include "targets.h"

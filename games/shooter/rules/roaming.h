@@ -1,3 +1,4 @@
+// Play without a map, as in a park: the game comes to wherever the players walk.
 #pragma once
 
 #include "match.h"

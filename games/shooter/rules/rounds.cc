@@ -1,12 +1,11 @@
 #include "rounds.h"
 
 #include "afield/text.h"
-#include "crates.h"
 #include "items.h"
 #include "mechanisms.h"
 #include "monsters.h"
 #include "players.h"
-#include "projectiles.h"
+#include "shots.h"
 
 namespace afield::shooter {
 namespace {

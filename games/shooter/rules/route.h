@@ -1,3 +1,4 @@
+// Follows a Pathfinder's way over many ticks, for monsters and bots alike.
 #pragma once
 
 #include <vector>

@@ -1,6 +1,7 @@
 #include "shooter.h"
 
 #include "afield/embedded_file.h"
+#include "content.h"
 #include "damage.h"
 #include "guns.h"
 #include "invariants.h"
@@ -9,15 +10,11 @@
 #include "monsters.h"
 #include "players.h"
 #include "present.h"
-#include "projectiles.h"
 #include "roaming.h"
 #include "rounds.h"
 #include "scanned_room.h"
 #include "shots.h"
 #include "stance.h"
-#include "state_check.h"
-#include "steering.h"
-#include "vocabulary.h"
 
 namespace afield {
 

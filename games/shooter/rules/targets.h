@@ -1,11 +1,32 @@
-// Players and monsters, as things to aim at.
+// Players and monsters as things to aim at, and the distances to their capsules that judge a moving
+// shot and explain a miss.
 #pragma once
 
 #include <optional>
 
+#include "afield/cast.h"
 #include "match.h"
 
 namespace afield::shooter {
+
+inline HitCapsule Placed(const Pose& pose, const HitCapsule& capsule) {
+  return {pose * capsule.from_m, pose * capsule.to_m, capsule.radius_m};
+}
+
+inline Vec3 CentreOf(const HitCapsule& capsule) { return Lerp(capsule.from_m, capsule.to_m, 0.5); }
+
+struct Approach {
+  double gap_m = 0;  // To the capsule's surface. Negative inside it.
+  double share = 0;  // How far along the segment, from 0 to 1.
+};
+
+// Where the segment comes nearest to the capsule.
+Approach NearestApproach(Vec3 from_m, Vec3 to_m, const HitCapsule& capsule);
+
+// A ball goes from `from_m` to `to_m` while a capsule changes steadily from `before` to `after`.
+// Returns the share of that time at which they first touch, to a millimetre of travel.
+std::optional<double> FirstTouch(Vec3 from_m, Vec3 to_m, double radius_m, const HitCapsule& before,
+                                 const HitCapsule& after);
 
 // Whether it is a living monster, or a living player whose tracking is not lost.
 bool InPlay(View view, EntityId id);

@@ -5,7 +5,7 @@
 #include "afield/text.h"
 #include "props.h"
 #include "task_reader.h"
-#include "words.h"
+#include "visitors.h"
 
 namespace afield::story {
 namespace {

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "acting.h"
-#include "hearing.h"
 #include "invariants.h"
 #include "present.h"
 #include "props.h"

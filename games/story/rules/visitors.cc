@@ -1,7 +1,9 @@
 #include "visitors.h"
 
 #include <algorithm>
+#include <cstdint>
 
+#include "afield/utf8.h"
 #include "props.h"
 
 namespace afield::story {
@@ -122,6 +124,79 @@ void TakeButton(const Play& play, const Action& action, EntityId player) {
   if (action.pressed && !full) Grab(play, grip, player);
 }
 
+constexpr size_t kLongestUtterance = 1000;
+constexpr size_t kLongestEcho = 120;
+
+bool IsPhrase(const Phrase& phrase, const std::string& words) {
+  const auto any_heard = [&words](const std::vector<std::string>& alternatives) {
+    return std::any_of(alternatives.begin(), alternatives.end(), [&words](const std::string& one) {
+      return words.find(one) != std::string::npos;
+    });
+  };
+  return std::all_of(phrase.words.begin(), phrase.words.end(), any_heard) &&
+         !any_heard(phrase.unless);
+}
+
+void Obey(const Play& play, const Phrase& phrase, EntityId player) {
+  play.Change(phrase.changes, player);
+  for (size_t i = 0; i < play.state.actors.size(); ++i) {
+    if (phrase.actor.value_or(i) != i) continue;
+    Actor& actor = play.state.actors[i];
+    if (!phrase.reply.empty()) play.Say(actor, phrase.reply, player);
+    if (!phrase.tells) continue;
+    const auto [prop, place] = *phrase.tells;
+    // They believe it, true or not, unless they are holding the thing.
+    if (actor.beliefs[prop].Is(Whereabouts::Kind::kActor, i)) continue;
+    actor.beliefs[prop] = {Whereabouts::Kind::kPlace, place,
+                           play.script.places[place].pose.position_m};
+  }
+}
+
+void Hear(const Play& play, const Player& player, std::string_view text) {
+  const std::string words = PlainWords(text);
+  const std::string_view echo = ClipUtf8(text, kLongestEcho);
+  play.state.heard[player.number] = {std::string(echo), play.world.now() + TimeToRead(echo)};
+  for (const Phrase& phrase : play.script.phrases) {
+    if (play.state.ending) break;
+    if (!IsPhrase(phrase, words) || !play.state.truth().Holds(phrase.needs)) continue;
+    const EntityId listener = phrase.actor ? play.state.actors[*phrase.actor].entity : EntityId{};
+    play.world.Raise(
+        Event("heard", player.entity, listener).With("text", text).With("phrase", phrase.name));
+    return Obey(play, phrase, player.entity);
+  }
+  play.world.Raise(Event("not_understood", player.entity).With("text", text));
+}
+
+// The first character, and its length. A byte that is no UTF-8 stands for itself.
+std::pair<uint32_t, size_t> FirstCharacter(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 1;
+  uint32_t code = lead & (0x7fU >> length);
+  size_t used = 1;
+  for (; used < length && used < text.size() && ContinuesUtf8Character(text[used]); ++used) {
+    code = code << 6 | (static_cast<uint8_t>(text[used]) & 0x3fU);
+  }
+  if (length == 1 || used < length) return {lead, 1};
+  return {code, length};
+}
+
+bool IsBetween(uint32_t code, uint32_t first, uint32_t last) {
+  return code >= first && code <= last;
+}
+
+// Spaces and punctuation: of ASCII, of Latin-1, the general ones, and those of East Asia.
+bool SeparatesWords(uint32_t code) {
+  if (code < 0x80) return !IsBetween(code, '0', '9') && !IsBetween(code | 0x20, 'a', 'z');
+  return IsBetween(code, 0xa0, 0xbf) || IsBetween(code, 0x2000, 0x206f) ||
+         IsBetween(code, 0x3000, 0x3002) || IsBetween(code, 0xff01, 0xff0f) || code == 0xff1f;
+}
+
+// The capitals beyond ASCII whose small letter is 0x20 further on: Latin-1, Greek and Cyrillic.
+bool IsWideCapital(uint32_t code) {
+  return IsBetween(code, 0xc0, 0xde) || IsBetween(code, 0x391, 0x3a9) ||
+         IsBetween(code, 0x410, 0x42f);
+}
+
 }  // namespace
 
 void ReceiveVisitors(const Play& play) {
@@ -167,6 +242,40 @@ Pose PoseInGrip(const World& world, const Role& grip) {
   const std::optional<CastHit> wall =
       world.FirstHit({.from_m = hand.position_m, .to_m = ahead_m, .filter = kBlocksSight});
   return {wall ? wall->point_m + wall->normal * 0.05 : ahead_m, upright};
+}
+
+void HearVisitors(const Play& play) {
+  for (const Sample& sample : play.world.samples()) {
+    const auto* command = std::get_if<Command>(&sample.payload);
+    if (command == nullptr || command->name != "say") continue;
+    const Value* text = command->arguments.Find("text");
+    const std::string* said = (text != nullptr ? *text : command->arguments).text();
+    const Role* role = play.world.RoleOf(sample.stream);
+    if (role == nullptr) continue;
+    Hear(play, {role->player, play.world.EntityOf(role->player)},
+         said != nullptr ? ClipUtf8(*said, kLongestUtterance) : "");
+  }
+}
+
+std::string PlainWords(std::string_view text) {
+  constexpr uint32_t kCurlyApostrophe = 0x2019;
+  std::string words = " ";
+  while (!text.empty()) {
+    const auto [code, length] = FirstCharacter(text);
+    if (SeparatesWords(code)) {
+      if (code != '\'' && code != kCurlyApostrophe && words.back() != ' ') words += ' ';
+    } else if (code < 0x80) {
+      words += static_cast<char>(code | 0x20);
+    } else if (IsWideCapital(code)) {
+      words += static_cast<char>(0xc0 | (code + 0x20) >> 6);
+      words += static_cast<char>(0x80 | ((code + 0x20) & 0x3f));
+    } else {
+      words += text.substr(0, length);
+    }
+    text.remove_prefix(length);
+  }
+  if (words.back() != ' ') words += ' ';
+  return words == " " ? "" : words;
 }
 
 }  // namespace afield::story

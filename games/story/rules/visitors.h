@@ -1,7 +1,10 @@
-// The players: where they stand, and what their hands do.
+// The players: where they stand, what their hands do, and what they say with the command "say".
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "state.h"
 
@@ -16,5 +19,12 @@ Role GripFor(const World& world, const Role& role);
 // The prop that a grab would take.
 std::optional<size_t> PropWithinGrasp(const StoryView& view, const Role& grip);
 Pose PoseInGrip(const World& world, const Role& grip);
+
+// Acts on this tick's commands.
+void HearVisitors(const Play& play);
+
+// " bram dont go " for "Bram, don't go!": small letters and no punctuation, with a space on either
+// side of each word, so that finding one in another finds only whole words. Empty without words.
+std::string PlainWords(std::string_view text);
 
 }  // namespace afield::story

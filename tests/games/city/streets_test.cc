@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "games/city/rules/perlin.h"
+#include "games/city/rules/development.h"
 #include "games/city/rules/present.h"
 #include "games/city/rules/street_plan.h"
 

@@ -1,6 +1,7 @@
 // What a visitor's hands and words do, and what they are shown.
+#include "games/story/rules/visitors.h"
+
 #include "afield/utf8.h"
-#include "games/story/rules/words.h"
 #include "tests/games/story/rehearsal.h"
 
 namespace afield {
