@@ -21,6 +21,7 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/run/crash_site.h"
+#include "io/base/child_process.h"
 
 namespace afield {
 namespace {
@@ -28,9 +29,9 @@ namespace {
 constexpr int kPollMs = 100;
 constexpr Tick kNotStepping = -1;
 
-absl::Status CannotStart() {
+absl::Status CannotStart(int error) {
   return absl::ResourceExhaustedError(
-      Cat("A job cannot be started: ", std::strerror(errno), ". Use fewer --jobs."));
+      Cat("A job cannot be started: ", std::strerror(error), ". Use fewer --jobs."));
 }
 
 // The memory that a job shares with its parent, which outlives a crash.
@@ -49,22 +50,14 @@ JobWords NotingExceptions(const std::function<JobWords()>& work, Vitals& vitals)
   }
 }
 
-[[noreturn]] void BeTheJob(const std::function<JobWords()>& work, Vitals& vitals, bool quiet,
-                           int result) noexcept {
+std::string BeTheJob(const std::function<JobWords()>& work, Vitals& vitals, bool quiet) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (quiet) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   NoteCrashSite(vitals.crash_site);
   const JobWords words = NotingExceptions(work, vitals);
-  std::string_view bytes(reinterpret_cast<const char*>(words.data()),
-                         words.size() * sizeof(uint64_t));
-  while (!bytes.empty()) {
-    const ssize_t count = write(result, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) _exit(1);
-    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
-  }
   std::fflush(nullptr);
-  _exit(0);
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint64_t)};
 }
 
 // One child process, which is ended if it still runs when this is destroyed.
@@ -74,40 +67,27 @@ class Job {
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job() {
-    if (pid_ > 0) Reap(/*force=*/true);
-    if (pipe_ >= 0) close(pipe_);
     if (vitals_ != nullptr) munmap(vitals_, sizeof(Vitals));
   }
 
   size_t index() const { return index_; }
-  int pipe() const { return pipe_; }
+  int pipe() const { return process_.socket(); }
 
   absl::Status Start(const std::function<JobWords(size_t, Pulse&)>& work, bool quiet) {
     void* shared =
         mmap(nullptr, sizeof(Vitals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) return CannotStart();  // NOLINT(performance-no-int-to-ptr)
+    if (shared == MAP_FAILED) return CannotStart(errno);  // NOLINT(performance-no-int-to-ptr)
     vitals_ = new (shared) Vitals;
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return CannotStart();
-    pipe_ = ends[0];
     std::fflush(nullptr);
-    pid_ = fork();
-    if (pid_ == 0) {
+    const int error = process_.Fork([&] {
       Pulse pulse(vitals_->tick);
-      BeTheJob([&] { return work(index_, pulse); }, *vitals_, quiet, ends[1]);
-    }
-    absl::Status status = pid_ < 0 ? CannotStart() : absl::OkStatus();
-    close(ends[1]);
-    return status;
+      return BeTheJob([&] { return work(index_, pulse); }, *vitals_, quiet);
+    });
+    return error == 0 ? absl::OkStatus() : CannotStart(error);
   }
 
-  // False once the job has closed its pipe.
-  bool Receive() {
-    std::array<char, 16384> buffer{};
-    const ssize_t count = read(pipe_, buffer.data(), buffer.size());
-    if (count > 0) bytes_.append(buffer.data(), static_cast<size_t>(count));
-    return count > 0 || (count < 0 && errno == EINTR);
-  }
+  // False once the job has closed its end.
+  bool Receive() { return process_.Receive(bytes_); }
 
   // `waited` says that a whole wait has run out since the last call.
   bool HasHung(bool waited, double timeout_s) {
@@ -127,7 +107,7 @@ class Job {
   double slowest_tick_s() const { return slowest_tick_s_; }
 
   std::optional<Death> End(bool hung, double timeout_s) {
-    const int status = Reap(hung);
+    const int status = hung ? process_.Kill() : process_.Wait();
     Death death{hung, Cat("no progress for ", timeout_s, " s")};
     if (vitals_->tick.load() != kNotStepping) death.tick = vitals_->tick.load();
     if (hung) return death;
@@ -151,7 +131,7 @@ class Job {
   double CpuSeconds() const {
     clockid_t clock = 0;
     timespec spent{};
-    if (clock_getcpuclockid(pid_, &clock) != 0 || clock_gettime(clock, &spent) != 0)
+    if (clock_getcpuclockid(process_.pid(), &clock) != 0 || clock_gettime(clock, &spent) != 0)
       return last_cpu_s_;
     return static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9;
   }
@@ -159,22 +139,12 @@ class Job {
   // As in a deadlock, and not waiting for a CPU or a disk. The state follows the program's name.
   bool IsAsleep() const {
     std::string line;
-    std::getline(std::ifstream(Cat("/proc/", pid_, "/stat")), line);
+    std::getline(std::ifstream(Cat("/proc/", process_.pid(), "/stat")), line);
     return line.empty() || line.compare(line.rfind(')'), 3, ") S") == 0;
   }
 
-  int Reap(bool force) {
-    if (force) kill(pid_, SIGKILL);
-    int status = 0;
-    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-    }
-    pid_ = -1;
-    return status;
-  }
-
   size_t index_;
-  pid_t pid_ = -1;
-  int pipe_ = -1;
+  ChildProcess process_;
   Vitals* vitals_ = nullptr;
   std::string bytes_;
   Tick last_tick_ = kNotStepping;
