@@ -1,3 +1,4 @@
+// Levels, rigs and other text that is built into a program, so that it needs no files beside it.
 #pragma once
 
 #include <span>

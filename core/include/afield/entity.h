@@ -1,3 +1,4 @@
+// The handle by which a game, the world and events refer to one thing in a level.
 #pragma once
 
 #include <compare>

@@ -1,3 +1,5 @@
+// Events say what happened in a tick. The engine and the game raise them, the game reacts to them,
+// and traces and tests record them.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The only source of chance that a game may use, so that a seed repeats a run.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Roles join devices to a game: a game asks for a player's head, and never for a sensor.
 #pragma once
 
 #include <compare>

@@ -1,3 +1,5 @@
+// A game and its world, stepped one tick at a time. Bots and sources look at a run through this; to
+// drive one from your own loop, use afield/host.h.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Where a game keeps what it knows about each of many entities, so that hashing it stays cheap.
 #pragma once
 
 #include <algorithm>

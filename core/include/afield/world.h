@@ -1,3 +1,5 @@
+// The engine as a game sees it: players' poses and actions, entities, casts, bodies and geometry.
+// docs/writing-games.md is the guide.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The one way into a run. Whatever makes samples is a Source, and the run loop merges them.
 #pragma once
 
 #include <vector>
