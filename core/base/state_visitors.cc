@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "afield/text.h"
@@ -46,8 +47,8 @@ class StateReader final : public StateVisitor {
 
 class StateDescriber final : public StateVisitor {
  public:
-  explicit StateDescriber(std::vector<StateField>& fields)
-      : StateVisitor(Purpose::kDescribe), fields_(fields) {}
+  StateDescriber(std::vector<StateField>& fields, std::string_view prefix)
+      : StateVisitor(Purpose::kDescribe), fields_(fields), prefix_(prefix) {}
 
  private:
   void Enter(std::string_view name) override { Push(Cat(path_.empty() ? "" : ".", name)); }
@@ -58,11 +59,13 @@ class StateDescriber final : public StateVisitor {
   }
 
   void OnWord(Kind kind, uint64_t& word) override {
-    fields_.push_back(
-        {kind == Kind::kCount ? path_ + ".size" : path_, AsText(kind, word), AsData(kind, word)});
+    if (kind == Kind::kCount) Enter("size");
+    if (path_.starts_with(prefix_))
+      fields_.push_back({path_, AsText(kind, word), AsData(kind, word)});
+    if (kind == Kind::kCount) Leave();
   }
   void OnText(std::string& text) override {
-    fields_.push_back({path_, Cat("\"", text, "\""), text});
+    if (path_.starts_with(prefix_)) fields_.push_back({path_, Cat("\"", text, "\""), text});
   }
 
   void Push(std::string_view step) {
@@ -72,8 +75,10 @@ class StateDescriber final : public StateVisitor {
 
   static Value AsData(Kind kind, uint64_t word) {
     if (kind == Kind::kBool) return word != 0;
-    if (kind == Kind::kSigned) return static_cast<int64_t>(word);
-    return kind == Kind::kReal ? Value(std::bit_cast<double>(word)) : Value(word);
+    double number = kind == Kind::kReal ? std::bit_cast<double>(word) : static_cast<double>(word);
+    if (kind == Kind::kSigned) number = static_cast<double>(static_cast<int64_t>(word));
+    const bool fits = kind == Kind::kReal ? std::isfinite(number) : std::abs(number) < 0x1p53;
+    return fits ? Value(number) : Value(AsText(kind, word));
   }
 
   static std::string AsText(Kind kind, uint64_t word) {
@@ -87,6 +92,7 @@ class StateDescriber final : public StateVisitor {
   }
 
   std::vector<StateField>& fields_;
+  std::string_view prefix_;
   std::string path_;
   std::vector<size_t> lengths_;
 };
@@ -135,9 +141,9 @@ bool RestoreState(std::span<const uint64_t> words, const StateList& list) {
   return reader.consumed_exactly();
 }
 
-std::vector<StateField> DescribeState(const StateList& list) {
+std::vector<StateField> DescribeState(const StateList& list, std::string_view prefix) {
   std::vector<StateField> fields;
-  StateDescriber describer(fields);
+  StateDescriber describer(fields, prefix);
   list(describer);
   return fields;
 }

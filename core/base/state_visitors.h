@@ -26,7 +26,7 @@ using StateList = std::function<void(StateVisitor&)>;
 std::vector<uint64_t> SaveState(const StateList& list);
 // False if the words are too few or too many, in which case the state is left half restored.
 [[nodiscard]] bool RestoreState(std::span<const uint64_t> words, const StateList& list);
-std::vector<StateField> DescribeState(const StateList& list);
+std::vector<StateField> DescribeState(const StateList& list, std::string_view prefix = {});
 // Depends on the fields' names, types and order, and not on their values.
 uint64_t LayoutFingerprint(const StateList& list);
 

@@ -183,8 +183,12 @@ absl::Status Simulation::Restore(const Checkpoint& checkpoint) {
   return absl::OkStatus();
 }
 
-std::vector<StateField> Simulation::Describe() const {
-  return DescribeState([this](StateVisitor& state) { parts_->Visit(state); });
+std::vector<StateField> Simulation::Describe(std::string_view prefix) const {
+  const auto list = [&](StateVisitor& state) {
+    if (!prefix.starts_with("g")) state.Field("world", *parts_->world);
+    if (!prefix.starts_with("w")) state.Field("game", *parts_->game);
+  };
+  return DescribeState(list, prefix);
 }
 
 }  // namespace afield

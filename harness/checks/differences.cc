@@ -10,11 +10,10 @@
 namespace afield {
 namespace {
 
-std::string Listed(const std::vector<std::string>& lines) {
-  constexpr size_t kMostLines = 12;
+std::string Listed(const std::vector<std::string>& lines, size_t most = 12) {
   std::string text;
-  for (size_t i = 0; i < std::min(lines.size(), kMostLines); ++i) text += Cat("\n  ", lines[i]);
-  if (lines.size() > kMostLines) text += Cat("\n  and ", lines.size() - kMostLines, " more");
+  for (size_t i = 0; i < std::min(lines.size(), most); ++i) text += Cat("\n  ", lines[i]);
+  if (lines.size() > most) text += Cat("\n  and ", lines.size() - most, " more");
   return text;
 }
 
@@ -56,19 +55,31 @@ void Compare(const std::string& path, const Value* first, const Value* second, S
 
 std::string StateDifferences(std::span<const StateField> first, std::span<const StateField> second,
                              Sides sides) {
-  // A field that only one side has lies in a container whose size differs, which is said instead.
+  constexpr size_t kMostOfGame = 500;
   std::map<std::string_view, std::string_view> others;
   for (const StateField& field : second) others.emplace(field.path, field.value);
-  std::vector<std::string> lines;
+  std::vector<std::string> game;
+  std::vector<std::string> engine;
+  std::vector<std::string> zeros;
   for (const StateField& field : first) {
-    const auto other = others.find(field.path);
-    if (other != others.end() && other->second != field.value) {
-      lines.push_back(Contrast(field.path, field.value, other->second, sides));
-    }
+    const auto other = others.extract(field.path);
+    const bool of_game = field.path.starts_with("game");
+    // What only one side of the engine has lies in a list whose size differs, which says enough.
+    if (other.empty() ? !of_game : other.mapped() == field.value) continue;
+    const std::string_view value = other.empty() ? "absent" : other.mapped();
+    const bool only_sign =
+        (value == "0" && field.value == "-0") || (value == "-0" && field.value == "0");
+    (only_sign ? zeros
+     : of_game ? game
+               : engine)
+        .push_back(Contrast(field.path, field.value, value, sides));
   }
-  std::stable_partition(lines.begin(), lines.end(),
-                        [](const std::string& line) { return line.starts_with("game"); });
-  return Listed(lines);
+  for (const auto& [path, value] : others) {
+    if (path.starts_with("game")) game.push_back(Contrast(path, "absent", value, sides));
+  }
+  // The sign of a zero is worth knowing only if it is all that differs.
+  return game.empty() && engine.empty() ? Listed(zeros)
+                                        : Listed(game, kMostOfGame) + Listed(engine);
 }
 
 std::string EventDifferences(Time time, std::span<const Event> first, std::span<const Event> second,

@@ -16,7 +16,7 @@ struct Sides {
   std::string_view second;
 };
 
-// A game's own fields come first, since they are likelier to be the cause.
+// A game's own fields come first and in full, since they are likelier to be the cause.
 std::string StateDifferences(std::span<const StateField> first, std::span<const StateField> second,
                              Sides sides);
 std::string EventDifferences(Time time, std::span<const Event> first, std::span<const Event> second,

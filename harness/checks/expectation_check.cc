@@ -129,13 +129,52 @@ void ExpectationCheck::Hear(const Event& event, const World& world, Progress& pr
   if (count == nullptr) {
     progress.others.clear();
     progress.settled = static_cast<size_t>(progress.matches) == patterns.size();
-  } else if (progress.matches > count->max) {
-    Fail(
-        "too many", Failure::Miss::kTooMany, world,
-        Cat(count->max == 0 ? "it happened:" : Cat("it happened more than ", count->max, " times:"),
-            Indented(progress.matched)),
-        progress);
+  } else {
+    Count(event, world, progress);
   }
+}
+
+void ExpectationCheck::Count(const Event& event, const World& world, Progress& progress) {
+  const auto& count = std::get<CountExpectation>(progress.expectation.what);
+  for (const auto& [name, test] : count.sums) {
+    if (const auto* whole = event.Get<int64_t>(name))
+      progress.sums[name] += static_cast<double>(*whole);
+    if (const auto* real = event.Get<double>(name)) progress.sums[name] += *real;
+  }
+  std::string detail =
+      count.max == 0 ? "it happened" : Cat("it happened more than ", count.max, " times");
+  if (count.per != nullptr) {
+    const std::string& name = (event.*count.per).name;
+    if (name.empty()) return;
+    std::vector<Time>& times = progress.times_of[name];
+    times.push_back(world.now());
+    if (std::ssize(times) <= count.max) return;
+    detail += Cat(" to ", name, ", first at ", DescribeTime(times[0]));
+  } else if (progress.matches <= count.max) {
+    return;
+  }
+  Fail("too many", Failure::Miss::kTooMany, world, Cat(detail, ":", Indented(progress.matched)),
+       progress);
+}
+
+// What only the end of the run can settle. False if it fails.
+bool ExpectationCheck::JudgeTotals(const World& world, Progress& progress) {
+  const auto& count = std::get<CountExpectation>(progress.expectation.what);
+  for (const auto& [name, times] : progress.times_of) {
+    if (std::ssize(times) >= count.min) continue;
+    Fail("too few", Failure::Miss::kAbsent, world,
+         Cat("it happened only ", times.size(), " times to ", name, "."), progress);
+    return false;
+  }
+  for (const auto& [name, test] : count.sums) {
+    if (test.Accepts(progress.sums[name])) continue;
+    Fail("sum", Failure::Miss::kOther, world,
+         Cat("the sum of ", name, " is ", progress.sums[name], ", over ", progress.matches,
+             " events."),
+         progress);
+    return false;
+  }
+  return true;
 }
 
 absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress& progress) {
@@ -193,7 +232,7 @@ void ExpectationCheck::JudgeEnd(const World& world, Progress& progress) {
                 Cat("the run ends at ", DescribeTime(world.now()), "."), progress);
   }
   const auto* count = std::get_if<CountExpectation>(&expectation.what);
-  if (count != nullptr && progress.matches >= count->min) return;
+  if (count != nullptr && (!JudgeTotals(world, progress) || progress.matches >= count->min)) return;
   const std::string& wanted =
       PatternsOf(expectation)[count != nullptr ? 0 : static_cast<size_t>(progress.matches)].event;
   std::string detail = count != nullptr ? "it never happened." : Cat("no such ", wanted, " came.");
@@ -233,8 +272,19 @@ absl::Status ExpectationCheck::CheckWhatNeverMatched(const World& world) {
   for (const Role& role : world.roles()) known.insert(role.ToString());
   for (const Progress& progress : progress_) {
     const auto* count = std::get_if<CountExpectation>(&progress.expectation.what);
-    if (count == nullptr || count->min > 0 || progress.matches > 0) continue;
+    if (count == nullptr) continue;
     const std::string place = Cat(origin_, ": ", progress.expectation.name, ": ");
+    if (count->per != nullptr && progress.matches > 0 && progress.times_of.empty()) {
+      return BadInput(
+          place,
+          "none of those events has the participant that \"per\" counts by. Name the other.");
+    }
+    for (const auto& [name, test] : count->sums) {
+      if (progress.matches == 0 || progress.sums.contains(name)) continue;
+      return BadInput(place, "none of those events has a number for ", name,
+                      ", so there is nothing to sum.");
+    }
+    if (count->min > 0 || progress.matches > 0) continue;
     const TimeWindow& window = progress.expectation.window;
     if (window.to && !window.Contains(rate.EndOf(std::max<Tick>(0, rate.TickAt(*window.to) - 1)))) {
       return BadInput(place,

@@ -34,10 +34,14 @@ class ExpectationCheck final : public Check {
     std::deque<std::string> others{};   // Of the wanted name, as near the window as they came.
     size_t others_after = 0;
     PatternDoubts doubts{};
+    std::map<std::string, std::vector<Time>> times_of{};  // With "per", by participant.
+    std::map<std::string, double> sums{};
   };
 
   void Meet(Participant& participant);
   void Hear(const Event& event, const World& world, Progress& progress);
+  void Count(const Event& event, const World& world, Progress& progress);
+  bool JudgeTotals(const World& world, Progress& progress);
   absl::Status JudgeState(const Simulation& simulation, Progress& progress);
   void JudgeEnd(const World& world, Progress& progress);
   void Fail(std::string_view way, Failure::Miss miss, const World& world, std::string_view detail,

@@ -1,5 +1,6 @@
 #include "harness/checks/expectations.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/match.h"
@@ -36,6 +37,24 @@ CountExpectation ReadCount(const ValueReader& in, const Vocabulary& vocabulary) 
     expectation.min = expectation.max = 0;
   } else if (count.present()) {
     expectation.min = expectation.max = count.Integer({0});
+  }
+  if (const ValueReader per = in["per"]; per.present()) {
+    expectation.per = per.Choice({"subject", "object"}) == 0 ? &Event::subject : &Event::object;
+    if (expectation.min <= 1 && expectation.max == std::numeric_limits<int64_t>::max()) {
+      per.Fail(R"(needs a count that each could break, such as "count": {"max": 1}.)");
+    }
+  }
+  const auto type =
+      std::find_if(vocabulary.events.begin(), vocabulary.events.end(),
+                   [&](const EventType& each) { return each.name == expectation.pattern.event; });
+  for (const auto& [name, test] : in["sum"].Members()) {
+    if (std::find(type->fields.begin(), type->fields.end(), name) == type->fields.end()) {
+      test.Fail(Cat(type->name, " has no such field. ", SuggestName(name, type->fields)));
+    }
+    if (!expectation.sums.emplace_back(name, ValueTest(test)).second.Suits(0.0))
+      test.Fail("must test a number.");
+    if (expectation.per != nullptr)
+      test.Fail("is over all events, and cannot go with \"per\". Write two expectations.");
   }
   return expectation;
 }

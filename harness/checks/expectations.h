@@ -26,6 +26,9 @@ struct CountExpectation {
   EventPattern pattern;
   int64_t min = 1;
   int64_t max = std::numeric_limits<int64_t>::max();
+  // If set, the count is of each subject or object that is in such an event.
+  Participant Event::*per = nullptr;
+  std::vector<std::pair<std::string, ValueTest>> sums{};  // Of fields, over all that match.
 };
 
 // In this order, with anything in between.

@@ -69,7 +69,8 @@ void HashCheck::NameFields(const Simulation& simulation, const Checkpoint& check
                                 : ", these fields differ:",
                  fields,
                  "\nIf the game was changed on purpose, raise its revision and replay with "
-                 "--update. If not, look for a clock, an address or a global that it reads.");
+                 "--update. If not, look for a clock, an address or a global that it reads. "
+                 "--against OLD_PROGRAM gives the fields in the very tick.");
 }
 
 }  // namespace afield

@@ -1,14 +1,17 @@
 #include "harness/checks/replay.h"
 
+#include <algorithm>
 #include <set>
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/world/game_world.h"
 #include "harness/checks/differences.h"
 #include "harness/checks/event_check.h"
 #include "harness/checks/expectation_check.h"
 #include "harness/checks/hash_check.h"
 #include "harness/checks/live_checks.h"
+#include "harness/checks/other_build.h"
 #include "harness/run/run_counts.h"
 #include "io/base/shell_words.h"
 #include "io/host/recorder.h"
@@ -59,6 +62,10 @@ class Replay {
  private:
   absl::Status ChooseCheck() {
     std::string& check = report_.check;
+    if (!options_.against.empty()) {
+      check = "against";
+      return absl::OkStatus();
+    }
     const std::string revisions = DescribeRevisions(trace_, replayed_.run);
     if ((check == "bits" || check == "sync") && !replayed_.same_revision && !options_.update) {
       return BadInput(trace_.path(), ": was ", revisions, ", so their hashes cannot be compared. ",
@@ -143,6 +150,13 @@ class Replay {
                               Recorder::Create({trace_.path(), /*force=*/true}, {}, run,
                                                {header.command, header.synthetic, header.made_from,
                                                 header.recovered_from, FrameOrigin{trace_}}));
+    } else if (report_.check == "against") {
+      AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<AgainstCheck> check,
+                              AgainstCheck::Create(OtherBuild(options_.against), trace_.path(),
+                                                   !options_.changes.current_content,
+                                                   AgainstCheck::Scope::kAll, findings_));
+      against_ = check.get();
+      checks_.push_back(std::move(check));
     } else if (report_.check == "events") {
       events_ = Add<EventCheck>(recorded_, header.rate, from_, Tolerance(), findings_);
     } else if (report_.check != "invariants") {
@@ -191,8 +205,44 @@ class Replay {
       report_.first_divergent_tick = hashes_->first_divergent_tick();
     } else if (events_ != nullptr && !options_.update) {
       report_.verified_ticks = events_->compared_ticks();
+    } else if (against_ != nullptr) {
+      report_.verified_ticks = against_->agreed_ticks();
+      report_.first_divergent_tick = against_->parted_at();
     }
+    CountEvents(totals);
     return absl::OkStatus();
+  }
+
+  void CountEvents(const RunCounts& totals) {
+    const bool as_recorded = hashes_ != nullptr && report_.verified_ticks == report_.ticks;
+    for (const auto& [name, count] : totals.events_by_name) {
+      report_.event_counts[name] = {as_recorded ? count : 0, count};
+    }
+    const Simulation& simulation = replayed_.run.simulation();
+    TraceCursor cursor = trace_.Read({.events = true, .from_tick = from_});
+    for (const TraceRecord* record = nullptr;
+         !as_recorded && (record = cursor.Next()) != nullptr;) {
+      const auto& [tick, event] = std::get<RecordedEvent>(*record);
+      if (trace_.header().rate.StartOf(tick) >= simulation.world().now()) break;
+      ++report_.event_counts[event.name].recorded;
+    }
+    const auto is_difference = [](const Failure& failure) {
+      return failure.kind == Failure::Kind::kEvents || failure.kind == Failure::Kind::kDivergence;
+    };
+    report_.changed =
+        !changes_.failures.empty() ||
+        std::any_of(findings_.failures.begin(), findings_.failures.end(), is_difference) ||
+        std::any_of(
+            report_.event_counts.begin(), report_.event_counts.end(), [this](const auto& entry) {
+              return report_.check == "invariants" && entry.second.recorded != entry.second.now;
+            });
+
+    Vocabulary engine;
+    GameWorld::AddOwnNames(engine);
+    for (const EventType& type :
+         std::span(simulation.vocabulary().events).subspan(engine.events.size())) {
+      if (!totals.events_by_name.contains(type.name)) report_.never_raised.push_back(type.name);
+    }
   }
 
   void RequireComparison() {
@@ -249,6 +299,7 @@ class Replay {
   std::vector<std::unique_ptr<Check>> checks_;
   const HashCheck* hashes_ = nullptr;
   const EventCheck* events_ = nullptr;
+  const AgainstCheck* against_ = nullptr;
   std::unique_ptr<Recorder> recorder_;
 };
 
@@ -265,6 +316,11 @@ absl::Status ReplayInto(const GameCatalog& games, const std::string& path,
 
 }  // namespace
 
+void EventCount::Visit(StateVisitor& state) {
+  state.Field("recorded", recorded);
+  state.Field("now", now);
+}
+
 void ReplayReport::Visit(StateVisitor& state) {
   state.Field("check", check);
   state.Field("refusal", refusal);
@@ -278,13 +334,22 @@ void ReplayReport::Visit(StateVisitor& state) {
   state.Field("final_hash", final_hash);
   state.Field("first_divergent_tick", first_divergent_tick);
   state.Field("updated", updated);
+  state.Field("event_counts", event_counts);
+  state.Field("never_raised", never_raised);
+  state.Field("changed", changed);
   state.Field("event_names", event_names);
 }
 
 ReplayReport ReplayTrace(const GameCatalog& games, const std::string& path,
                          const ReplayOptions& options, Sink* listener) {
   ReplayReport report{options.check};
-  report.refusal = std::string(ReplayInto(games, path, options, listener, report).message());
+  const absl::Status status = ReplayInto(games, path, options, listener, report);
+  if (absl::IsAborted(status)) {
+    report.findings.failures.push_back(
+        {Failure::Kind::kCrash, "against", {}, std::string(status.message())});
+  } else {
+    report.refusal = std::string(status.message());
+  }
   return report;
 }
 

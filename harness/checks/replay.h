@@ -1,6 +1,7 @@
 // Simulating one trace again, and judging the result.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,8 +23,16 @@ struct ReplayOptions {
   std::optional<double> tolerance_s{};
   double field_tolerance = kDefaultFieldTolerance;
   std::vector<std::string> ignored{};  // As EventTolerance has them.
+  std::string against{};               // Another build to compare with, instead of the recording.
   // Rewrites the trace's outputs instead of comparing with them, unless another check fails.
   bool update = false;
+};
+
+struct EventCount {
+  int64_t recorded = 0;
+  int64_t now = 0;
+
+  void Visit(StateVisitor& state);
 };
 
 struct ReplayReport {
@@ -40,7 +49,10 @@ struct ReplayReport {
   std::optional<Tick> first_divergent_tick{};
   int64_t expectations = 0;
   bool updated = false;
-  std::vector<std::string> event_names{};  // What could be ignored, if anything is.
+  std::map<std::string, EventCount> event_counts{};
+  std::vector<std::string> never_raised{};  // Of the events that the game declares.
+  bool changed = false;                     // Its results are not the recorded ones.
+  std::vector<std::string> event_names{};   // What could be ignored, if anything is.
 
   bool ok() const { return refusal.empty() && findings.failures.empty(); }
   void Visit(StateVisitor& state);

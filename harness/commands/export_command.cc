@@ -1,9 +1,13 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/checks/other_build.h"
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
+#include "harness/run/state_watch.h"
+#include "io/base/json.h"
 #include "io/base/output_file.h"
 #include "io/export/export.h"
+#include "io/export/export_text.h"
 #include "io/export/foxglove_export.h"
 
 namespace afield {
@@ -102,20 +106,90 @@ class BodySink final : public Sink {
   Destination& out_;
 };
 
+class StateSink final : public Sink {
+ public:
+  // With `at`, it writes every watched field after that tick alone.
+  StateSink(std::vector<std::string> patterns, std::optional<Tick> at, bool csv, Destination& out)
+      : watch(std::move(patterns)), at_(at), csv_(csv), out_(out) {
+    if (csv) out.text += "tick,t_s,path,value\n";
+  }
+
+  absl::Status OnTick(const Simulation& simulation) override {
+    const World& world = simulation.world();
+    if (at_ && world.tick() != *at_) return absl::OkStatus();
+    for (const StateField& field : watch.Changes(simulation)) {
+      if (csv_) {
+        CsvLine line(out_.text);
+        line.Integer(world.tick()).Seconds(world.now().ns).Text(field.path);
+        if (field.data.number() != nullptr) {
+          line.Number(*field.data.number());
+        } else {
+          line.Text(field.data.is_null()           ? ""
+                    : field.data.text() != nullptr ? *field.data.text()
+                                                   : field.value);
+        }
+        line.End();
+      } else {
+        JsonLine(out_.text)
+            .Integer("tick", world.tick())
+            .Seconds("t_s", world.now().ns)
+            .Text("path", field.path)
+            .Any("value", field.data)
+            .Close();
+        out_.text += '\n';
+      }
+    }
+    return out_.SendIfFull();
+  }
+
+  StateWatch watch;
+
+ private:
+  std::optional<Tick> at_;
+  bool csv_;
+  Destination& out_;
+};
+
+class TickSink final : public Sink {
+ public:
+  explicit TickSink(Destination& out) : out_(out) {}
+
+  absl::Status OnTick(const Simulation& simulation) override {
+    out_.text += ToJson(TickSummary(simulation)) + "\n";
+    return out_.SendIfFull();
+  }
+
+ private:
+  Destination& out_;
+};
+
 class ExportCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Trace(path_);
     flags
-        .Choice("WHAT", {"samples", "poses", "events", "bodies", "foxglove"}, what_,
-                "Samples and events are as recorded; the others are simulated again.")
+        .Choice("WHAT", {"samples", "poses", "events", "bodies", "state", "ticks", "foxglove"},
+                what_, "Samples and events are as recorded; the others are simulated again.")
         .required = true;
     flags.Text("--role", "ROLE", role_, "Only this role: head, player2/gun.");
+    flags.Texts("--watch", "GLOB", watched_,
+                "For state: the fields to give, such as game.score. Default: the game's own.");
+    flags.Number("--at", "S", kRunSeconds, at_s_,
+                 "For state: give every field at this time, and no changes.");
+    flags.Choice("--content", {"recorded", "current"}, content_,
+                 "The game's tuning: as it was (the default), or as it is now.");
     flags.Choice("--format", {"jsonl", "csv", "tum", "gpx"}, options_.format, "Default: jsonl.");
     flags.Writes("FILE", output_, "Write here instead of to standard output.", /*optional=*/true);
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
+    if ((at_s_ || !watched_.empty()) && what_ != "state") {
+      return BadInput("--watch and --at are for `export TRACE state`. Leave them out.");
+    }
+    if (content_ == "current" && (what_ == "samples" || what_ == "events")) {
+      return BadInput(what_,
+                      " are exported as they were recorded. For today's events, export ticks.");
+    }
     if (!role_.empty()) {
       AFIELD_ASSIGN_OR_RETURN(options_.role, Role::Parse(role_));
     }
@@ -141,16 +215,42 @@ class ExportCommand final : public Subcommand {
   absl::Status Export(const Invocation& call, const TraceReader& trace, Destination& out) {
     if (what_ == "samples") return ExportSamples(trace, options_, out);
     if (what_ == "events") return ExportEvents(trace, options_, out);
+    if (what_ == "state") return ExportState(call, trace, out);
+    if (what_ == "ticks") {
+      if (options_.role || options_.format != "jsonl")
+        return BadInput("ticks are JSON Lines of the whole run. Leave out --role and --format.");
+      TickSink sink(out);
+      return Simulate(call, trace, sink).status();
+    }
     if (what_ == "bodies") {
       AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakeBodyExporter(options_));
       BodySink sink(*exporter, out);
-      AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+      AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink).status());
       return exporter->Finish(out.text);
     }
     AFIELD_ASSIGN_OR_RETURN(const auto exporter, MakePoseExporter(options_));
     PoseSink sink(*exporter, out);
-    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink).status());
     return exporter->Finish(out.text);
+  }
+
+  absl::Status ExportState(const Invocation& call, const TraceReader& trace, Destination& out) {
+    if (options_.role || (options_.format != "jsonl" && options_.format != "csv")) {
+      return BadInput("state has no roles and is no path. Leave out --role, and use jsonl or csv.");
+    }
+    std::optional<Tick> at;
+    if (at_s_) at = std::max<Tick>(TicksIn(Seconds(*at_s_), trace.header().rate) - 1, 0);
+    // A game may have no state, and that is no slip of the user's.
+    const bool chosen = !watched_.empty();
+    if (!chosen) watched_ = {at ? "*" : "game"};
+    StateSink sink(watched_, at, options_.format == "csv", out);
+    AFIELD_ASSIGN_OR_RETURN(const TraceRun played, Simulate(call, trace, sink, at));
+    const Simulation& simulation = played.run.simulation();
+    if (at && simulation.ticks() <= *at) {
+      return BadInput("--at is ", *at_s_, " s, but ", path_, " ends at ",
+                      simulation.world().now().seconds(), " s. Give an earlier time.");
+    }
+    return chosen ? sink.watch.CheckPatterns(simulation) : absl::OkStatus();
   }
 
   absl::Status ExportFoxglove(const Invocation& call, const TraceReader& trace,
@@ -160,12 +260,15 @@ class ExportCommand final : public Subcommand {
       return BadInput("foxglove holds the whole run, as MCAP. Leave out --role and --format.");
     }
     FoxgloveExport sink(*std::move(file));
-    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink));
+    AFIELD_RETURN_IF_ERROR(Simulate(call, trace, sink).status());
     return sink.Close();
   }
 
-  absl::Status Simulate(const Invocation& call, const TraceReader& trace, Sink& sink) {
-    AFIELD_ASSIGN_OR_RETURN(TraceRun replayed, StartTraceRun(call.games, trace));
+  absl::StatusOr<TraceRun> Simulate(const Invocation& call, const TraceReader& trace, Sink& sink,
+                                    std::optional<Tick> last = std::nullopt) {
+    AFIELD_ASSIGN_OR_RETURN(
+        TraceRun replayed,
+        StartTraceRun(call.games, trace, {.current_content = content_ == "current"}));
     if (!replayed.same_revision) {
       call.console.Warning(Cat(path_, ": was ", DescribeRevisions(trace, replayed.run),
                                ", so these results may differ from what was recorded."));
@@ -175,19 +278,23 @@ class ExportCommand final : public Subcommand {
           path_,
           ": has no sound tick to simulate. If it is damaged, `afield recover` saves what it can.");
     }
-    AFIELD_RETURN_IF_ERROR(replayed.run.Play({&sink}));
+    AFIELD_RETURN_IF_ERROR(last ? replayed.run.PlayTo(*last + 1, {&sink})
+                                : replayed.run.Play({&sink}));
     const std::span<const TraceLoss> losses = replayed.samples->losses();
     if (!losses.empty() && losses.front().span.value_or(TraceLoss::Span{}).to) {
       call.console.Warning(Cat(
           path_, ": the export stops at ", replayed.run.simulation().world().now().seconds(),
           " s, where samples are lost. For the rest, export what `afield recover` makes of it."));
     }
-    return absl::OkStatus();
+    return replayed;
   }
 
   std::string path_;
   std::string what_;
   std::string role_;
+  std::string content_;
+  std::vector<std::string> watched_;
+  std::optional<double> at_s_;
   Output output_;
   ExportOptions options_;
 };

@@ -32,6 +32,8 @@ void DeclarePlaybackFlags(Flags& flags, PlaybackOptions& options, std::string at
                [&options](const std::string& text) { return ParsePoint(text, options.look_at_m); });
   flags.Switch("--hit-shapes", options.hit_shapes, "Show the shapes that shots can hit.");
   flags.Switch("--poses", options.poses, "Show raw positions in orange, and fused ones in blue.");
+  flags.Texts("--watch", "GLOB", options.watched,
+              "Show these fields of the state, such as game.score.");
 }
 
 class RenderCommand final : public Subcommand {

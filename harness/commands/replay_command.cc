@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/checks/corpus.h"
 #include "harness/checks/expectations.h"
-#include "harness/commands/junit.h"
 #include "harness/commands/shard.h"
 #include "harness/commands/trace_search.h"
 #include "harness/console/subcommand.h"
@@ -15,30 +16,25 @@
 namespace afield {
 namespace {
 
-Value ResultOfTrace(const JudgedTrace& trace) {
-  const ReplayReport& report = trace.report;
-  Value::Array failures;
-  for (const Failure& failure : report.findings.failures) failures.push_back(ResultOf(failure));
-  const std::optional<Tick>& divergent = report.first_divergent_tick;
-  return Value::Object{
-      {"path", trace.path},
-      {"ok", report.ok()},
-      {"check", report.check.empty() ? Value() : Value(report.check)},
-      {"ticks", report.ticks},
-      {"samples", report.samples},
-      {"events", report.events},
-      {"duration_s", report.duration.seconds()},
-      {"final_hash", report.final_hash ? Value(DescribeHash(*report.final_hash)) : Value()},
-      {"first_divergent_tick", divergent ? Value(*divergent) : Value()},
-      {"verified_ticks", report.verified_ticks},
-      {"expectations", report.expectations},
-      {"updated", report.updated},
-      {"failures", std::move(failures)},
-      {"notes", Value::Array(report.findings.notes.begin(), report.findings.notes.end())},
-      {"error", report.refusal.empty() ? Value() : Value(report.refusal)}};
+struct JudgedTrace {
+  std::string path;
+  ReplayReport report{};
+  double elapsed_s = 0;
+};
+
+// Of a long list of differences, in a corpus whose totals follow.
+std::string FirstLinesOf(const std::string& message) {
+  constexpr int kLines = 5;
+  size_t end = 0;
+  for (int line = 0; line < kLines && end != std::string::npos; ++line)
+    end = message.find('\n', end + 1);
+  return end == std::string::npos ? message
+                                  : message.substr(0, end) + "\nFor the rest, replay it alone.";
 }
 
-void Tell(const JudgedTrace& trace, Console& console) {
+// In a corpus, a note that many traces share is told once.
+void Tell(const JudgedTrace& trace, bool brief, std::set<std::string>& told_notes,
+          Console& console) {
   const ReplayReport& report = trace.report;
   if (!report.refusal.empty()) return console.Error(report.refusal);
   std::string line = Cat(report.updated ? "updated"
@@ -61,13 +57,15 @@ void Tell(const JudgedTrace& trace, Console& console) {
     if (failure.kind == Failure::Kind::kDamage) {
       console.Warning(text);
     } else {
-      console.Say(Cat("  ", Hanging(failure.message)));
+      console.Say(Cat("  ", Hanging(brief && failure.kind == Failure::Kind::kEvents
+                                        ? FirstLinesOf(failure.message)
+                                        : failure.message)));
     }
   }
   for (const std::string& note : report.findings.notes) {
     if (report.updated) {
       console.Say(Cat("  ", Hanging(note)));
-    } else {
+    } else if (told_notes.insert(note).second) {
       console.Warning(Cat(trace.path, ": ", note));
     }
   }
@@ -86,6 +84,19 @@ class ReplayCommand final : public Subcommand {
     flags.Text("--rig", "RIG", rig_, "Use this rig instead of the recorded one.");
     flags.Choice("--content", {"recorded", "current"}, content_,
                  "The game's tuning: as it was, or as it is now (the default).");
+    flags
+        .Custom("--set", "KEY=VALUE",
+                "Change the tuning, such as player.reach_m=0.4. May be repeated.",
+                [this](const std::string& text) -> absl::Status {
+                  AFIELD_ASSIGN_OR_RETURN(const std::vector<Setting> values, ParseSettings(text));
+                  if (values.size() > 1)
+                    return BadInput("it takes one value. To try several, use `sweep`.");
+                  options_.changes.settings.push_back(values[0]);
+                  return absl::OkStatus();
+                })
+        .repeated = true;
+    flags.Text("--against", "PROGRAM", options_.against,
+               "Compare with another build of the game, and not with the recording.");
     flags.Choice("--bot", {"gun"}, bot_, "A bot aims afresh, instead of the recorded guns.");
     flags.Number("--from", "S", kRunSeconds, options_.from_s,
                  "Start here, from a checkpoint if possible.");
@@ -121,12 +132,15 @@ class ReplayCommand final : public Subcommand {
     }
     AFIELD_RETURN_IF_ERROR(JudgeAll(call));
     AddWhatWasNotChecked(found, call.console);
-    const Verdict verdict = Summarise(call.console);
-    if (junit) {
-      AFIELD_RETURN_IF_ERROR(junit->Write(ToJunit(traces_)));
-      AFIELD_RETURN_IF_ERROR(junit->Commit());
+    Value::Array results;
+    std::vector<double> elapsed_s;
+    for (const JudgedTrace& trace : traces_) {
+      results.push_back(ResultOfTrace(trace.path, trace.report));
+      elapsed_s.push_back(trace.elapsed_s);
     }
-    return verdict;
+    Value corpus = ResultOfCorpus(std::move(results));
+    corpus["shard"] = shard_.ToValue();
+    return TellOfCorpus(corpus, elapsed_s, std::move(junit), call.console);
   }
 
  private:
@@ -145,6 +159,19 @@ class ReplayCommand final : public Subcommand {
       return BadInput(
           "--ignore is for comparing events, so it cannot be used with --update, --bot or another "
           "--check.");
+    }
+    const bool sets = !options_.changes.settings.empty();
+    if (sets && options_.update) {
+      return BadInput(
+          "--set is for trying a value. To accept one, put it in the game's content, and then use "
+          "--update.");
+    }
+    if (!options_.against.empty() &&
+        (sets || options_.update || options_.from_s || !options_.ignored.empty() ||
+         !(options_.check + level_ + rig_ + bot_).empty())) {
+      return BadInput(
+          "--against plays a trace from its start in both builds. It goes with --content, --expect "
+          "and --to, and no other change.");
     }
     if (options_.to_s && *options_.to_s <= options_.from_s.value_or(0)) {
       return BadInput("--to must be later than --from, and than 0.");
@@ -180,6 +207,7 @@ class ReplayCommand final : public Subcommand {
     using Timed = std::pair<ReplayReport, double>;
     std::vector<bool> finished(traces_.size());
     size_t told = 0;
+    std::set<std::string> told_notes;
     const auto show_progress = [&] {
       call.console.Progress(Cat(std::count(finished.begin(), finished.end(), true), " of ",
                                 traces_.size(), " traces replayed"));
@@ -198,7 +226,8 @@ class ReplayCommand final : public Subcommand {
           std::tie(traces_[index].report, traces_[index].elapsed_s) = std::move(result);
           finished[index] = true;
           // In order, so that the output does not depend on which job was quicker.
-          for (; told < traces_.size() && finished[told]; ++told) Tell(traces_[told], call.console);
+          for (; told < traces_.size() && finished[told]; ++told)
+            Tell(traces_[told], traces_.size() > 1, told_notes, call.console);
           show_progress();
         });
   }
@@ -234,24 +263,6 @@ class ReplayCommand final : public Subcommand {
           Cat("no game or trace here has such an event or field. ", SuggestName(name, names)),
           true);
     }
-  }
-
-  Verdict Summarise(Console& console) const {
-    Verdict verdict = Verdict::kPassed;
-    Value::Array results;
-    size_t passed = 0;
-    for (const JudgedTrace& trace : traces_) {
-      results.push_back(ResultOfTrace(trace));
-      passed += trace.report.ok() ? 1U : 0U;
-      if (!trace.report.ok()) {
-        verdict =
-            std::max(verdict, trace.report.refusal.empty() ? Verdict::kFailed : Verdict::kRefused);
-      }
-    }
-    if (traces_.size() > 1) console.Say(Cat(passed, " of ", traces_.size(), " traces passed"));
-    console.Result(
-        Value::Object{{"ok", verdict == Verdict::kPassed}, {"traces", std::move(results)}});
-    return verdict;
   }
 
   std::vector<std::string> places_;

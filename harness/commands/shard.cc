@@ -1,8 +1,27 @@
 #include "harness/commands/shard.h"
 
 #include "afield/text.h"
+#include "core/base/status_macros.h"
+#include "harness/checks/corpus.h"
 
 namespace afield {
+
+absl::StatusOr<Verdict> TellOfCorpus(const Value& corpus, std::span<const double> elapsed_s,
+                                     std::optional<OutputFile> junit, Console& console) {
+  if (junit) {
+    AFIELD_RETURN_IF_ERROR(junit->Write(ToJunit(corpus, elapsed_s)));
+    AFIELD_RETURN_IF_ERROR(junit->Commit());
+  }
+  const std::vector<ValueReader> traces = ValueReader(corpus, "")["traces"].Items();
+  if (traces.size() > 1) console.Say(DescribeCorpus(corpus));
+  console.Result(corpus);
+  Verdict verdict = Verdict::kPassed;
+  for (const ValueReader& trace : traces) {
+    if (trace["error"].present()) return Verdict::kRefused;
+    if (!trace["ok"].Flag()) verdict = Verdict::kFailed;
+  }
+  return verdict;
+}
 
 void DeclareJobFlags(JobLimits& limits, Shard& shard, Flags& flags) {
   flags.Integer("--jobs", {0, 256}, limits.parallel,

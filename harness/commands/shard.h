@@ -3,8 +3,10 @@
 
 #include <cstdint>
 
+#include "afield/command.h"
 #include "harness/console/flags.h"
 #include "harness/run/jobs.h"
+#include "io/base/output_file.h"
 
 namespace afield {
 
@@ -14,7 +16,14 @@ struct Shard {
   uint64_t count = 1;
 
   bool Has(uint64_t index) const { return index % count == number - 1; }
+  // As --json gives it, for `merge`.
+  Value ToValue() const { return Value::Array{number, count}; }
 };
+
+// Prints a corpus's totals and its JSON, writes its JUnit file if there is one, and gives its
+// verdict.
+absl::StatusOr<Verdict> TellOfCorpus(const Value& corpus, std::span<const double> elapsed_s,
+                                     std::optional<OutputFile> junit, Console& console);
 
 // --jobs, --timeout and --shard.
 void DeclareJobFlags(JobLimits& limits, Shard& shard, Flags& flags);

@@ -4,6 +4,7 @@
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
 #include "harness/search/saved_failure.h"
+#include "harness/search/second_opinion.h"
 #include "harness/search/shrink.h"
 #include "io/base/shell_words.h"
 #include "io/trace/trace_output.h"
@@ -33,6 +34,8 @@ class ShrinkCommand final : public Subcommand {
                "Expectations, instead of NAME.expect.json beside NAME.mcap.");
     flags.Choice("--check", {"invariants", "sync"}, check_,
                  "With sync, unlisted state is a failure too.");
+    flags.Text("--against", "PROGRAM", options_.against,
+               "Another build of the game. Keep what fails here and passes there.");
     flags.Number("--budget", "S", {0, 1e6}, options_.budget_s, "Stop searching after this long.");
     flags.Number("--timeout", "S", {0.1, 1e6}, options_.limits.timeout_s,
                  "The trace hangs if one tick takes this much CPU time, or sleeps this long.");
@@ -63,6 +66,10 @@ class ShrinkCommand final : public Subcommand {
     };
     AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk,
                             Shrink(*game, header.rate, std::move(original), options_));
+    if (!shrunk.failure && !options_.against.empty()) {
+      return BadInput(path_, ": passes, and raises the same events here as in ", options_.against,
+                      ", so there is no difference to shrink.");
+    }
     if (!shrunk.failure) {
       return BadInput(path_,
                       ": passes, so there is no failure to shrink. It neither crashes nor "
@@ -75,6 +82,10 @@ class ShrinkCommand final : public Subcommand {
     AFIELD_RETURN_IF_ERROR(SaveFailure(shrunk.smallest.Maker(*game), *shrunk.failure, output_,
                                        {call.arguments, header.synthetic, {path_}},
                                        options_.limits));
+    if (!options_.against.empty()) {
+      AFIELD_RETURN_IF_ERROR(
+          SecondOpinion(options_.against, options_.standards).Adopt(output_.path));
+    }
     console.Say(Cat("Wrote ", output_.path, ": ", DescribeSize(shrunk.smallest, header.rate),
                     ", from ", before));
     result["after"] = SizeOf(shrunk.smallest, header.rate);

@@ -20,6 +20,8 @@ std::unique_ptr<Subcommand> MakeDoctorCommand();
 std::unique_ptr<Subcommand> MakeCalibrateCommand();
 std::unique_ptr<Subcommand> MakeJoinCommand();
 std::unique_ptr<Subcommand> MakeReplayCommand();
+std::unique_ptr<Subcommand> MakeSweepCommand();
+std::unique_ptr<Subcommand> MakeMergeCommand();
 std::unique_ptr<Subcommand> MakeExpectCommand();
 std::unique_ptr<Subcommand> MakeDiffCommand();
 std::unique_ptr<Subcommand> MakeCutCommand();

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_split.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
+#include "io/base/json.h"
 #include "io/host/trace_source.h"
 #include "io/levels/asset_files.h"
 #include "sim/bots/bot_guns.h"
@@ -34,10 +37,8 @@ absl::Status Seek(const TraceReader& trace, Tick from, Run& run) {
   return status.ok() ? status : BadInput(trace.path(), ": ", status.message());
 }
 
-}  // namespace
-
-absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
-                                      const TraceChanges& changes) {
+absl::StatusOr<RunSetup> SetupBeforeSettings(const GameDefinition& game, const TraceReader& trace,
+                                             const TraceChanges& changes) {
   const RunSetup& recorded = trace.header().setup;
   Document rig = changes.rig.value_or(Document{recorded.rig, Cat(trace.path(), ": rig")});
   if (std::optional<Document> level = changes.level) {
@@ -52,6 +53,71 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
   setup.rig = std::move(rig.value);
   setup.rig_origin = std::move(rig.origin);
   setup.level_origin = Cat(trace.path(), ": level");
+  return setup;
+}
+
+// The last key need not be there, since the game may have a default for it, and refuses one that it
+// does not read.
+absl::Status SetAt(std::span<const std::string> steps, const Value& value, Value& tree) {
+  if (steps.empty()) {
+    tree = value;
+    return absl::OkStatus();
+  }
+  if (tree.array() != nullptr) {
+    Value::Array items = *tree.array();
+    const size_t index = ParseAs<size_t>(steps[0]).value_or(items.size());
+    if (index >= items.size())
+      return BadInput("that list has ", items.size(), " items, counted from 0, and no \"", steps[0],
+                      "\".");
+    AFIELD_RETURN_IF_ERROR(SetAt(steps.subspan(1), value, items[index]));
+    tree = std::move(items);
+    return absl::OkStatus();
+  }
+  if (tree.object() == nullptr || (steps.size() > 1 && tree.Find(steps[0]) == nullptr)) {
+    std::vector<std::string> keys;
+    for (const auto& [key, member] : ValueReader(tree, "").Members()) keys.push_back(key);
+    return BadInput("the game's content has no \"", steps[0], "\" there. ",
+                    SuggestName(steps[0], keys));
+  }
+  return SetAt(steps.subspan(1), value, tree[steps[0]]);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Setting>> ParseSettings(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
+    return BadInput(
+        "\"", text,
+        "\" is not KEY=VALUE. A key is a path in the game's content, such as player.reach_m.");
+  }
+  const std::string values = text.substr(equals + 1);
+  Value::Array list;
+  if (const absl::StatusOr<Value> json = ParseJson(Cat("[", values, "]"), "");
+      json.ok() && json->array() != nullptr) {
+    list = *json->array();
+  } else {
+    for (const std::string& word : std::vector<std::string>(absl::StrSplit(values, ','))) {
+      const std::optional<double> number = ParseAs<double>(word);
+      list.push_back(number ? Value(*number) : ParseJson(word, "").value_or(word));
+    }
+  }
+  std::vector<Setting> settings;
+  for (Value& value : list) settings.push_back({text.substr(0, equals), std::move(value)});
+  if (settings.empty()) return BadInput("\"", text, "\" has no value. Give one after the =.");
+  return settings;
+}
+
+absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
+                                      const TraceChanges& changes) {
+  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, SetupBeforeSettings(game, trace, changes));
+  for (const auto& [key, value] : changes.settings) {
+    const std::vector<std::string> steps =
+        absl::StrSplit(key, absl::ByAnyChar(".[]"), absl::SkipEmpty());
+    if (const absl::Status status = SetAt(steps, value, setup.content); !status.ok()) {
+      return BadInput(trace.path(), ": --set ", key, ": ", status.message());
+    }
+  }
   return setup;
 }
 

@@ -12,12 +12,22 @@
 
 namespace afield {
 
+// One change to a game's content.
+struct Setting {
+  std::string key;  // "weapons.axe.damage" or "spread[0]"
+  Value value;
+};
+
+// From KEY=VALUE, or KEY=V1,V2,... A value is JSON, or else text.
+absl::StatusOr<std::vector<Setting>> ParseSettings(const std::string& text);
+
 // What to do differently from the recording.
 struct TraceChanges {
   std::optional<Document> level{};
   std::optional<Document> rig{};
   bool bot_guns = false;
-  bool current_content = false;  // The game's content as it is now. Another level implies it.
+  bool current_content = false;     // The game's content as it is now. Another level implies it.
+  std::vector<Setting> settings{};  // Laid over that.
 };
 
 struct TraceRun {

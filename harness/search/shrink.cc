@@ -10,6 +10,7 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/run/trace_run.h"
+#include "harness/search/second_opinion.h"
 #include "harness/search/window.h"
 
 namespace afield {
@@ -49,14 +50,23 @@ constexpr double kLeastHangS = 0.5;
 class Shrinker {
  public:
   Shrinker(const GameDefinition& game, TickRate rate, const ShrinkOptions& options)
-      : game_(game), rate_(rate), options_(options) {}
+      : game_(game), rate_(rate), options_(options) {
+    if (!options.against.empty()) other_.emplace(options.against, options.standards);
+  }
 
   absl::StatusOr<Shrunk> Shrink(Case original) {
     // Only the limit that `replay` has can say that a run hangs.
     double slowest_tick_s = 0;
     JobLimits patient = options_.limits;
     patient.slowest_tick_s = &slowest_tick_s;
-    const TrialResult first = Judge(original, patient);
+    TrialResult first = Judge(original, patient);
+    if (other_ && first.failure) {
+      AFIELD_RETURN_IF_ERROR(
+          other_->CheckPasses(original.Maker(game_), original.ticks, *first.failure, patient));
+    } else if (other_ && first.refusal.empty()) {
+      compares_ = true;
+      first = Judge(original, patient);
+    }
     if (!first.refusal.empty()) return BadInput(first.refusal);
     best_.smallest = std::move(original);
     if (!first.failure) return std::move(best_);
@@ -82,7 +92,7 @@ class Shrinker {
   // Otherwise the smallest case would be an empty one, which shows nothing.
   absl::Status CheckSamplesAreTheCause() {
     const Failure& failure = *best_.failure;
-    if (failure.kind != Failure::Kind::kExpectation) return absl::OkStatus();
+    if (failure.kind != Failure::Kind::kExpectation || other_) return absl::OkStatus();
     needs_samples_ = now().data_samples() > 0;
     Case empty{now().setup, {}, now().ticks};
     std::copy_if(now().samples.begin(), now().samples.end(), std::back_inserter(empty.samples),
@@ -93,7 +103,8 @@ class Shrinker {
     return BadInput(
         failure.message,
         "\nAn empty run, with no samples, breaks this too, so that is what it would shrink to. ",
-        "Expect never to happen something that only the bug does, or keep the moment with `cut`.");
+        "Expect never to happen something that only the bug does, or give a build that passes with "
+        "--against.");
   }
 
   void Search() {
@@ -102,14 +113,12 @@ class Shrinker {
     if (!DelayOpening()) Truncate();
     // The sweeping cuts come first, since each makes every later trial quicker. None may spend the
     // whole budget on a long case before the others have had their turn.
-    const std::array<std::function<void()>, 8> passes = {[this] { CutStart(); },
-                                                         [this] { CutStreams(); },
-                                                         [this] { ThinReadings(); },
-                                                         [this] { ThinParts(); },
-                                                         [this] { CutFromLevel("entities"); },
-                                                         [this] { CutSamples(); },
-                                                         [this] { CutFromLevel("geometry"); },
-                                                         [this] { CloseSilences(); }};
+    const std::array<std::function<void()>, 9> passes = {
+        [this] { CutEnd(); },       [this] { CutStart(); },
+        [this] { CutStreams(); },   [this] { ThinReadings(); },
+        [this] { ThinParts(); },    [this] { CutFromLevel("entities"); },
+        [this] { CutSamples(); },   [this] { CutFromLevel("geometry"); },
+        [this] { CloseSilences(); }};
     for (Tick patience = kFirstPatienceRuns * now().ticks; !best_.out_of_time;) {
       const int64_t before = cuts_;
       bool gave_up = false;
@@ -125,6 +134,7 @@ class Shrinker {
 
   TrialResult Judge(const Case& candidate, const JobLimits& limits) {
     ++best_.trials;
+    if (compares_) return other_->Compare(candidate.Maker(game_), candidate.ticks, limits);
     return TryInJob(candidate.Maker(game_), options_.standards,
                     best_.failure ? &*best_.failure : nullptr, limits);
   }
@@ -143,7 +153,11 @@ class Shrinker {
   bool Adopt(Case candidate) {
     if (MustStop() || (needs_samples_ && candidate.data_samples() == 0)) return false;
     const TrialResult result = Judge(candidate, hasty_);
-    if (!FailsAlike(result)) {
+    const auto passes_there = [&] {
+      const Tick ticks = std::min(candidate.ticks, result.failure->tick.value_or(0) + 1);
+      return other_->CheckPasses(candidate.Maker(game_), ticks, *result.failure, hasty_).ok();
+    };
+    if (!FailsAlike(result) || (other_ && !compares_ && !passes_there())) {
       patience_ -= candidate.ticks;
       return false;
     }
@@ -206,6 +220,16 @@ class Shrinker {
       if (Adopt(std::move(candidate))) return true;
     }
     return false;
+  }
+
+  // Only something that fails to happen can still fail with less time to happen in.
+  void CutEnd() {
+    if (best_.failure->miss != Failure::Miss::kAbsent) return;
+    for (Tick step = now().ticks / 2; step > 0; step /= 2) {
+      Case candidate = now();
+      EndAt(std::max<Tick>(now().ticks - step, 1), candidate);
+      if (candidate.ticks < now().ticks) Adopt(std::move(candidate));
+    }
   }
 
   // Halves each silence for as long as that works, once there are few enough to try them all.
@@ -333,6 +357,8 @@ class Shrinker {
   std::chrono::steady_clock::time_point start_;
   JobLimits hasty_;  // For the trials, of which one that is far slower than the whole run has hung.
   bool needs_samples_ = false;
+  std::optional<SecondOpinion> other_;
+  bool compares_ = false;  // The failure is a difference between the builds.
   Shrunk best_;
   int64_t cuts_ = 0;
   Tick patience_ = 0;  // The ticks that this pass may still play in vain.

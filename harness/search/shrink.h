@@ -26,6 +26,9 @@ struct ShrinkOptions {
   Standards standards{};
   JobLimits limits{};
   double budget_s = 50;
+  // Another build, which must pass every case that is kept. If the case meets its standards, the
+  // failure is that the two builds raise different events.
+  std::string against{};
   std::function<void(const Case& smaller)> on_progress{};
 };
 

@@ -32,6 +32,16 @@ echo '{"type": "Polygon", "coordinates": [[[10, 48], [10.001, 48], [10, 48.001],
 expect 0 '1 building' build/tag level hall.geojson -o hall.json
 expect_pass build/tag simulate chase.json --level hall.json --duration 2 -o hall.mcap
 
+# The manual's recipe finds the commit that put the bug back.
+cp -r traces ../bug
+commit() { git add tag.cc && git -c user.name=test -c user.email= commit -q --allow-empty -m "$1"; }
+git init -q . 2>/dev/null
+cp fixed.cc tag.cc && commit 'Release' && git tag v1.0
+sed -i '/Seconds(1.5)/d' tag.cc && commit 'Simplify the rule'
+commit 'Change nothing'
+"$root/tests/consumer/follow_page.sh" "$root/docs/corpus.md"
+expect 0 'Simplify the rule' git log -1 refs/bisect/bad
+
 # A build notices traces that come and go, and a folder without any is a failing test.
 mkdir 'traces/a [wet] day'
 build/tag cut chase.mcap --to 5 -o 'traces/a [wet] day/start.MCAP' >/dev/null

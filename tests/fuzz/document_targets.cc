@@ -14,6 +14,8 @@
 #include "tests/support/files.h"
 
 #ifdef AFIELD_FUZZ_DISPLAYS
+#include "harness/checks/corpus.h"
+#include "harness/search/sweep.h"
 #include "io/frontend/display/display.h"
 #include "tests/support/built_in_games.h"
 #endif
@@ -61,12 +63,26 @@ FuzzTarget EditsOf(std::string name, const std::string& folder,
 bool FuzzArguments(std::string_view input) {
   DeviceUri::Parse(input).IgnoreError();
   Role::Parse(input).IgnoreError();
+  ParseSettings(std::string(input)).IgnoreError();
   NetworkSpec::Parse(input, 1).IgnoreError();
   const absl::StatusOr<std::vector<Fault>> faults = ParseFaults(input, 1);
   if (!faults.ok()) return false;
   for (const Fault& fault : *faults) fault.window.OpenFor(Time{} + Seconds(100));
   Require(ParseFaults(FaultSpecOf(*faults), 2).ok(), "faults that were written read back");
   return true;
+}
+
+// As `merge` reads them.
+bool FuzzResults(std::string_view input) {
+  const absl::StatusOr<Value> result = ParseJson(input, "input");
+  if (!result.ok()) return false;
+  if (const absl::StatusOr<Value> sweep = MergeSweeps(std::vector{*result, *result}); sweep.ok()) {
+    SweepTable(*sweep);
+    SweepCsv(*sweep);
+  }
+  const Value::Array* traces = ValueReader(*result, "")["traces"].Peek().array();
+  const Value corpus = ResultOfCorpus(traces != nullptr ? *traces : Value::Array{});
+  return !DescribeCorpus(corpus).empty() && !ToJunit(corpus, {}).empty();
 }
 
 bool FuzzScenario(const Value& document) {
@@ -98,6 +114,14 @@ std::vector<FuzzTarget> DocumentTargets() {
       EditsOf("display", "io/frontend/display/builtin",
               [](const Value& document) { return frontend::ReadDisplay(document, "input").ok(); }),
 #endif
+      {"results", FuzzResults,
+       [] {
+         const ReplayReport report{.findings = {{Failure{}}, {"note"}},
+                                   .event_counts = {{"cut", {2, 1}}}};
+         return FuzzInputs{
+             ToJson(ResultOfCorpus({ResultOfTrace("a.mcap", report)})),
+             R"({"traces": 1, "runs": [{"set": {"a": 1}, "events": {"cut": 2}, "sums": {"cut": {"m": 3}}}]})"};
+       }},
       {"arguments", FuzzArguments,
        [] {
          return FuzzInputs{"player2/gun=vrpn://[::1]:3883/Head%200?sensor=0&a=b", "marker/a",

@@ -13,10 +13,6 @@
 namespace afield {
 namespace {
 
-MATCHER_P2(EndsSaying, status, text, "") {
-  return arg.status == status && (arg.out + arg.err).find(text) != std::string::npos;
-}
-
 struct Rules {
   std::string_view content = R"({"every": 60})";
   int sign = 1;

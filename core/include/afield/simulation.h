@@ -55,7 +55,7 @@ struct Checkpoint {
 struct StateField {
   std::string path;   // "game.monsters.rows[2].value.health"
   std::string value;  // Exact, for showing and comparing.
-  Value data{};       // A bool, a number or text. An integer beyond 2^53 is rounded.
+  Value data{};       // A bool, a number or text. A number that JSON cannot hold is its `value`.
 
   bool operator==(const StateField& other) const {
     return path == other.path && value == other.value;
@@ -103,8 +103,8 @@ class Simulation {
   absl::StatusOr<Checkpoint> Save() const;
   // After a failure the simulation must be discarded.
   absl::Status Restore(const Checkpoint& checkpoint);
-  // All state as text, for finding what differs between two runs.
-  std::vector<StateField> Describe() const;
+  // The fields of state whose paths begin with `prefix`, such as "game.".
+  std::vector<StateField> Describe(std::string_view prefix = {}) const;
 
  private:
   struct Parts;

@@ -52,6 +52,17 @@ absl::Status Playback::Prepare(const PlaybackOptions& options, const Warn& warn)
     return BadInput("--at is ", *options.at_s, " s, but ", path, " ends at ", end().seconds(),
                     " s. Give an earlier time.");
   }
+  watch_ = StateWatch(options.watched);
+  if (!options.watched.empty()) {
+    // A field in a list may exist for only a part of the run.
+    for (Time time;
+         time <= end() + Seconds(1) && !watch_.CheckPatterns(run_->run.simulation()).ok();
+         time = time + Seconds(1)) {
+      AFIELD_RETURN_IF_ERROR(GoTo(time));
+      watch_.Fields(run_->run.simulation());
+    }
+    AFIELD_RETURN_IF_ERROR(watch_.CheckPatterns(run_->run.simulation()));
+  }
   return ChooseLook(options, warn);
 }
 
@@ -140,6 +151,11 @@ absl::StatusOr<frontend::Snapshot> Playback::SnapshotAt(Time time, const Showing
     snapshot.viewpoint = {showing.camera.value_or(overview_.value_or(Pose{}))};
   }
   if (showing.hit_shapes) AddHitShapes(world, snapshot);
+  for (const StateField& field : watch_.Fields(simulation)) {
+    const double* number = field.data.number();
+    snapshot.readout.watched.push_back(
+        Cat(field.path, " ", number != nullptr ? Cat(*number) : field.value));
+  }
   if (showing.poses) trails_->AddTo(world, snapshot);
   return snapshot;
 }

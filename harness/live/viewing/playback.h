@@ -7,6 +7,7 @@
 
 #include "harness/live/viewing/overlays.h"
 #include "harness/live/viewing/playback_options.h"
+#include "harness/run/state_watch.h"
 #include "harness/run/trace_run.h"
 #include "io/devices/camera/recorded_camera.h"
 #include "io/frontend/draw/renderer.h"
@@ -57,6 +58,7 @@ class Playback {
   frontend::Look look_;
   PictureSize size_;
   Showing showing_;
+  StateWatch watch_{{}};
   std::optional<VideoFile> video_;
   std::optional<RecordedCamera> camera_;
   Duration video_offset_;

@@ -20,6 +20,7 @@ struct PlaybackOptions {
   std::optional<Vec3> look_at_m{};
   bool hit_shapes = false;
   bool poses = false;
+  std::vector<std::string> watched{};
 };
 
 struct RenderOptions {

@@ -146,6 +146,19 @@ void DrawStatus(const std::vector<HudItem>& hud, int bottom, Sheet& sheet) {
 }
 
 // Centred and wrapped. Returns the top of what comes next.
+// As many as fit in the upper half, and then how many more there are.
+void DrawWatch(const std::vector<std::string>& lines, Sheet& sheet) {
+  const int dot = DotFor(sheet.size());
+  const int step = Sheet::kLineDots * dot;
+  const auto room = static_cast<size_t>(sheet.size().height / 2 / step);
+  for (size_t i = 0; i < lines.size() && i <= room; ++i) {
+    const std::string line = i < room ? lines[i] : Cat("and ", lines.size() - room, " more");
+    const int top = static_cast<int>(i) * step;
+    sheet.Fill(0, top, Sheet::WidthOf(line, dot) + 4 * dot, step, kPanel);
+    sheet.Write(2 * dot, top + 2 * dot, dot, line, kLabel);
+  }
+}
+
 int DrawMessage(const std::string& text, const Colour& colour, int top, Sheet& sheet) {
   const int dot = DotFor(sheet.size());
   const int room = sheet.size().width - 12 * dot;
@@ -210,6 +223,7 @@ Sheet HudFor(const Snapshot& snapshot, const Pane& pane) {
     }
   }
   DrawStatus(hud, DrawReadout(readout, bottom, sheet), sheet);
+  DrawWatch(readout.watched, sheet);
   int top = height / 8;
   if (!readout.notice.empty()) top = DrawMessage(readout.notice, kLettering, top, sheet);
   for (const HudItem& item : hud) {

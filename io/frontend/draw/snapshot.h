@@ -23,8 +23,9 @@ struct Readout {
   bool recording = false;
   std::string notice{};
   std::string caption{};
-  std::optional<double> progress{};  // From 0 to 1.
-  std::vector<double> bookmarks{};   // On the same scale.
+  std::vector<std::string> watched{};  // Lines for the top left corner.
+  std::optional<double> progress{};    // From 0 to 1.
+  std::vector<double> bookmarks{};     // On the same scale.
 };
 
 // It points at bodies' shapes and the level, so it lasts only until the next step.

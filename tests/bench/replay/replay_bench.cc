@@ -37,6 +37,21 @@ void TimeJobs(const std::string& trace) {
       kCopies, one_s, two_s, one_s / two_s);
 }
 
+void TimeSweep() {
+  constexpr int kTraces = 20;
+  const ScratchFolder corpus;
+  for (int seed = 1; seed <= kTraces; ++seed) {
+    CostOfAfield({"simulate", "deathmatch", "--duration", "90", "--seed", absl::StrCat(seed), "-o",
+                  corpus.Path(absl::StrCat(seed, ".mcap"))});
+  }
+  const double replay_s = CostOfAfield({"replay", corpus.path()}).cpu_s;
+  const double sweep_s =
+      CostOfAfield({"sweep", corpus.path(), "--set", "weapons.shotgun.damage=2,3,4,5,6"}).cpu_s;
+  absl::PrintF(
+      "%d deathmatches of 90 s: %.2f s of CPU to replay, and %.2f s to sweep over five values\n",
+      kTraces, replay_s, sweep_s);
+}
+
 void TimeSeek(const std::string& hour, double whole_s) {
   const double seek_s = CostOfAfield({"replay", hour, "--from", "3599"}, 20).cpu_s;
   const double start_s = CostOfAfield({"--version"}, 20).cpu_s;
@@ -62,6 +77,7 @@ void TimeReplays() {
       TimeReplay("synthetic stroll", {"simulate", "stroll", "--duration", "3600"}, hour);
   TimeReplay("synthetic deathmatch", {"simulate", "deathmatch", "--duration", "600"}, match);
   TimeJobs(match);
+  TimeSweep();
   TimeSeek(hour, hour_s);
 }
 
