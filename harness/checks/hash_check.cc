@@ -1,6 +1,7 @@
 #include "harness/checks/hash_check.h"
 
 #include "afield/text.h"
+#include "core/base/status_macros.h"
 #include "core/world/digest.h"
 #include "harness/checks/differences.h"
 #include "harness/run/shadow.h"
@@ -15,6 +16,15 @@ bool Matches(Checkpoint recorded, const Checkpoint& now) {
   return recorded == now;
 }
 
+std::string DescribeMismatch(HashTag recorded, uint64_t now) {
+  if (recorded.bits == 64) {
+    return Cat("its hash was ", DescribeHash(recorded.value), " and is now ", DescribeHash(now));
+  }
+  const size_t digits = static_cast<size_t>(recorded.bits) / 4;
+  return Cat("its hash ended in ", DescribeHash(recorded.value).substr(16 - digits), " and is now ",
+             DescribeHash(now));
+}
+
 }  // namespace
 
 absl::Status HashCheck::OnTick(const Simulation& simulation) {
@@ -23,14 +33,14 @@ absl::Status HashCheck::OnTick(const Simulation& simulation) {
   const Checkpoint* checkpoint = simulation.at_checkpoint() ? recorded_.checkpoint() : nullptr;
   if (!first_divergent_tick_) {
     if (recorded_.hash() != simulation.hash()) {
-      Diverge(simulation, Cat("its hash was ", DescribeHash(recorded_.hash()), " and is now ",
-                              DescribeHash(simulation.hash())));
+      Diverge(simulation, DescribeMismatch(recorded_.hash(), simulation.hash()));
     } else if (!SameBits(recorded_.events(), simulation.events())) {
       Diverge(simulation, "its hash agrees, but the trace holds other events");
     } else if (checkpoint != nullptr && !Matches(*checkpoint, *simulation.Save())) {
       Diverge(simulation, "its hash agrees, but the trace holds another checkpoint");
     } else {
-      ++verified_ticks_;
+      unproven_.push_back(0);
+      Credit(recorded_.hash().bits);
     }
   }
   if (unexplained_ && checkpoint != nullptr) NameFields(simulation, *checkpoint);
@@ -42,6 +52,25 @@ absl::Status HashCheck::Finish(const Simulation& /*simulation*/) {
     findings_.failures[*unexplained_].message += "\nNo later checkpoint shows which fields differ.";
   }
   return absl::OkStatus();
+}
+
+absl::Status HashCheck::Confirm(Run& run) {
+  const Simulation& simulation = run.simulation();
+  while (!first_divergent_tick_ && !unproven_.empty() && !run.ended() &&
+         recorded_.MoveTo(simulation.ticks())) {
+    AFIELD_RETURN_IF_ERROR(run.PlayTo(simulation.ticks() + 1, {}));
+    if (recorded_.hash() != simulation.hash()) break;
+    Credit(recorded_.hash().bits);
+  }
+  return absl::OkStatus();
+}
+
+void HashCheck::Credit(int bits) {
+  constexpr int kSureBits = 32;
+  for (int& so_far : unproven_) so_far += bits;
+  for (; !unproven_.empty() && unproven_.front() >= kSureBits; unproven_.pop_front()) {
+    ++verified_ticks_;
+  }
 }
 
 void HashCheck::Diverge(const Simulation& simulation, std::string_view cause) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
+
 #include "harness/checks/check.h"
 #include "harness/checks/recorded_outputs.h"
+#include "io/host/run.h"
 
 namespace afield {
 
@@ -16,11 +19,16 @@ class HashCheck final : public Check {
 
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Finish(const Simulation& simulation) override;
+  // For a run that was stopped early, where the trace may have only tags: plays the three or fewer
+  // ticks that vouch for its last ones. What they do is no finding.
+  absl::Status Confirm(Run& run);
 
+  // Those for which 32 bits agree, of their own hash and later ones, which are chained to it.
   Tick verified_ticks() const { return verified_ticks_; }
   std::optional<Tick> first_divergent_tick() const { return first_divergent_tick_; }
 
  private:
+  void Credit(int bits);
   void Diverge(const Simulation& simulation, std::string_view cause);
   void NameFields(const Simulation& simulation, const Checkpoint& checkpoint);
 
@@ -29,6 +37,7 @@ class HashCheck final : public Check {
   const RunSetup& setup_;
   Findings& findings_;
   Tick verified_ticks_ = 0;
+  std::deque<int> unproven_;  // For each tick that agrees and is not verified, its bits so far.
   std::optional<Tick> first_divergent_tick_;
   std::optional<size_t> unexplained_;  // The index of the failure that awaits a checkpoint.
 };

@@ -17,7 +17,8 @@ class RecordedOutputs {
   // Moves on to a later tick. False if the trace has no hash for it, and so says nothing about it.
   bool MoveTo(Tick tick);
 
-  uint64_t hash() const { return batch_.hashes[static_cast<size_t>(tick_ - batch_.first_tick)]; }
+  // Whole for the last tick of a run.
+  HashTag hash() const { return batch_.TagAt(static_cast<size_t>(tick_ - batch_.first_tick)); }
   std::span<const Event> events() const { return events_; }
   // Null unless this tick has one. It lacks any geometry that was stored before the first tick
   // read.

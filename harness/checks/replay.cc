@@ -201,6 +201,7 @@ class Replay {
     report_.final_hash = run.simulation().hash();
     for (const auto& check : checks_) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
     if (hashes_ != nullptr) {
+      AFIELD_RETURN_IF_ERROR(hashes_->Confirm(run));
       report_.verified_ticks = hashes_->verified_ticks();
       report_.first_divergent_tick = hashes_->first_divergent_tick();
     } else if (events_ != nullptr && !options_.update) {
@@ -209,11 +210,11 @@ class Replay {
       report_.verified_ticks = against_->agreed_ticks();
       report_.first_divergent_tick = against_->parted_at();
     }
-    CountEvents(totals);
+    CountEvents(totals, start + report_.duration);
     return absl::OkStatus();
   }
 
-  void CountEvents(const RunCounts& totals) {
+  void CountEvents(const RunCounts& totals, Time end) {
     const bool as_recorded = hashes_ != nullptr && report_.verified_ticks == report_.ticks;
     for (const auto& [name, count] : totals.events_by_name) {
       report_.event_counts[name] = {as_recorded ? count : 0, count};
@@ -223,7 +224,7 @@ class Replay {
     for (const TraceRecord* record = nullptr;
          !as_recorded && (record = cursor.Next()) != nullptr;) {
       const auto& [tick, event] = std::get<RecordedEvent>(*record);
-      if (trace_.header().rate.StartOf(tick) >= simulation.world().now()) break;
+      if (trace_.header().rate.StartOf(tick) >= end) break;
       ++report_.event_counts[event.name].recorded;
     }
     const auto is_difference = [](const Failure& failure) {
@@ -297,7 +298,7 @@ class Replay {
   RecordedOutputs recorded_;
   std::vector<TraceLoss> losses_;
   std::vector<std::unique_ptr<Check>> checks_;
-  const HashCheck* hashes_ = nullptr;
+  HashCheck* hashes_ = nullptr;
   const EventCheck* events_ = nullptr;
   const AgainstCheck* against_ = nullptr;
   std::unique_ptr<Recorder> recorder_;

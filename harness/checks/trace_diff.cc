@@ -96,7 +96,7 @@ void DiffOutputs(const GameCatalog& games, const TraceReader& a, const TraceRead
     }
     if (!has_a || !has_b) return;
     if (!diff.first_divergent_tick) {
-      if (in_a.hash() == in_b.hash()) continue;
+      if (in_a.hash().Agrees(in_b.hash())) continue;
       diff.first_divergent_tick = tick;
       diff.differences.push_back(Cat("The hashes first differ at ", DescribeTick(tick, rate), "."));
     }

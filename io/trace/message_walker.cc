@@ -11,11 +11,12 @@ constexpr size_t kMaxListedLosses = 100;
 
 }  // namespace
 
-MessageWalker::MessageWalker(const TraceFile& file, Time start, OnLoss on_loss)
+MessageWalker::MessageWalker(const TraceFile& file, Time start, const TraceQuery& query)
     : file_(file),
       rate_(file.header().rate),
       start_(start),
-      on_loss_(on_loss),
+      on_loss_(query.on_loss),
+      wants_events_(query.events),
       reader_(file.mcap().input(), MissingCrc::kRefuse) {
   const std::vector<McapBlock>& blocks = file.mcap().layout().blocks;
   // Starting a block early shows whether anything is missing just before the start.
@@ -66,7 +67,12 @@ bool MessageWalker::Admit(const McapMessage& message) {
   const MessageKind kind = KindOfMessage(message.data);
   if (kind == MessageKind::kHeader || kind == MessageKind::kForeign) return false;
   const Time time{static_cast<int64_t>(message.log_time_ns)};
-  const bool has_sought = is_first_ && time < start_;
+  message_.batch = nullptr;
+  const Batch* batch =
+      kind == MessageKind::kBatch ? decoder_.DecodeBatch(message.data, wants_events_) : nullptr;
+  if (batch != nullptr && (batch->begin < progress_.time || batch->begin > time)) batch = nullptr;
+  const Time begin = batch != nullptr ? batch->begin : time;
+  const bool has_sought = is_first_ && begin < start_;
   // Numbers wrap round.
   const auto jump = has_sought ? 0 : static_cast<int32_t>(message.sequence - next_number_);
   if (jump < 0 && !is_first_) {
@@ -82,10 +88,10 @@ bool MessageWalker::Admit(const McapMessage& message) {
   }
 
   is_first_ = false;
-  message_ = {kind, time, message.data};
+  message_ = {kind, time, message.data, batch};
   next_number_ = message.sequence + 1;
-  if (jump != 0 && time >= start_) {
-    LoseUpTo(time);
+  if (jump != 0 && begin >= start_) {
+    LoseUpTo(begin);
   } else if (damage_ && harmless_damage_.size() < kMaxListedLosses) {
     harmless_damage_.push_back(*damage_);
   }
@@ -94,12 +100,27 @@ bool MessageWalker::Admit(const McapMessage& message) {
   progress_before_ = progress_;
   progress_.time = time;
   progress_.whole_until = std::max(progress_.whole_until, time);
-  if (kind == MessageKind::kSample) progress_.last_sample = time;
-  if (kind != MessageKind::kRoster) return true;
-  const std::optional<Roster> roster = decoder_.DecodeRoster(message.data);
-  if (!roster) Reject("a roster is malformed");
-  closed_ = roster && roster->closes_run;
-  return false;
+  return Open();
+}
+
+// False if the message has nothing for a cursor.
+bool MessageWalker::Open() {
+  bool ends_with_sample = message_.kind == MessageKind::kSample;
+  if (message_.kind == MessageKind::kBatch) {
+    if (message_.batch == nullptr) {
+      Reject("a batch is malformed");
+      return false;
+    }
+    ends_with_sample = message_.batch->ends_with_sample;
+  } else if (message_.kind == MessageKind::kRoster) {
+    const std::optional<Roster> roster = decoder_.DecodeRoster(message_.data);
+    if (!roster) Reject("a roster is malformed");
+    closed_ = roster && roster->closes_run;
+    if (!roster || !roster->declares) return false;
+    ends_with_sample = true;
+  }
+  if (ends_with_sample) progress_.last_sample = message_.time;
+  return true;
 }
 
 void MessageWalker::LoseUpTo(Time time) {
@@ -110,22 +131,33 @@ void MessageWalker::LoseUpTo(Time time) {
                                  .end_byte = is_new_block ? block_->begin_byte : block_->end_byte,
                                  .cause = "records are missing"});
   // The chunk may begin with quiet ticks, which only its hashes show.
-  McapParser ahead = records_;
-  std::optional<McapMessage> message = McapMessage{.data = message_.data};
-  while (message && KindOfMessage(message->data) != MessageKind::kHashBatch)
-    message = TakeMessage(ahead);
-  const TraceRecord* batch =
-      message && is_new_block ? decoder_.DecodeHashBatch(message->data) : nullptr;
-  if (batch != nullptr) {
-    const Tick first_tick = std::get<HashBatch>(*batch).first_tick;
-    if (first_tick >= 0 && first_tick <= rate_.TickAt(time)) time = rate_.StartOf(first_tick);
+  const std::optional<Tick> first_tick = is_new_block ? FirstHashedTick() : std::nullopt;
+  if (first_tick && *first_tick >= 0 && *first_tick <= rate_.TickAt(time)) {
+    time = rate_.StartOf(*first_tick);
   }
-  Report(std::move(loss), time);
+  Report(std::move(loss), progress_.whole_until, time);
+}
+
+// In the rest of the chunk, from the last message on.
+std::optional<Tick> MessageWalker::FirstHashedTick() const {
+  MessageDecoder decoder;
+  McapParser ahead = records_;
+  for (std::optional message = McapMessage{.data = message_.data}; message;
+       message = TakeMessage(ahead)) {
+    const Batch* batch = decoder.DecodeBatch(message->data, /*with_events=*/false);
+    if (batch != nullptr && !batch->hashes.hashes.empty()) return batch->hashes.first_tick;
+    if (const auto* hashes = std::get_if<HashBatch>(decoder.DecodeHashBatch(message->data))) {
+      return hashes->first_tick;
+    }
+  }
+  return std::nullopt;
 }
 
 void MessageWalker::Lose(TraceLoss::Kind kind, std::string_view cause) {
+  // The loss may be anywhere in a batch.
+  const Progress& sound = message_.batch != nullptr ? progress_before_ : progress_;
   Report({kind, block_->begin_byte, block_->end_byte, std::nullopt, std::string(cause)},
-         progress_.time);
+         sound.whole_until, progress_.time);
 }
 
 void MessageWalker::Reject(std::string_view cause) {
@@ -140,20 +172,20 @@ void MessageWalker::Finish() {
     return;
   }
   const std::optional<TraceLoss> ending = file_.FlawInEnding();
-  if (damage_) Report(*damage_, std::nullopt);
-  if (ending && !stopped()) Report(*ending, std::nullopt);
+  if (damage_) Report(*damage_, progress_.whole_until, std::nullopt);
+  if (ending && !stopped()) Report(*ending, progress_.whole_until, std::nullopt);
   if (!damage_ && !ending) {
     Report({TraceLoss::Kind::kNeverClosed, good_byte_, good_byte_, std::nullopt,
             "the recording stops before the run ends"},
-           std::nullopt);
+           progress_.whole_until, std::nullopt);
   }
 }
 
-void MessageWalker::Report(TraceLoss loss, std::optional<Time> to) {
+void MessageWalker::Report(TraceLoss loss, Time from, std::optional<Time> to) {
   ++loss_count_;
-  if (!sound_until_) sound_until_ = progress_.whole_until;
-  if (to) to = std::max(*to, progress_.whole_until);
-  loss.span = {progress_.whole_until, to};
+  if (!sound_until_) sound_until_ = from;
+  if (to) to = std::max(*to, from);
+  loss.span = {from, to};
   const bool repeats = !losses_.empty() && losses_.back().kind == loss.kind &&
                        losses_.back().begin_byte == loss.begin_byte;
   if (!repeats && losses_.size() < kMaxListedLosses) {

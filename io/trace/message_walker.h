@@ -16,7 +16,7 @@
 
 namespace afield {
 
-// The lower half of a cursor. It walks a trace's messages in file order without decoding them,
+// The lower half of a cursor. It walks a trace's messages in file order without unpacking them,
 // checks their numbers and times, and keeps the account of what is lost.
 //
 // A trace numbers its messages, across all channels. So damage is known to have cost records
@@ -27,12 +27,13 @@ class MessageWalker {
     MessageKind kind = MessageKind::kForeign;
     Time time{};
     std::string_view data{};
+    const Batch* batch = nullptr;  // If it is one. It begins no earlier than the message before.
   };
 
   // Messages before `start` are passed over, and so are losses that end before it.
-  MessageWalker(const TraceFile& file, Time start, OnLoss on_loss);
+  MessageWalker(const TraceFile& file, Time start, const TraceQuery& query);
 
-  // Null at the end. It gives no header or roster.
+  // Null at the end. It gives no header, and no roster but one that declares a stream.
   const Message* Next();
   // Reports a loss in, or just before, the last message.
   void Lose(TraceLoss::Kind kind, std::string_view cause);
@@ -57,14 +58,17 @@ class MessageWalker {
 
   bool OpenNextBlock();
   bool Admit(const McapMessage& message);
+  bool Open();
   void LoseUpTo(Time time);
+  std::optional<Tick> FirstHashedTick() const;
   void Finish();
-  void Report(TraceLoss loss, std::optional<Time> to);
+  void Report(TraceLoss loss, Time from, std::optional<Time> to);
 
   const TraceFile& file_;
   const TickRate rate_;
   const Time start_;
   const OnLoss on_loss_;
+  const bool wants_events_;
   McapBlockReader reader_;
   MessageDecoder decoder_;
 

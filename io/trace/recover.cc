@@ -81,7 +81,6 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path, const Ou
                     ". No tick is left to recover. Find another copy of the file.");
   }
   TraceHeader header = reader.header();
-  header.format_version = kTraceFormatVersion;
   header.made_from = {in_path};
   for (const TraceLoss& loss : survey.losses) header.recovered_from.push_back(loss.ToString());
   AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));

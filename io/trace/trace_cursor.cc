@@ -46,21 +46,26 @@ class TraceCursor::Impl {
       : file_(std::move(file)),
         query_(query),
         rate_(file_->header().rate),
-        walker_(*file_, StartTime(rate_, query.from_tick), query.on_loss),
+        start_(StartTime(rate_, query.from_tick)),
+        walker_(*file_, start_, query),
         sequences_(query.from_tick > 0),
         hashed_ticks_(query.from_tick > 0) {
     if (!query.samples || query.from_tick <= 0) return;
     for (const Sample& declaration : file_->Streams()) {
-      if (declaration.arrival >= StartTime(rate_, query.from_tick)) break;
+      if (declaration.arrival >= start_) break;
       streams_.push_back(StateOfSpare(declaration));
     }
   }
 
   const TraceRecord* Next() {
     while (held_ == nullptr) {
-      const MessageWalker::Message* message = walker_.Next();
-      if (message == nullptr) return nullptr;
-      held_ = Decode(*message);
+      if (batch_ != nullptr && !walker_.stopped()) {
+        held_ = NextOfBatch();
+      } else if (const MessageWalker::Message* message = walker_.Next()) {
+        held_ = Decode(*message);
+      } else {
+        return nullptr;
+      }
       if (walker_.stopped()) held_ = nullptr;
     }
     if (const auto* sample = std::get_if<Sample>(held_)) {
@@ -97,13 +102,20 @@ class TraceCursor::Impl {
   }
 
   std::nullptr_t Reject(std::string_view cause) {
-    walker_.Reject(cause);
+    // Some of an open batch has been handed out, so its time must stand.
+    batch_ != nullptr ? walker_.Lose(TraceLoss::Kind::kBadRecord, cause) : walker_.Reject(cause);
     return nullptr;
   }
 
   // Null if the message is not wanted, or is lost.
   const TraceRecord* Decode(const MessageWalker::Message& message) {
     switch (message.kind) {
+      case MessageKind::kBatch:
+        return OpenBatch(*message.batch, message.time);
+      case MessageKind::kRoster:
+        if (!query_.samples) return nullptr;
+        unpacked_ = decoder_.DecodeRoster(message.data).value_or(Roster{{{}}}).declarations[0];
+        return CheckSample(&unpacked_, message.time);
       case MessageKind::kSample:
         return query_.samples ? CheckSample(decoder_.DecodeSample(message.data), message.time)
                               : nullptr;
@@ -124,11 +136,61 @@ class TraceCursor::Impl {
     }
   }
 
+  std::nullptr_t OpenBatch(const Batch& batch, Time time) {
+    Tick tick = rate_.TickAt(batch.begin - Duration{1});
+    for (const RecordedEvent& event : batch.events) {
+      if (event.tick < std::exchange(tick, event.tick) || tick >= rate_.TickAt(time)) {
+        return Reject("an event's tick is out of order, or outside its batch");
+      }
+    }
+    if (query_.samples) {
+      if (!samples_.Start(batch.samples, batch.begin, time)) return Reject("samples are malformed");
+      const bool ends_at_time = !samples_.empty() && samples_.last_arrival() == time;
+      if (batch.ends_with_sample != ends_at_time) return Reject("a batch's log time is wrong");
+    }
+    batch_ = &batch;
+    batch_time_ = time;
+    next_event_ = 0;
+    return nullptr;
+  }
+
+  // Samples and events in order of time, and then the hashes. Null as for Decode.
+  const TraceRecord* NextOfBatch() {
+    const RecordedEvent* event =
+        next_event_ < batch_->events.size() ? &batch_->events[next_event_] : nullptr;
+    if (!samples_.empty()) {
+      const Time arrival = samples_.next_arrival();
+      if (event == nullptr || arrival < rate_.EndOf(event->tick)) {
+        const TraceRecord* record = samples_.Next();
+        return arrival >= start_ ? CheckSample(record, arrival) : nullptr;
+      }
+    }
+    if (event != nullptr) {
+      ++next_event_;
+      if (event->tick < query_.from_tick) return nullptr;
+      unpacked_ = *event;
+      return &unpacked_;
+    }
+    const TraceRecord* hashes = nullptr;
+    if (query_.hashes && !batch_->hashes.hashes.empty()) {
+      hashes_ = batch_->hashes;
+      hashes = CheckHashes(&hashes_, batch_time_);
+    }
+    batch_ = nullptr;
+    return hashes;
+  }
+
   const TraceRecord* CheckSample(const TraceRecord* record, Time time) {
     if (record == nullptr) return Reject("a sample is malformed");
     const auto& sample = std::get<Sample>(*record);
     if (sample.arrival != time) return Reject("a sample's arrival is not its log time");
     if (ended_) return Reject("a sample follows the end of the run");
+    if (time >= tick_end_) {
+      tick_end_ = rate_.EndOf(rate_.TickAt(time));
+      samples_in_tick_ = 0;
+    }
+    // A replay holds a tick's samples at once, and a batch takes almost no room for each.
+    if (++samples_in_tick_ > kMaxTraceSamplesInTick) return Reject("a tick has too many samples");
     const bool has_lost = walker_.loss_count() > 0;
     if (!Count(sequences_, sample.sequence, 1, "samples")) return nullptr;
     ended_ = std::holds_alternative<EndOfRun>(sample.payload);
@@ -184,7 +246,7 @@ class TraceCursor::Impl {
     if (batch.first_tick >= query_.from_tick) return record;
     const Tick unwanted = query_.from_tick - batch.first_tick;
     if (unwanted >= count) return nullptr;
-    spare_ = HashBatch{query_.from_tick, {batch.hashes.begin() + unwanted, batch.hashes.end()}};
+    spare_ = HashBatch{query_.from_tick, {batch.hashes.begin() + unwanted, batch.hashes.end()}, batch.tag_bits};
     return &spare_;
   }
 
@@ -200,9 +262,19 @@ class TraceCursor::Impl {
   const std::shared_ptr<const TraceFile> file_;
   const TraceQuery query_;
   const TickRate rate_;
+  const Time start_;
   MessageWalker walker_;
   MessageDecoder decoder_;
 
+  const Batch* batch_ = nullptr;  // While its records are being handed out.
+  Time batch_time_;
+  SampleUnpacker samples_;
+  size_t next_event_ = 0;
+  TraceRecord unpacked_;
+  TraceRecord hashes_;
+
+  Time tick_end_;  // Of the last sample's tick.
+  int64_t samples_in_tick_ = 0;
   Counter sequences_;
   Counter hashed_ticks_;
   std::vector<StreamState> streams_;

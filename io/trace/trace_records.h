@@ -13,10 +13,11 @@
 
 namespace afield {
 
-inline constexpr uint32_t kTraceFormatVersion = 1;
+inline constexpr uint32_t kTraceFormatVersion = 2;
 
 // The writer refuses a run that passes these limits, and the reader hands out none that does.
 inline constexpr StreamId kMaxTraceStreams = 60'000;
+inline constexpr int64_t kMaxTraceSamplesInTick = 500'000;
 inline constexpr int64_t kMaxTraceRateHz = 100'000;
 inline constexpr Duration kMaxTraceDuration = Seconds(366 * 86'400);
 // Between two records of any kind. Hashes count, so a recorded run is never silent for long.
@@ -42,10 +43,29 @@ struct TraceHeader {
   std::vector<std::string> made_from{};
 };
 
-// The hashes of consecutive ticks.
+// The lowest bits of a tick's hash, or all 64.
+struct HashTag {
+  static constexpr HashTag Of(uint64_t hash, int bits) {
+    return {hash & (~uint64_t{0} >> (64 - bits)), bits};
+  }
+  // Whether the hash may be the one that was recorded.
+  bool operator==(uint64_t hash) const { return Of(hash, bits).value == value; }
+  bool Agrees(HashTag other) const { return bits < other.bits ? *this == other.value : other == value; }
+
+  uint64_t value = 0;
+  int bits = 64;
+};
+
+// The hashes of consecutive ticks. Hashes are chained, so the last, which is whole, vouches for all.
+// Of the others only a tag may be kept, which serves to place a divergence.
 struct HashBatch {
+  HashTag TagAt(size_t index) const {
+    return HashTag::Of(hashes[index], index + 1 == hashes.size() ? 64 : tag_bits);
+  }
+
   Tick first_tick = 0;
   std::vector<uint64_t> hashes{};
+  int tag_bits = 64;  // 8, 16, 32 or 64.
 
   bool operator==(const HashBatch&) const = default;
 };

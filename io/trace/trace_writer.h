@@ -17,6 +17,9 @@ struct ChunkLimits {
   size_t bytes = size_t{1} << 20;
   // The header's chunk is written with the next one, so that the file never has a run of no ticks.
   bool header_waits = false;
+  // A chunk costs 300 bytes, so one with little in it stays open for this long. Not in a file that
+  // is written in place, where a kill would then lose more.
+  Duration sparse_duration = Seconds(5);
 };
 
 // Writes a trace as its run goes on. For each tick, in this order: its samples, its events, its
@@ -36,11 +39,13 @@ class TraceWriter {
 
   absl::Status WriteSample(const Sample& sample);
   absl::Status WriteEvents(Tick tick, std::span<const Event> events);
+  // Most ticks keep only a tag of it: see HashBatch.
   absl::Status WriteHash(Tick tick, uint64_t hash);
+  // Passes over some of a real recording's, which would be most of its trace.
   absl::Status WriteCheckpoint(const Checkpoint& checkpoint);
   // Between two ticks. The frame goes with the last tick that has a hash, whatever its own `tick`.
   absl::Status WriteFrame(const CameraFrame& frame);
-  // For copying a trace: takes records in the order that a cursor gives them.
+  // For copying a trace: takes records in the order that a cursor gives them, and keeps all.
   absl::Status Write(const TraceRecord& record);
 
   // Hands all that has been written to the operating system. Not to be called between the samples

@@ -5,9 +5,11 @@
 #include "io/net/stream_windows.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_encoder.h"
+#include "io/trace/mcap/mcap_reader.h"
 #include "io/video/jpeg.h"
 #include "tests/fuzz/golden_runs.h"
 #include "tests/io/trace/example_trace.h"
+#include "tests/support/files.h"
 
 namespace afield {
 namespace {
@@ -19,6 +21,18 @@ bool FuzzTraceMessage(std::string_view input) {
   decoder.DecodeEvent(input);
   decoder.DecodeHashBatch(input);
   decoder.DecodeCheckpoint(input);
+  if (const Batch* batch = decoder.DecodeBatch(input, /*with_events=*/true)) {
+    SampleUnpacker samples;
+    SamplePacker packer;
+    if (!samples.Start(batch->samples, {}, Time{} + kMaxTraceDuration)) return false;
+    while (!samples.empty() && !packer.full()) {
+      Require(packer.Add(std::get<Sample>(*samples.Next())), "what was unpacked can be packed");
+    }
+    PackedSamples again;
+    packer.Pack(again);
+    Require(samples.Start(again, {}, Time{} + kMaxTraceDuration), "what was packed unpacks");
+    return true;
+  }
   return decoder.DecodeHeader(input).has_value();
 }
 
@@ -42,13 +56,19 @@ FuzzInputs FrameSeeds() {
 FuzzInputs TraceMessageSeeds() {
   MessageEncoder encoder;
   FuzzInputs seeds{std::string(encoder.Encode(ExampleHeader()))};
-  seeds.emplace_back(encoder.Encode(HashBatch{1, {2, 3}}));
   seeds.emplace_back(encoder.Encode(Checkpoint{1, 2, {3}, {{4, {5}}}}));
-  for (const RecordedEvent& recorded : Only<RecordedEvent>(ExampleRun(25))) {
-    seeds.emplace_back(encoder.Encode(recorded.tick, recorded.event));
-  }
+  SamplePacker packer;
   for (const Sample& sample : Only<Sample>(ExampleRun(25))) {
-    seeds.emplace_back(encoder.Encode(sample));
+    if (!packer.Add(sample) || sample.sequence < 3) seeds.emplace_back(encoder.Encode(sample));
+  }
+  Batch batch{.events = Only<RecordedEvent>(ExampleRun(25)), .hashes = {1, {2, 3, 4}, 16}};
+  packer.Pack(batch.samples);
+  seeds.emplace_back(encoder.Encode(batch));
+  // Nothing writes the first format's events and hashes any more.
+  const McapReader old = McapReader::Open(InSourceTree("traces/formats/version-1.trace")).value();
+  for (const McapReader::Topic& topic : old.topics()) {
+    if (topic.channel.topic != "/events" && topic.channel.topic != "/hashes") continue;
+    seeds.emplace_back(old.Read({&topic.channel.id, 1}).Next()->data);
   }
   return seeds;
 }

@@ -10,9 +10,9 @@ import { fileURLToPath } from "node:url";
 
 import { McapStreamReader, McapWriter, TempBuffer } from "@mcap/core";
 
+import { samplesOf } from "./batch_reader.js";
 import { decodeMessages, decompressHandlers, openIndexed } from "./reference_reader.js";
 
-const HEAD = "/samples/0/player1/head";
 const SECOND = 1_000_000_000n;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "afield-interop-"));
@@ -42,33 +42,41 @@ async function readAll(bytes) {
   return (topic) => messages.filter((m) => m.topic === topic).map((m) => m.value);
 }
 
+/**
+ * @param {Record<string, any>[]} batches
+ * @param {string} payload
+ */
+const unpack = (batches, payload) => batches.flatMap(samplesOf).filter((s) => s.payload === payload);
+
 test("every message decodes by its embedded schema", async () => {
   const on = await readAll(whole);
   const [header] = on("/header");
   assert.equal(header.game, "example");
   assert.deepEqual(JSON.parse(header.level.text), { name: "yard" });
 
-  const [declaration, ...poses] = on(HEAD);
-  assert.equal(declaration.declaration.name, "walk.tum");
+  assert.equal(on("/roster")[0].streams[0].declaration.name, "walk.tum");
+  const batches = on("/batches");
+  const poses = unpack(batches, "pose");
   assert.equal(poses.length, 40);
-  assert.deepEqual({ ...poses[12].pose.position_m }, { x: 12, y: 0, z: 1.7 });
+  assert.deepEqual(poses[12].position_m, [12, 0, 1.7]);
   assert.equal(poses[12].arrival_ns, 1_250_000_000n);
 
-  const [fired] = on("/events");
+  const [fired] = batches.flatMap((batch) => batch.events ?? []);
   assert.deepEqual([fired.tick, fired.name, fired.subject.name], [15n, "fired", "player2"]);
   assert.deepEqual([fired.fields[0].name, fired.fields[0].text], ["weapon", "shotgun"]);
-  const hashes = on("/hashes").flatMap((batch) => [...batch.hashes]);
-  assert.deepEqual([hashes.length, hashes[0]], [40, 0x9e3779b97f4a7c15n]);
+  const [{ tag_bytes, tags, last_hash }] = batches;
+  assert.deepEqual([tag_bytes, tags.length, tags[0]], [1, 9, 0x15]);
+  assert.equal(last_hash, BigInt.asUintN(64, 10n * 0x9e3779b97f4a7c15n));
   assert.deepEqual([...on("/checkpoints")[0].state], [1n, 2n, 3n]);
 });
 
 test("the index finds a topic in a window of time, and the metadata", async () => {
   const reader = await openIndexed(whole);
-  const query = { topics: [HEAD], startTime: 2n * SECOND, endTime: 2n * SECOND + SECOND / 5n };
-  const poses = await decodeMessages(reader, query);
-  assert.deepEqual(poses.map((m) => m.value.pose.position_m.x), [20, 21]);
+  const query = { topics: ["/batches"], startTime: 2n * SECOND + 1n, endTime: 3n * SECOND };
+  const poses = unpack((await decodeMessages(reader, query)).map((m) => m.value), "pose");
+  assert.deepEqual([poses.length, poses[0].position_m[0]], [10, 20]);
   const { value } = await reader.readMetadata({ name: "afield_trace" }).next();
-  assert.equal(value?.metadata.get("format_version"), "1");
+  assert.equal(value?.metadata.get("format_version"), "2");
 });
 
 test("a streaming reader finds a CRC in every chunk, and schemas before their use", () => {
@@ -101,8 +109,8 @@ test("a recovered trace opens through its index", async () => {
     fs.writeFileSync(path.join(folder, "cut.mcap"), whole.subarray(0, Number(size)));
     afield("recover", "cut.mcap", "recovered.mcap");
     const on = await readAll(fs.readFileSync(path.join(folder, "recovered.mcap")));
-    assert.equal(on(HEAD).length, 1 + poses);
-    assert.equal(on("/samples/end").length, 1);
+    assert.equal(unpack(on("/batches"), "pose").length, poses);
+    assert.equal(unpack(on("/batches"), "end").length, 1);
     assert.equal(on("/header")[0].recovered_from.length, 1);
   }
 });
@@ -127,6 +135,27 @@ for (const name of fs.existsSync(bundled) ? fs.readdirSync(bundled) : []) {
   if (!name.endsWith(".mcap")) continue;
   test(`traces/${name} opens through its index`, async () => {
     const on = await readAll(fs.readFileSync(path.join(bundled, name)));
-    assert.equal(on("/samples/end").length, 1);
+    assert.equal(on("/roster").at(-1)?.closes_run, true);
   });
 }
+
+test("the manual is enough to unpack every kind of series, in every form of column", async () => {
+  const stem = path.join(bundled, "formats", "version-2");
+  const on = await readAll(fs.readFileSync(`${stem}.trace`));
+  const lines = fs.readFileSync(`${stem}.jsonl`, "utf8").trim().split("\n");
+  const expected = lines.map((line) => JSON.parse(line));
+  const shared = ["lat_deg", "lon_deg", "height_m", "course_rad", "position_m", "position_sigma_m",
+    "gyro_radps", "accel_mps2", "mag_ut", "true_north", "pressed", "values", "connected"];
+  for (const kind of ["fix", "pose", "orientation", "imu", "button", "axes", "marker", "link"]) {
+    const wanted = expected.filter((line) => line.kind === kind);
+    const read = unpack(on("/batches"), kind);
+    assert.ok(wanted.length > 0);
+    assert.equal(read.length, wanted.length);
+    wanted.forEach((line, i) => {
+      assert.equal(Number(read[i].arrival_ns) / 1e9, line.t_s);
+      assert.deepEqual(read[i].orientation, line.quat_xyzw);
+      if (line.utc) assert.equal(read[i].utc_ns, BigInt(Date.parse(line.utc)) * 1_000_000n);
+      for (const key of shared) if (key in line) assert.deepEqual(read[i][key], line[key], key);
+    });
+  }
+});

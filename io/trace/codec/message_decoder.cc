@@ -1,7 +1,9 @@
 #include "io/trace/codec/message_decoder.h"
 
+#include <bit>
 #include <cstring>
 
+#include "batch_generated.h"
 #include "camera_frame_generated.h"
 #include "checkpoint_generated.h"
 #include "event_generated.h"
@@ -21,9 +23,9 @@ std::vector<std::string> DecodeTexts(const flatbuffers::Vector<Offset<flatbuffer
   return texts;
 }
 
-void DecodeParticipant(const trace::Participant* in, Participant& out) {
+void DecodeParticipant(const trace::Participant* in, TextBudget& budget, Participant& out) {
   out.id = in == nullptr ? EntityId{} : EntityId{in->index(), in->generation()};
-  out.name = FromField(in == nullptr ? nullptr : in->name());
+  out.name = budget.Take(in == nullptr ? nullptr : in->name());
 }
 
 bool DecodeEventField(const trace::EventField& in, TextBudget& budget, EventField& out) {
@@ -42,6 +44,61 @@ bool DecodeEventField(const trace::EventField& in, TextBudget& budget, EventFiel
     return false;
   }
   return budget.ok();
+}
+
+bool DecodeRecordedEvent(const trace::Event& in, TextBudget& budget, RecordedEvent& out) {
+  auto& [tick, event] = out;
+  tick = in.tick();
+  event.name = budget.Take(in.name());
+  DecodeParticipant(in.subject(), budget, event.subject);
+  DecodeParticipant(in.object(), budget, event.object);
+  event.fields.resize(SizeOfField(in.fields()));
+  for (uint32_t i = 0; i < event.fields.size(); ++i) {
+    if (!DecodeEventField(*in.fields()->Get(i), budget, event.fields[i])) return false;
+  }
+  return budget.ok();
+}
+
+bool DecodePackedSamples(const trace::Batch& in, PackedSamples& out) {
+  if (in.sample_count() > kMaxRecordsInBatch || SizeOfField(in.series()) > kMaxSeriesInBatch) {
+    return false;
+  }
+  out.first_sequence = in.first_sequence();
+  out.count = in.sample_count();
+  out.columns = {};
+  if (const auto* columns = in.columns()) {
+    out.columns = {reinterpret_cast<const char*>(columns->data()), columns->size()};
+  }
+  out.series.resize(SizeOfField(in.series()));
+  for (uint32_t i = 0; i < out.series.size(); ++i) {
+    const trace::Series& series = *in.series()->Get(i);
+    const std::string_view label = FromField(series.label());
+    if (label.size() > kMaxSeriesLabelBytes) return false;
+    out.series[i] = {series.stream(), static_cast<SeriesKind>(series.kind()), series.flags(),
+                     std::string(label)};
+  }
+  return true;
+}
+
+bool DecodeTags(const trace::Batch& in, HashBatch& out) {
+  out.hashes.clear();
+  const std::optional<uint64_t> last_hash = in.last_hash();
+  const size_t bytes = SizeOfField(in.tags());
+  if (!last_hash) return bytes == 0;
+  const size_t width = in.tag_bytes();
+  if (!std::has_single_bit(width) || width > sizeof(uint64_t) || bytes % width != 0 ||
+      bytes / width >= kMaxRecordsInBatch) {
+    return false;
+  }
+  out.first_tick = in.first_tick();
+  out.tag_bits = 8 * in.tag_bytes();
+  out.hashes.resize(bytes / width);
+  const uint8_t* byte = bytes == 0 ? nullptr : in.tags()->data();
+  for (uint64_t& hash : out.hashes) {
+    for (size_t i = 0; i < width; ++i) hash |= uint64_t{*byte++} << (8 * i);
+  }
+  out.hashes.push_back(*last_hash);
+  return true;
 }
 
 }  // namespace
@@ -92,13 +149,30 @@ std::optional<TraceHeader> MessageDecoder::DecodeHeader(std::string_view data) {
 std::optional<Roster> MessageDecoder::DecodeRoster(std::string_view data) {
   const auto* in = Verified<trace::Roster>(data, trace::RosterIdentifier());
   if (in == nullptr || SizeOfField(in->streams()) > kMaxTraceStreams) return std::nullopt;
-  Roster roster{std::vector<Sample>(SizeOfField(in->streams())), in->closes_run()};
+  Roster roster{std::vector<Sample>(SizeOfField(in->streams())), in->closes_run(), in->declares()};
+  if (roster.declares && (roster.declarations.size() != 1 || roster.closes_run)) return std::nullopt;
   TextBudget budget(data.size());
   for (uint32_t i = 0; i < roster.declarations.size(); ++i) {
     if (!DecodeRosterEntry(*in->streams()->Get(i), budget, roster.declarations[i]))
       return std::nullopt;
   }
   return roster;
+}
+
+const Batch* MessageDecoder::DecodeBatch(std::string_view data, bool with_events) {
+  const auto* in = Verified<trace::Batch>(data, trace::BatchIdentifier());
+  if (in == nullptr || SizeOfField(in->events()) > kMaxRecordsInBatch ||
+      !DecodePackedSamples(*in, batch_.samples) || !DecodeTags(*in, batch_.hashes)) {
+    return nullptr;
+  }
+  batch_.begin = {in->begin_ns()};
+  batch_.ends_with_sample = in->ends_with_sample();
+  batch_.events.resize(with_events ? SizeOfField(in->events()) : 0);
+  TextBudget budget(data.size());
+  for (uint32_t i = 0; i < batch_.events.size(); ++i) {
+    if (!DecodeRecordedEvent(*in->events()->Get(i), budget, batch_.events[i])) return nullptr;
+  }
+  return &batch_;
 }
 
 const TraceRecord* MessageDecoder::DecodeSample(std::string_view data) {
@@ -113,17 +187,8 @@ const TraceRecord* MessageDecoder::DecodeSample(std::string_view data) {
 const TraceRecord* MessageDecoder::DecodeEvent(std::string_view data) {
   const auto* in = Verified<trace::Event>(data, trace::EventIdentifier());
   if (in == nullptr) return nullptr;
-  auto& [tick, event] = std::get<RecordedEvent>(event_);
-  tick = in->tick();
-  event.name = FromField(in->name());
-  DecodeParticipant(in->subject(), event.subject);
-  DecodeParticipant(in->object(), event.object);
-  event.fields.resize(SizeOfField(in->fields()));
   TextBudget budget(data.size());
-  for (uint32_t i = 0; i < event.fields.size(); ++i) {
-    if (!DecodeEventField(*in->fields()->Get(i), budget, event.fields[i])) return nullptr;
-  }
-  return &event_;
+  return DecodeRecordedEvent(*in, budget, std::get<RecordedEvent>(event_)) ? &event_ : nullptr;
 }
 
 const TraceRecord* MessageDecoder::DecodeHashBatch(std::string_view data) {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "io/trace/codec/batch.h"
 #include "io/trace/codec/roster.h"
 #include "io/trace/trace_records.h"
 
@@ -18,6 +19,8 @@ class MessageDecoder {
   // One of a later format version has only its format_version.
   std::optional<TraceHeader> DecodeHeader(std::string_view data);
   std::optional<Roster> DecodeRoster(std::string_view data);
+  // It lasts until the next call of any kind. Its samples are still packed.
+  const Batch* DecodeBatch(std::string_view data, bool with_events);
 
   // Each record lasts until the next call for its kind. Its memory is then reused, so that a steady
   // stream allocates nothing.
@@ -33,6 +36,7 @@ class MessageDecoder {
 
   std::vector<uint64_t> aligned_;
   std::array<TraceRecord, std::variant_size_v<Payload>> samples_;  // One for each kind of payload.
+  Batch batch_;
   TraceRecord event_ = RecordedEvent{};
   TraceRecord hashes_ = HashBatch{};
   TraceRecord checkpoint_ = Checkpoint{};

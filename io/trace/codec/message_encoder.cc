@@ -1,9 +1,8 @@
 #include "io/trace/codec/message_encoder.h"
 
+#include "batch_generated.h"
 #include "camera_frame_generated.h"
 #include "checkpoint_generated.h"
-#include "event_generated.h"
-#include "hash_batch_generated.h"
 #include "header_generated.h"
 #include "io/trace/codec/json_codec.h"
 #include "io/trace/codec/sample_codec.h"
@@ -34,6 +33,35 @@ Offset<trace::Participant> EncodeParticipant(Builder& builder, const Participant
                                   participant.id.index, participant.id.generation);
 }
 
+// An empty vector is left out.
+template <typename T>
+auto EncodeTables(Builder& builder, const std::vector<T>& items, auto encode) {
+  std::vector<decltype(encode(builder, items[0]))> tables;
+  tables.reserve(items.size());
+  for (const T& item : items) tables.push_back(encode(builder, item));
+  return items.empty() ? 0 : builder.CreateVector(tables);
+}
+
+Offset<flatbuffers::Vector<uint8_t>> EncodeBytes(Builder& builder, std::string_view bytes) {
+  if (bytes.empty()) return 0;
+  return builder.CreateVector(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+}
+
+Offset<trace::Event> EncodeRecordedEvent(Builder& builder, const RecordedEvent& recorded) {
+  const Event& event = recorded.event;
+  const auto fields = EncodeTables(builder, event.fields, EncodeEventField);
+  const auto object = EncodeParticipant(builder, event.object);
+  const auto subject = EncodeParticipant(builder, event.subject);
+  const auto name = builder.CreateString(event.name);
+  return trace::CreateEvent(builder, recorded.tick, name, subject, object, fields);
+}
+
+Offset<trace::Series> EncodeSeries(Builder& builder, const Series& series) {
+  const auto label = series.label.empty() ? 0 : builder.CreateString(series.label);
+  return trace::CreateSeries(builder, series.stream, static_cast<uint8_t>(series.kind),
+                             series.flags, label);
+}
+
 }  // namespace
 
 struct MessageEncoder::Buffer {
@@ -49,7 +77,6 @@ struct MessageEncoder::Buffer {
   }
 
   Builder builder;
-  std::vector<Offset<trace::EventField>> fields;
 };
 
 MessageEncoder::MessageEncoder() : buffer_(std::make_unique<Buffer>()) {}
@@ -80,33 +107,37 @@ std::string_view MessageEncoder::Encode(const Roster& roster) {
   entries.reserve(roster.declarations.size());
   for (const Sample& sample : roster.declarations)
     entries.push_back(EncodeRosterEntry(builder, sample));
-  return buffer_->Finish(
-      trace::CreateRoster(builder, builder.CreateVector(entries), roster.closes_run),
-      trace::RosterIdentifier());
+  return buffer_->Finish(trace::CreateRoster(builder, builder.CreateVector(entries),
+                                             roster.closes_run, roster.declares),
+                         trace::RosterIdentifier());
 }
 
 std::string_view MessageEncoder::Encode(const Sample& sample) {
   return buffer_->Finish(EncodeSample(buffer_->Start(), sample), trace::SampleIdentifier());
 }
 
-std::string_view MessageEncoder::Encode(Tick tick, const Event& event) {
+std::string_view MessageEncoder::Encode(const Batch& batch) {
   Builder& builder = buffer_->Start();
-  buffer_->fields.clear();
-  for (const EventField& field : event.fields)
-    buffer_->fields.push_back(EncodeEventField(builder, field));
-  const auto fields = builder.CreateVector(buffer_->fields);
-  const auto object = EncodeParticipant(builder, event.object);
-  const auto subject = EncodeParticipant(builder, event.subject);
-  const auto name = builder.CreateString(event.name);
-  return buffer_->Finish(trace::CreateEvent(builder, tick, name, subject, object, fields),
-                         trace::EventIdentifier());
-}
-
-std::string_view MessageEncoder::Encode(const HashBatch& batch) {
-  Builder& builder = buffer_->Start();
+  const std::vector<uint64_t>& hashes = batch.hashes.hashes;
+  const auto tag_bytes = static_cast<uint8_t>(batch.hashes.tag_bits / 8);
+  Offset<flatbuffers::Vector<uint8_t>> tags;
+  if (hashes.size() > 1) {
+    uint8_t* byte = nullptr;
+    tags = builder.CreateUninitializedVector((hashes.size() - 1) * tag_bytes, &byte);
+    for (const uint64_t hash : std::span(hashes).first(hashes.size() - 1)) {
+      for (int i = 0; i < tag_bytes; ++i) *byte++ = static_cast<uint8_t>(hash >> (8 * i));
+    }
+  }
+  const PackedSamples& samples = batch.samples;
+  const auto columns = EncodeBytes(builder, samples.columns);
+  const auto series = EncodeTables(builder, samples.series, EncodeSeries);
+  const auto events = EncodeTables(builder, batch.events, EncodeRecordedEvent);
   return buffer_->Finish(
-      trace::CreateHashBatch(builder, batch.first_tick, builder.CreateVector(batch.hashes)),
-      trace::HashBatchIdentifier());
+      trace::CreateBatch(builder, batch.begin.ns, batch.ends_with_sample, samples.first_sequence,
+                         static_cast<uint32_t>(samples.count), series, columns, events,
+                         batch.hashes.first_tick, tag_bytes, tags,
+                         hashes.empty() ? std::nullopt : std::optional(hashes.back())),
+      trace::BatchIdentifier());
 }
 
 std::string_view MessageEncoder::Encode(const Checkpoint& checkpoint) {

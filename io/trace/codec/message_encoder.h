@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "io/trace/codec/batch.h"
 #include "io/trace/codec/roster.h"
 #include "io/trace/trace_records.h"
 
@@ -18,8 +19,7 @@ class MessageEncoder {
   std::string_view Encode(const TraceHeader& header);
   std::string_view Encode(const Roster& roster);
   std::string_view Encode(const Sample& sample);
-  std::string_view Encode(Tick tick, const Event& event);
-  std::string_view Encode(const HashBatch& batch);
+  std::string_view Encode(const Batch& batch);
   std::string_view Encode(const Checkpoint& checkpoint);
   std::string_view Encode(Tick tick, const CameraFrame& frame);
 

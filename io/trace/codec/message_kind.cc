@@ -2,10 +2,9 @@
 
 #include <array>
 
+#include "batch_bfbs_generated.h"
 #include "camera_frame_bfbs_generated.h"
 #include "checkpoint_bfbs_generated.h"
-#include "event_bfbs_generated.h"
-#include "hash_batch_bfbs_generated.h"
 #include "header_bfbs_generated.h"
 #include "roster_bfbs_generated.h"
 #include "sample_bfbs_generated.h"
@@ -26,12 +25,11 @@ struct KindFacts {
 };
 
 // In the order of MessageKind.
-constexpr std::array<KindFacts, kKnownMessageKinds> kKindFacts{{
+constexpr std::array<KindFacts, kWrittenMessageKinds> kKindFacts{{
     {"AFHE", "afield.trace.Header", "/header", SchemaBytes<trace::HeaderBinarySchema>},
     {"AFRO", "afield.trace.Roster", "/roster", SchemaBytes<trace::RosterBinarySchema>},
+    {"AFBA", "afield.trace.Batch", "/batches", SchemaBytes<trace::BatchBinarySchema>},
     {"AFSA", "afield.trace.Sample", "/samples", SchemaBytes<trace::SampleBinarySchema>},
-    {"AFEV", "afield.trace.Event", "/events", SchemaBytes<trace::EventBinarySchema>},
-    {"AFHA", "afield.trace.HashBatch", "/hashes", SchemaBytes<trace::HashBatchBinarySchema>},
     {"AFCH", "afield.trace.Checkpoint", "/checkpoints", SchemaBytes<trace::CheckpointBinarySchema>},
     {"AFCF", "afield.trace.CameraFrame", "/camera", SchemaBytes<trace::CameraFrameBinarySchema>},
 }};
@@ -44,6 +42,8 @@ MessageKind KindOfMessage(std::string_view data) {
   for (size_t i = 0; i < kKindFacts.size(); ++i) {
     if (identifier == kKindFacts[i].identifier) return static_cast<MessageKind>(i);
   }
+  if (identifier == "AFEV") return MessageKind::kEvent;
+  if (identifier == "AFHA") return MessageKind::kHashBatch;
   return identifier.starts_with("AF") ? MessageKind::kLater : MessageKind::kForeign;
 }
 

@@ -13,21 +13,22 @@ namespace afield {
 enum class MessageKind : uint8_t {
   kHeader,
   kRoster,
+  kBatch,
   kSample,
-  kEvent,
-  kHashBatch,
   kCheckpoint,
   kFrame,
+  // Only format version 1 has these two.
+  kEvent,
+  kHashBatch,
   kLater,    // Of a later afield that did not need a new format version.
   kForeign,  // Added by another program.
 };
-inline constexpr size_t kKnownMessageKinds = static_cast<size_t>(MessageKind::kLater);
+inline constexpr size_t kWrittenMessageKinds = static_cast<size_t>(MessageKind::kEvent);
 
 MessageKind KindOfMessage(std::string_view data);
 
-// Only for the known kinds.
+// Only for the kinds that are written.
 McapSchema SchemaOf(MessageKind kind);
-// The samples of a stream go below theirs.
 std::string_view TopicOf(MessageKind kind);
 
 // The MCAP Metadata record that says, to any version and without decompressing, what a file is.

@@ -11,6 +11,8 @@ struct Roster {
   std::vector<Sample> declarations{};
   // This is the last record of a run that reached its end, and lists every stream.
   bool closes_run = false;
+  // Its one declaration is no copy, but the sample itself, in its place in the run.
+  bool declares = false;
 };
 
 }  // namespace afield

@@ -1,6 +1,7 @@
 #include <utility>
 #include <variant>
 
+#include "io/trace/codec/batch.h"
 #include "io/trace/codec/json_codec.h"
 #include "io/trace/codec/sample_codec.h"
 
@@ -60,7 +61,7 @@ bool DecodePayload(const trace::Sample& in, size_t index, TextBudget& budget, Pa
       return DecodeDeclaration(*in.declaration(), budget, out);
     case trace::Sample::VT_FIX:
       out = DecodeFix(*in.fix());
-      return in.fix()->kind() <= trace::FixKind::MAX;
+      return IsStorable(std::get<GnssFix>(out).kind);
     case trace::Sample::VT_POSE: {
       const trace::PoseSample& pose = *in.pose();
       out = PoseSample{FromField(pose.position_m()), FromOptionalField(pose.orientation()),
@@ -119,6 +120,8 @@ void DecodeEnvelope(const Table& in, Sample& out) {
 }
 
 }  // namespace
+
+bool IsStorable(FixKind kind) { return static_cast<trace::FixKind>(kind) <= trace::FixKind::MAX; }
 
 std::optional<size_t> PayloadIndexOf(const trace::Sample& in) {
   for (size_t i = 0; i < kPayloadFields.size(); ++i) {

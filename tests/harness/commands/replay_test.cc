@@ -67,6 +67,25 @@ TEST_F(ReplayTest, AMillimetreInOneSampleFailsAtThatSamplesTick) {
               Exits(1, "The samples first differ in tick 1194"));
 }
 
+TEST_F(ReplayTest, TagsNeitherMissADivergenceNorVouchForOne) {
+  sh_.folder.Write("a.tum", "0 0 0 1.7 0 0 0 1\n2.5 1 0 1.7 0 0 0 1\n4 2 0 1.7 0 0 0 1\n");
+  ASSERT_THAT(sh_("afield import a.tum --level empty -o run.mcap"), Passes());
+  EXPECT_EQ(Replayed("run.mcap --to 2.5", "verified_ticks"), Value(300));
+  // The worst luck: every tag agrees, and only the whole hash after them does not.
+  Forge("run.mcap", "forged.mcap", nullptr, [](TraceRecord& record) {
+    if (auto* batch = std::get_if<HashBatch>(&record)) batch->hashes.back() ^= uint64_t{1} << 40;
+  });
+  EXPECT_THAT(sh_("afield replay forged.mcap"), Exits(1, "diverged at tick 480"));
+  Forge("run.mcap", "forged.mcap", nullptr, [](TraceRecord& record) {
+    if (auto* batch = std::get_if<HashBatch>(&record)) batch->hashes.at(300) ^= 1;
+  });
+  EXPECT_THAT(sh_("afield replay forged.mcap"), Exits(1, "its hash ended in"));
+  EXPECT_EQ(Replayed("forged.mcap", "first_divergent_tick"), Value(300));
+  EXPECT_EQ(Replayed("forged.mcap", "verified_ticks"), Value(297));
+  EXPECT_THAT(sh_("afield replay forged.mcap --to 2.5"), Passes());
+  EXPECT_EQ(Replayed("forged.mcap --to 2.5", "verified_ticks"), Value(297));
+}
+
 TEST_F(ReplayTest, ARecordedEventThatNeverHappenedFails) {
   Stroll();
   Forge("run.mcap", "forged.mcap", nullptr, [](TraceRecord& record) {

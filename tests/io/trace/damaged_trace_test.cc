@@ -215,8 +215,7 @@ TEST_F(DamagedTrace, ACutInsideAChunkIndexIsRecoveredWithAWholeSummary) {
   std::map<std::string, uint64_t> counts;
   for (const auto& [id, count] : summary.message_counts)
     counts[summary.catalogue.channels.at(id).topic] = count;
-  EXPECT_EQ(counts["/samples/0/player1/head"], 1 + 40);
-  EXPECT_EQ(counts["/samples/1/player2/gun"], 1 + 3);
+  EXPECT_EQ(counts["/header"], 2);
   EXPECT_EQ(counts["/checkpoints"], 4);
 }
 
@@ -246,6 +245,13 @@ TEST_F(DamagedTrace, ACursorThatStartsAfterTheDamageMeetsNoLoss) {
   TraceCursor inside = Open().Read({.samples = true, .from_tick = 5});
   EXPECT_THAT(Drain(inside), IsEmpty());
   EXPECT_EQ(inside.losses().size(), 1);
+}
+
+TEST_F(DamagedTrace, ACursorThatStartsInTheNextBatchMeetsNoLoss) {
+  Spoil(2);
+  TraceCursor cursor = Open().Read({true, true, true, true, true, /*from_tick=*/25});
+  EXPECT_EQ(Bits(Drain(cursor)), Bits(InTicks(run, 25, kTicks)));
+  EXPECT_TRUE(cursor.losses().empty());
 }
 
 TEST_F(DamagedTrace, AChunkThatIsTakenOutWholeIsNoticed) {
@@ -290,8 +296,11 @@ TEST_F(DamagedTrace, AStreamWithNoDeclarationLeftIsLeftOutAndTheOthersKeepTheirN
 }
 
 TEST_F(DamagedTrace, RecoveringAGoodTraceCopiesIt) {
+  TraceHeader header = ExampleHeader();
+  header.made_from = {path};
+  ASSERT_THAT(WriteTrace(path, run, header, {}), IsOk());
   Recover(kTicks);
-  EXPECT_TRUE(ContentsOf(folder.Path("recovered.mcap")) == bytes);
+  EXPECT_TRUE(ContentsOf(folder.Path("recovered.mcap")) == ContentsOf(path));
 }
 
 TEST_F(DamagedTrace, RecoveryRefusesToOverwriteItsInputOrToWriteNoTicks) {

@@ -84,11 +84,11 @@ class BitPrinter {
   AFIELD_FIELDS(GameData, a)
   AFIELD_FIELDS(Sample, a, b, c, d, e)
   AFIELD_FIELDS(EntityId, a, b)
-  AFIELD_FIELDS(Participant, a, b)
+  AFIELD_FIELDS(Participant, a, b, c)
   AFIELD_FIELDS(EventField, a, b)
   AFIELD_FIELDS(Event, a, b, c, d)
   AFIELD_FIELDS(RecordedEvent, a, b)
-  AFIELD_FIELDS(HashBatch, a, b)
+  AFIELD_FIELDS(HashBatch, a, b, c)
   AFIELD_FIELDS(Checkpoint, a, b, c, d)
   AFIELD_FIELDS(PictureSize, a, b)
   AFIELD_FIELDS(ImagePoint, a, b)
@@ -175,7 +175,8 @@ std::vector<std::string> Bits(const TraceRecords& records) {
     std::vector<std::string>& lines = by_kind[record.index()];
     if (const auto* batch = std::get_if<HashBatch>(&record)) {
       Tick tick = batch->first_tick;
-      for (const uint64_t hash : batch->hashes) lines.push_back(Cat("hash ", tick++, " ", hash));
+      for (const uint64_t hash : batch->hashes)
+        lines.push_back(Cat("hash ", tick++, " ", hash % 256));
     } else {
       lines.push_back(BitPrinter::Print(record));
     }

@@ -14,6 +14,8 @@ using TraceRecords = std::vector<TraceRecord>;
 inline constexpr TickRate kExampleRate{10};
 inline constexpr TraceQuery kAllRecords{true, true, true, true, true};
 inline constexpr TraceQuery kAllThatIsLeft{true, true, true, true, true, 0, OnLoss::kSkip};
+// A chunk for each second, however little is in it.
+inline constexpr ChunkLimits kExampleLimits{.sparse_duration = {}};
 
 TraceHeader ExampleHeader();
 uint64_t ExampleHash(Tick tick);
@@ -26,13 +28,14 @@ TraceRecords ExampleRun(Tick ticks);
 
 absl::Status WriteTrace(const std::string& path, const TraceRecords& records,
                         const TraceHeader& header = ExampleHeader(),
-                        const ChunkLimits& limits = {});
+                        const ChunkLimits& limits = kExampleLimits);
 
 TraceRecords Drain(TraceCursor& cursor);
 TraceRecords ReadRecords(const TraceReader& reader, const TraceQuery& query);
 
-// A line for each sample, event, hash and checkpoint, in that order, with every bit of each. Equal
-// lines mean equal records, which operator== cannot tell for NaN and -0.0.
+// A line for each sample, event, hash and checkpoint, in that order, with every bit of each, but
+// only the byte of a hash that every tag has. Equal lines mean equal records, which operator==
+// cannot tell for NaN and -0.0.
 std::vector<std::string> Bits(const TraceRecords& records);
 std::string Bits(const Value& value);
 

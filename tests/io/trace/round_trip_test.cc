@@ -153,6 +153,13 @@ RC_GTEST_PROP(TraceRoundTrip, EveryRecordReadsBackBitForBit, (uint64_t seed)) {
 
   const TraceReader reader = TraceReader::Open(folder.Path("a.mcap")).value();
   RC_ASSERT(Bits(ReadRecords(reader, kAllRecords)) == Bits(records));
+  const std::vector<HashBatch> written = Only<HashBatch>(records);
+  for (const HashBatch& batch : Only<HashBatch>(ReadRecords(reader, kAllRecords))) {
+    for (size_t i = 0; i < batch.hashes.size(); ++i) {
+      RC_ASSERT(batch.TagAt(i) == written[static_cast<size_t>(batch.first_tick) + i].hashes[0]);
+    }
+  }
+  RC_ASSERT(reader.Survey().last_hash == written.back().hashes[0]);
   RC_ASSERT(reader.Verify().empty());
   RC_ASSERT(reader.Survey().losses.empty());
 }
@@ -193,6 +200,25 @@ TEST(TraceRoundTrip, ALevelOfTwentyMegabytesReadsBack) {
   const TraceReader reader = TraceReader::Open(folder.Path("a.mcap")).value();
   EXPECT_TRUE(reader.header().setup.level == header.setup.level);
   EXPECT_THAT(reader.Verify(), IsEmpty());
+}
+
+TEST(TraceRoundTrip, SamplesPastEveryLimitOfABatchReadBack) {
+  TraceRecords records;
+  const auto add = [&](const Payload& payload) {
+    records.emplace_back(Sample{.payload = payload, .sequence = records.size()});
+  };
+  add(StreamDeclaration{});
+  for (int i = 0; i < 5000; ++i) add(PoseSample{{0.001 * i, 0, 0}});
+  for (int i = 0; i < 600; ++i) add(MarkerSighting{std::to_string(i)});
+  for (size_t size : {32U, 33U, 64U, 300U}) add(AxesSample{std::vector<double>(size, 0.5)});
+  for (size_t size : {256U, 257U}) add(GameData{std::vector<uint8_t>(size, 7)});
+  add(EndOfRun{});
+  records.insert(records.end(), 5000, RecordedEvent{0, Event("a")});
+  records.emplace_back(HashBatch{0, {1}});
+  const ScratchFolder folder;
+  ASSERT_THAT(WriteTrace(folder.Path("a.mcap"), records), IsOk());
+  const TraceReader reader = TraceReader::Open(folder.Path("a.mcap")).value();
+  EXPECT_TRUE(Bits(ReadRecords(reader, kAllRecords)) == Bits(records));
 }
 
 class TraceSeeking : public testing::Test {

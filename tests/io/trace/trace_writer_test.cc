@@ -131,6 +131,15 @@ TEST_F(TraceWriting, RefusesWhatTheReaderWouldNotAccept) {
   EXPECT_THAT(WriteTrace(path, run), FailsWith("after the end of the run"));
 }
 
+TEST_F(TraceWriting, RefusesATickOfMoreSamplesThanTheLimit) {
+  TraceWriter writer =
+      TraceWriter::Create(OutputFile::Create({path, true}).value(), ExampleHeader()).value();
+  Sample sample{.payload = StreamDeclaration{}};
+  for (; writer.WriteSample(sample).ok(); ++sample.sequence) sample.payload = ImuSample{};
+  EXPECT_EQ(sample.sequence, kMaxTraceSamplesInTick);
+  EXPECT_THAT(writer.Close(), FailsWith("500000 samples in one tick"));
+}
+
 TEST_F(TraceWriting, AnErrorSticksAndLeavesNoFile) {
   {
     TraceWriter writer =
