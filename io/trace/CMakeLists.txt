@@ -20,8 +20,7 @@ set(codec_sources
   codec/message_decoder.cc
   codec/message_encoder.cc
   codec/message_kind.cc
-  codec/sample_decoder.cc
-  codec/sample_encoder.cc)
+  codec/sample_codec.cc)
 set_property(SOURCE ${codec_sources} TARGET_DIRECTORY afield_host
   APPEND PROPERTY COMPILE_OPTIONS -isystem "${generated_folder}")
 

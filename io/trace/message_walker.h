@@ -1,3 +1,5 @@
+// Decides which of a trace's messages can be trusted, and what damage has cost. Only TraceCursor
+// uses it.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// A picture in memory, as cameras, video files and the frontend pass it to one another.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Makes a good trace from a cut or damaged one, for `afield recover`. It needs no game.
 #pragma once
 
 #include <cstdint>

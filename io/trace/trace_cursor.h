@@ -1,3 +1,5 @@
+// Reads a trace's records in order. It unpacks the messages that a MessageWalker finds, and lets
+// through only what a sound run could hold.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// How readers, replay and recovery say what is wrong with a trace, and what part of the run it
+// cost.
 #pragma once
 
 #include <cstdint>

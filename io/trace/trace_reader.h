@@ -1,3 +1,5 @@
+// Opens a trace, and is where reading starts: it gives the header, cursors over the records,
+// checkpoints to seek to, and a verdict on the file.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Writes a trace. Recorder, a live recording's scribe and recovery all go through it.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,5 @@
+// Stores the trees of values that headers, declarations and commands hold, as JSON text where that
+// is exact.
 #pragma once
 
 #include "afield/value.h"

@@ -1,3 +1,5 @@
+// From the bytes of one message to a record. Traces and a match's packets both come through here,
+// so it trusts nothing.
 #pragma once
 
 #include <array>
@@ -8,7 +10,7 @@
 #include <vector>
 
 #include "io/trace/codec/batch.h"
-#include "io/trace/codec/roster.h"
+#include "io/trace/codec/message_kind.h"
 #include "io/trace/trace_records.h"
 
 namespace afield {

@@ -1,10 +1,11 @@
+// From a record to the bytes of one message, for traces and for a match's packets.
 #pragma once
 
 #include <memory>
 #include <string_view>
 
 #include "io/trace/codec/batch.h"
-#include "io/trace/codec/roster.h"
+#include "io/trace/codec/message_kind.h"
 #include "io/trace/trace_records.h"
 
 namespace afield {

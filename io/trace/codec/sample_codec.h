@@ -1,3 +1,5 @@
+// One sample as a FlatBuffers table, for packets and for the samples that a batch cannot pack. Only
+// MessageEncoder and MessageDecoder use it.
 #pragma once
 
 #include <array>

@@ -1,3 +1,5 @@
+// Gets checked records out of an MCAP file, one block at a time and in bounded memory. McapFile
+// says where the blocks are.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +10,30 @@
 
 #include "absl/status/statusor.h"
 #include "io/base/input_file.h"
-#include "io/trace/mcap/file_window.h"
-#include "io/trace/mcap/mcap_block.h"
 #include "io/trace/mcap/mcap_bytes.h"
+#include "io/trace/mcap/mcap_records.h"
 
 struct ZSTD_DCtx_s;
 
 namespace afield {
+
+// Looks at any part of a file, reading a little ahead. Bytes that the disk cannot give are treated
+// as if the file ended there, so that one bad sector costs no more than any other damage.
+class FileWindow {
+ public:
+  explicit FileWindow(const InputFile& file) : file_(&file) {}
+
+  uint64_t file_size() const { return file_->size(); }
+  // As many of the bytes as there are. They last until the next call.
+  std::string_view At(uint64_t offset, uint64_t count);
+  // Of the bytes from `begin` up to `end`, in bounded memory.
+  uint32_t CrcOf(uint64_t begin, uint64_t end);
+
+ private:
+  const InputFile* file_;
+  uint64_t offset_ = 0;
+  std::string bytes_;
+};
 
 // MCAP lets a writer leave a CRC at zero. Damage can do the same.
 enum class MissingCrc : uint8_t { kAccept, kRefuse };

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "io/trace/mcap/file_window.h"
+#include "io/trace/mcap/mcap_block_reader.h"
 #include "io/trace/trace_reader.h"
 #include "io/trace/trace_writer.h"
 #include "tests/support/files.h"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "io/trace/mcap/spill_buffer.h"
+#include "io/trace/mcap/mcap_writer.h"
 #include "io/trace/recover.h"
 #include "tests/io/trace/example_trace.h"
 #include "tests/support/files.h"
