@@ -205,7 +205,7 @@ TEST_F(FullDisk, IsAnnouncedAndTheGameGoesOn) {
               Passes());
   // The limit is on files, so the output goes through a pipe.
   const Outcome live =
-      sh_("{ prlimit --fsize=70000 afield live file://$PWD/walk.tum --headless --duration 4 "
+      sh_("{ prlimit --fsize=24000 afield live file://$PWD/walk.tum --headless --duration 4 "
           "--record run.mcap 2>&1; echo status $?; } | cat");
   EXPECT_THAT(live.out, HasSubstr("Free some space"));
   EXPECT_THAT(live.out, HasSubstr("the recording is incomplete"));
