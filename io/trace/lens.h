@@ -1,3 +1,5 @@
+// A camera's intrinsics and distortion, which a trace stores with each frame so that the world can
+// be drawn over it.
 #pragma once
 
 #include <array>
