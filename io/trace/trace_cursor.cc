@@ -246,7 +246,8 @@ class TraceCursor::Impl {
     if (batch.first_tick >= query_.from_tick) return record;
     const Tick unwanted = query_.from_tick - batch.first_tick;
     if (unwanted >= count) return nullptr;
-    spare_ = HashBatch{query_.from_tick, {batch.hashes.begin() + unwanted, batch.hashes.end()}, batch.tag_bits};
+    spare_ = HashBatch{
+        query_.from_tick, {batch.hashes.begin() + unwanted, batch.hashes.end()}, batch.tag_bits};
     return &spare_;
   }
 

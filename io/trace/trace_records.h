@@ -50,14 +50,16 @@ struct HashTag {
   }
   // Whether the hash may be the one that was recorded.
   bool operator==(uint64_t hash) const { return Of(hash, bits).value == value; }
-  bool Agrees(HashTag other) const { return bits < other.bits ? *this == other.value : other == value; }
+  bool Agrees(HashTag other) const {
+    return bits < other.bits ? *this == other.value : other == value;
+  }
 
   uint64_t value = 0;
   int bits = 64;
 };
 
-// The hashes of consecutive ticks. Hashes are chained, so the last, which is whole, vouches for all.
-// Of the others only a tag may be kept, which serves to place a divergence.
+// The hashes of consecutive ticks. Hashes are chained, so the last, which is whole, vouches for
+// all. Of the others only a tag may be kept, which serves to place a divergence.
 struct HashBatch {
   HashTag TagAt(size_t index) const {
     return HashTag::Of(hashes[index], index + 1 == hashes.size() ? 64 : tag_bits);

@@ -226,7 +226,8 @@ void SamplePacker::Pack(PackedSamples& out) {
 SampleUnpacker::SampleUnpacker() {
   [this]<size_t... kKinds>(std::index_sequence<kKinds...>) {
     records_ = {Sample{.payload = std::variant_alternative_t<kKinds, PackedPayload>{}}...};
-  }(std::make_index_sequence<std::variant_size_v<PackedPayload>>());
+  }
+  (std::make_index_sequence<std::variant_size_v<PackedPayload>>());
 }
 
 bool SampleUnpacker::Start(const PackedSamples& samples, Time first, Time last) {

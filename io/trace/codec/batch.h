@@ -1,5 +1,6 @@
 // A batch is the message that holds nearly all of a run: the samples, events and hashes of about a
-// second. This is a batch free of FlatBuffers, and the turning of its samples into columns and back.
+// second. This is a batch free of FlatBuffers, and the turning of its samples into columns and
+// back.
 #pragma once
 
 #include <array>

@@ -150,7 +150,8 @@ std::optional<Roster> MessageDecoder::DecodeRoster(std::string_view data) {
   const auto* in = Verified<trace::Roster>(data, trace::RosterIdentifier());
   if (in == nullptr || SizeOfField(in->streams()) > kMaxTraceStreams) return std::nullopt;
   Roster roster{std::vector<Sample>(SizeOfField(in->streams())), in->closes_run(), in->declares()};
-  if (roster.declares && (roster.declarations.size() != 1 || roster.closes_run)) return std::nullopt;
+  if (roster.declares && (roster.declarations.size() != 1 || roster.closes_run))
+    return std::nullopt;
   TextBudget budget(data.size());
   for (uint32_t i = 0; i < roster.declarations.size(); ++i) {
     if (!DecodeRosterEntry(*in->streams()->Get(i), budget, roster.declarations[i]))
