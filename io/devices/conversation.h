@@ -1,3 +1,4 @@
+// One connection to a device that sends bytes: decodes them, and explains their absence.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// The thread on which a driver runs, and the queue from it to the run.
 #pragma once
 
 #include <atomic>

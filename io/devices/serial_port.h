@@ -1,3 +1,4 @@
+// What the drivers of serial devices share.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Cuts the mesh of a room into the patches in which a scan arrives.
 #pragma once
 
 #include <span>

@@ -8,7 +8,6 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/formats/aligned_reader.h"
-#include "io/formats/calendar.h"
 #include "io/formats/measurements.h"
 
 namespace afield {
@@ -78,8 +77,10 @@ class FitDecoder final : public Decoder {
   }
 
   absl::Status Finish(Readings& /*out*/) override {
-    if (data_end_ && *data_end_ <= byte_ + std::ssize(pending_) - 2)
+    // A device that loses power may close its file within a message. A longer rest is damage.
+    if (data_end_ && *data_end_ <= byte_ + std::ssize(pending_) && pending_.size() > 255) {
       return Damage("a message runs past its end");
+    }
     if (data_end_) {
       report_.warnings.push_back(
           Cat(report_.Where(byte_), ": the file is cut short. The points before here are used."));
@@ -106,9 +107,10 @@ class FitDecoder final : public Decoder {
     if (const auto seconds = layout->Read<uint32_t>(data, kFitTimeField)) seconds_ = seconds;
     if (layout->message == kFitRecordMessage) AddRecord(*layout, data, out);
     // A camera counts from when it was switched on, and says once when that was.
-    if (layout->message == kFitClocksMessage && fixes_ == 0 && seconds_ >= kFirstFitDate) {
+    if (layout->message == kFitClocksMessage && seconds_ >= kFirstFitDate) {
       if (const auto running_s = layout->Read<uint32_t>(data, 1)) {
         switched_on_ = kFitEpoch + Seconds(*seconds_) - Seconds(*running_s);
+        if (fixes_ == 0) clock_start_ = *switched_on_;
       }
     }
     return 1 + layout->size;
@@ -167,9 +169,12 @@ class FitDecoder final : public Decoder {
     if (const auto height = layout.Enhanced(data, 78, 2)) reported.height_m = (*height - 2500) / 5;
     if (const auto speed = layout.Enhanced(data, 73, 6)) reported.speed_mps = *speed / 1000;
     std::optional<Time> time;
-    if (seconds_)
-      time = (*seconds_ < kFirstFitDate ? switched_on_ : kFitEpoch) + Seconds(*seconds_);
-    if (time && IsDated(*time)) reported.utc_ns = time->ns;
+    if (seconds_) {
+      const bool is_date = *seconds_ >= kFirstFitDate;
+      time = (is_date ? kFitEpoch : clock_start_) + Seconds(*seconds_);
+      const std::optional<Time> epoch = is_date ? kFitEpoch : switched_on_;
+      if (epoch) reported.utc_ns = (*epoch + Seconds(*seconds_)).ns;
+    }
     const std::optional<GnssFix> fix = CheckedFix(reported);
     if (!fix) return report_.Skip(byte_, "the position is not on Earth");
     fixes_ += fix->kind == FixKind::kNone ? 0 : 1;
@@ -193,7 +198,8 @@ class FitDecoder final : public Decoder {
   std::optional<int64_t> data_end_;  // Of the open file.
   std::array<std::optional<FitLayout>, 16> layouts_;
   std::optional<uint32_t> seconds_;  // The newest time of any message.
-  Time switched_on_;
+  std::optional<Time> switched_on_;
+  Time clock_start_;  // The same, unless a fix came first: times must not leap.
   unsigned crc_ = 0;
   int64_t fixes_ = 0;
   bool stopped_ = false;

@@ -1,3 +1,4 @@
+// The NMEA decoder's calendar: from times of day to dates.
 #pragma once
 
 #include <optional>

@@ -33,12 +33,12 @@ constexpr size_t kRtkTailSize = 10;
 constexpr size_t kRtkVelocitySize = 9;
 constexpr size_t kMostRtkCells = 64;
 
-// `line` is in lower case. The line that names the columns begins with the timescale.
+// `line` is in lower case. The comment that names the columns has the timescale too.
 std::optional<RtkLayout> LayoutNamedBy(std::string_view line) {
-  line.remove_prefix(std::min(line.find_first_not_of("%\" \t\xEF\xBB\xBF"), line.size()));
-  if (!line.starts_with("gpst") && !line.starts_with("utc") && !line.starts_with("jst")) return {};
+  const auto has = [line](std::string_view word) { return line.find(word) != line.npos; };
+  if (!has("sd") || !(has("gpst") || (has("%") && (has("utc") || has("jst"))))) return std::nullopt;
   for (const auto& [name, layout] : kRtkColumns) {
-    if (line.find(name) != line.npos && line.find("sd") != line.npos) return layout;
+    if (has(name)) return layout;
   }
   return std::nullopt;
 }
@@ -51,7 +51,8 @@ std::vector<std::string> RtkCells(std::string_view line) {
   for (const char c : line) {
     if (c == ',' && has_decimal_commas) {
       cells.back() += '.';
-    } else if (c != ' ' && c != '\t' && c != ',' && c != ';' && c != '|' && c != '"') {
+    } else if (c != ' ' && c != '\t' && c != ',' && c != ';' && c != '|' && c != '\xC2' &&
+               c != '\xA0' && c != '"') {
       cells.back() += c;
     } else if (!cells.back().empty()) {
       if (cells.size() == kMostRtkCells) break;

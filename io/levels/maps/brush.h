@@ -1,3 +1,4 @@
+// The convex solids of which Quake's maps are made.
 #pragma once
 
 #include <optional>

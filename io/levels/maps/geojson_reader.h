@@ -1,3 +1,4 @@
+// GeoJSON's features, in the form that OpenStreetMap's have too.
 #pragma once
 
 #include <string_view>

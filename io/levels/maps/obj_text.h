@@ -1,3 +1,4 @@
+// Knows a Wavefront OBJ file, and checks its text before Assimp reads it.
 #pragma once
 
 #include <string>

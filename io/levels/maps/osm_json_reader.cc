@@ -61,8 +61,8 @@ class OsmJsonReader {
       return *value->number();
     }
     status_.Update(BadInput(path_, ": elements[", index_, "] has ",
-                            value != nullptr ? Excerpt(ToJson(*value)) : "nothing", " for ", wanted,
-                            ". Download it again, with `out geom;`."));
+                            value != nullptr ? ToJson(*value).substr(0, 40) : "nothing", " for ",
+                            wanted, ". Download it again, with `out geom;`."));
     return 0;
   }
 

@@ -1,3 +1,4 @@
+// Checks a PLY file before Assimp reads it.
 #pragma once
 
 #include <string_view>

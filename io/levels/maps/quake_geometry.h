@@ -1,3 +1,4 @@
+// Turns a Quake map's fixed brushes into a level's chunks.
 #pragma once
 
 #include <map>

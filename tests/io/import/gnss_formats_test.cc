@@ -218,7 +218,9 @@ TEST(FitFile, OneCutShortIsUsedAndADamagedOneRefused) {
   const Imported cut = ImportLog(file.substr(0, file.size() - 5));
   EXPECT_THAT(cut.samples, SizeIs(1));
   EXPECT_THAT(cut.warnings, ElementsAre(HasSubstr("cut short")));
-  EXPECT_THAT(ImportLog(Fit(FitRecordDefinition() + FitRecord(0) + "\x41\1\1\1\1\x7F")).status,
+  EXPECT_THAT(ImportLog(Fit(FitRecordDefinition() + FitRecord(0) + "\x41\1\1\1\1\x7F" +
+                            std::string(300, '\1')))
+                  .status,
               FailsWith("is damaged"));
   file[40] ^= 1;
   EXPECT_THAT(ImportLog(file).status, FailsWith("its CRC is wrong"));

@@ -302,6 +302,8 @@ std::shared_ptr<sqlite3> SqliteBag(const std::string& path,
     sql += Cat("INSERT INTO messages VALUES (NULL, 7, ", ++time_ns, ", x'",
                absl::BytesToHexString(message), "');");
   }
+  // A picture, which is larger than any message that is read.
+  sql += "INSERT INTO messages VALUES (0, 8, 0, zeroblob(1100000));";
   sqlite3* database = nullptr;
   sqlite3_open(path.c_str(), &database);
   EXPECT_EQ(sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);

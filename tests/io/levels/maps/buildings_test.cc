@@ -294,7 +294,7 @@ TEST(BuildingImport, OverpassJsonIsReadWithNodesOrWithGeometry) {
   EXPECT_THAT(ImportContents("a.json", R"({"elements": [], "remark": "runtime error: timed out"})"),
               FailsWith("smaller area"));
   EXPECT_THAT(ImportContents("a.json", R"({"elements": [{"type": "node", "id": 1, "lat": 91}]})"),
-              FailsWith("elements[0] has \"91\" for a latitude"));
+              FailsWith("elements[0] has 91 for a latitude"));
 }
 
 TEST(BuildingImport, OneWithOnlyUndergroundLevelsIsLeftOut) {
