@@ -15,15 +15,13 @@ namespace {
 using PackedPayload = std::variant<GnssFix, PoseSample, OrientationSample, ImuSample, ButtonEdge,
                                    AxesSample, MarkerSighting, LinkStatus, GameData, EndOfRun>;
 
-template <typename T, size_t kIndex = 0>
+// Past the last if it is none of them.
+template <typename T>
 constexpr size_t PackedIndexOf() {
-  if constexpr (kIndex == std::variant_size_v<PackedPayload>) {
-    return kIndex;
-  } else if constexpr (std::is_same_v<T, std::variant_alternative_t<kIndex, PackedPayload>>) {
-    return kIndex;
-  } else {
-    return PackedIndexOf<T, kIndex + 1>();
-  }
+  return []<typename... Ts>(std::type_identity<std::variant<Ts...>>) {
+    constexpr std::array kIsIt{std::is_same_v<T, Ts>...};
+    return static_cast<size_t>(std::ranges::find(kIsIt, true) - kIsIt.begin());
+  }(std::type_identity<PackedPayload>());
 }
 template <typename T>
 constexpr bool kIsPacked = PackedIndexOf<T>() < std::variant_size_v<PackedPayload>;

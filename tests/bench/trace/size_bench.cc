@@ -1,8 +1,6 @@
 // The size of the trace of every real recording, in level `empty`, against its budget: the gzip of
 // its source, 20 kB, and 0.3 kB for each second. Then how fast head and hands at 90 Hz import.
 // With $AFIELD_BASELINE naming another build of afield, that one's figures stand beside these.
-#include <libdeflate.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -50,14 +48,11 @@ std::vector<Words> RealRecordings() {
 
 double GzipBytes(const std::string& path) {
   double bytes = 0;
-  libdeflate_compressor* compressor = libdeflate_alloc_compressor(9);
   for (const auto& file : std::filesystem::is_directory(path) ? FilesIn(path, "") : Words{path}) {
-    const std::string in = ContentsOf(file);
-    std::string out(libdeflate_gzip_compress_bound(compressor, in.size()), '\0');
-    bytes += static_cast<double>(
-        libdeflate_gzip_compress(compressor, in.data(), in.size(), out.data(), out.size()));
+    const ScratchFolder folder;
+    CostOfCommand({"gzip", "-9", "-n", folder.Write("a", ContentsOf(file))});
+    bytes += static_cast<double>(std::filesystem::file_size(folder.Path("a.gz")));
   }
-  libdeflate_free_compressor(compressor);
   return bytes;
 }
 
