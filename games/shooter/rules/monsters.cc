@@ -77,7 +77,7 @@ bool BeginAttack(Match& match, Monster& monster, double distance_m) {
 }
 
 // Returns where it goes next.
-Vec3 Chase(Match& match, EntityId id, Monster& monster, double period_s, bool& may_plan) {
+Vec3 Chase(Match& match, EntityId id, Monster& monster, double period_s, Crowd& crowd) {
   const Senses& senses = match.rules.content.senses;
   const MonsterKind& kind = match.rules.content.monsters[monster.kind];
   const Vec3 enemy_m = match.world.PoseOf(monster.enemy).position_m;
@@ -94,10 +94,10 @@ Vec3 Chase(Match& match, EntityId id, Monster& monster, double period_s, bool& m
     if (BeginAttack(match, monster, Distance(eye_m, *seen_m))) return monster.feet_m;
     if (Distance(enemy_m, monster.feet_m) <= kind.keeps_m) return monster.feet_m;
   }
-  return StrideTowards(match, id, monster, enemy_m, kind.speed_mps * period_s, may_plan);
+  return StrideTowards(match, id, monster, enemy_m, kind.speed_mps * period_s, crowd);
 }
 
-void Think(Match& match, EntityId id, bool& may_plan) {
+void Think(Match& match, EntityId id, Crowd& crowd) {
   const Content& content = match.rules.content;
   Monster& monster = *match.state.monsters.Edit(id);
   const Time next =
@@ -106,7 +106,7 @@ void Think(Match& match, EntityId id, bool& may_plan) {
   const Duration elapsed = match.now - monster.since;
   Vec3 to_m = monster.feet_m;
   if (monster.doing == Doing::kChasing) {
-    to_m = Chase(match, id, monster, period_s, may_plan);
+    to_m = Chase(match, id, monster, period_s, crowd);
   } else if (monster.doing == Doing::kAttacking &&
              elapsed >= content.weapons[monster.attack].windup) {
     Strike(match, id, monster);
@@ -125,6 +125,7 @@ void Think(Match& match, EntityId id, bool& may_plan) {
   match.world.Move(id, {monster.feet_m, Quat::FromAxisAngle(kUp, monster.yaw_rad)},
                    (to_m - monster.feet_m) / period_s);
   monster.feet_m = to_m;
+  if (monster.moving) crowd.NoteMove(monster);
 }
 
 }  // namespace
@@ -206,7 +207,7 @@ EntityId SpawnMonster(Match& match, size_t kind, const Pose& pose, std::optional
 
 void ThinkMonsters(Match& match) {
   const int64_t phase = match.world.tick() % match.TicksPer(kThoughtsPerSecond);
-  bool may_plan = true;  // One search a tick.
+  Crowd crowd;
   bool corpses = false;
   const auto rotten = [&match](EntityId /*id*/, const Monster& monster) {
     return !monster.alive() && match.now >= monster.since + kCorpseLasts;
@@ -218,7 +219,7 @@ void ThinkMonsters(Match& match) {
     } else if (monster.doing == Doing::kIdle) {
       LookForPlayers(match, id, monster);
     } else {
-      Think(match, id, may_plan);
+      Think(match, id, crowd);
     }
   }
   if (corpses) RemoveIf(match, match.state.monsters, rotten);
