@@ -79,6 +79,14 @@ void AddContactEvents(const Physics& physics, const Thresholds& thresholds, Even
   const StepReport& report = physics.report();
   for (const Contact& contact : report.contacts) AddBeginning(physics, thresholds, contact, batch);
   for (const TouchingPair& pair : report.partings) AddEnding(physics, pair, batch);
+  for (const BrokenJoint& joint : report.breaks) {
+    Event& event = joint.other ? batch.Add(BodyEvent::kJointBroke, {joint.body}, {joint.other})
+                               : batch.Add(BodyEvent::kJointBroke, {joint.body});
+    event.With("joint", joint.name)
+        .With("point_m", joint.point_m)
+        .With("force_n", joint.force_n)
+        .With("torque_nm", joint.torque_nm);
+  }
   for (const EntityId actor : report.falls) {
     const BodyState state = physics.StateOf(actor).value_or(BodyState{});
     batch.Add(BodyEvent::kFell, {actor})

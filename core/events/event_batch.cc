@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 5> kImpactFields = {"point_m", "normal", 
                                                            "momentum_ns", "impulse_ns"};
 
 // Indexed by BodyEvent.
-constexpr std::array<Declaration, 17> kDeclarations = {{
+constexpr std::array<Declaration, 18> kDeclarations = {{
     {"appeared", {"point_m"}},
     {"vanished", {"point_m", "cause"}},
     {"tilted", {"tilt_deg"}},
@@ -35,6 +35,7 @@ constexpr std::array<Declaration, 17> kDeclarations = {{
     {"left", {"cause"}},
     {"in_path", {"point_m", "speed_mps"}},
     {"out_of_path", {"cause"}},
+    {"joint_broke", {"joint", "point_m", "force_n", "torque_nm"}},
 }};
 
 // The world names entities. Geometry has none, so it is named here.

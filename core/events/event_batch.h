@@ -28,6 +28,7 @@ enum class BodyEvent : uint8_t {
   kLeftVolume,
   kInPath,
   kOutOfPath,
+  kJointBroke,
 };
 
 std::vector<EventType> BodyEventTypes();

@@ -8,13 +8,6 @@ constexpr double kMostSpinRadps = 1000;
 
 }  // namespace
 
-Pose Path::At(double fraction) const {
-  const Vec3 position_m = start.position_m + shift_m * fraction;
-  if (turn_rad == Vec3{}) return {position_m, start.orientation};
-  return {position_m,
-          Normalized(Quat::FromRotationVector(turn_rad * fraction) * start.orientation)};
-}
-
 Twist Twist::Limited() const {
   return {NoLongerThan(velocity_mps, kMostSpeedMps), NoLongerThan(spin_radps, kMostSpinRadps)};
 }
@@ -25,12 +18,16 @@ void Twist::Visit(StateVisitor& state) {
 }
 
 bool BodyRecord::IsSound() const {
-  return IsPlaceable(pose) && IsPlaceable(target.value_or(pose)) && IsFinite(twist.velocity_mps) &&
+  return std::abs(Dot(pose.orientation, pose.orientation) - 1) < 1e-6 && IsPlaceable(pose) &&
+         IsPlaceable(target.value_or(pose)) && IsFinite(twist.velocity_mps) &&
          IsFinite(twist.spin_radps);
 }
 
 void BodyRecord::Visit(StateVisitor& state) {
-  VisitMotion(state);
+  state.Field("id", id);
+  state.Field("pose", pose);
+  state.Field("twist", twist);
+  state.Field("awake", awake);
   state.Field("def", def);
   state.Field("mode", grip.mode);
   state.Field("marker", grip.marker);
@@ -42,13 +39,18 @@ void BodyRecord::Visit(StateVisitor& state) {
   state.Field("still_s", still_s);
   state.Field("fall_from_m", fall_from_m);
   state.Field("falling", falling);
+  state.Field("tied", tied);
 }
 
-void BodyRecord::VisitMotion(StateVisitor& state) {
-  state.Field("id", id);
-  state.Field("pose", pose);
-  state.Field("twist", twist);
-  state.Field("awake", awake);
+void Body::UpdateTraits() {
+  order = id ? (uint64_t{1} << 32) + id.index : static_cast<uint64_t>(chunk - kGroundChunk);
+  size_m = collider->size_m();
+  friction = def.friction;
+  restitution = def.restitution;
+  category = def.category;
+  moves = grip.mode == Mode::kFree || tied ? def.motion : Motion::kKinematic;
+  rolls = collider->ball();
+  setCollisionShape(collider->root());
 }
 
 }  // namespace afield

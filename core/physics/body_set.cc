@@ -1,10 +1,16 @@
 #include "core/physics/body_set.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
+
+#include "core/base/words.h"
 
 namespace afield {
 namespace {
+
+constexpr size_t kMotionWords = 14;
+static_assert(sizeof(Pose) + sizeof(Twist) == (kMotionWords - 1) * sizeof(uint64_t));
 
 std::unique_ptr<Body> GeometryBody(int chunk, Collider collider) {
   auto body = std::make_unique<Body>();
@@ -13,6 +19,7 @@ std::unique_ptr<Body> GeometryBody(int chunk, Collider collider) {
   body->awake = false;
   body->chunk = chunk;
   body->collider = std::move(collider);
+  body->UpdateTraits();
   return body;
 }
 
@@ -42,6 +49,7 @@ Body& BodySet::SetChunk(int index, const GeometryChunk& chunk) {
   } else {
     body->collider = std::move(collider);
   }
+  body->UpdateTraits();
   body->clip = chunk.kind == GeometryKind::kClip;
   return *body;
 }
@@ -49,10 +57,20 @@ Body& BodySet::SetChunk(int index, const GeometryChunk& chunk) {
 void BodySet::RemoveChunk(int index) { geometry_.erase(PlaceOfChunk(index)); }
 
 std::ptrdiff_t BodySet::PlaceOf(EntityId id) const {
-  return std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin();
+  // Indices rise by one or more along the list, which bounds the place closely where most entities
+  // have bodies.
+  if (ids_.empty() || id.index < ids_.front().index) return 0;
+  if (id.index > ids_.back().index) return std::ssize(ids_);
+  const size_t last = ids_.size() - 1;
+  const auto low =
+      static_cast<std::ptrdiff_t>(last - std::min<size_t>(last, ids_.back().index - id.index));
+  const auto high =
+      static_cast<std::ptrdiff_t>(std::min<size_t>(last, id.index - ids_.front().index));
+  return std::lower_bound(ids_.begin() + low, ids_.begin() + high + 1, id) - ids_.begin();
 }
 
 Body* BodySet::Find(EntityId id) const {
+  if (!id) return nullptr;
   const auto at = static_cast<size_t>(PlaceOf(id));
   return at < ids_.size() && ids_[at] == id ? bodies_[at].get() : nullptr;
 }
@@ -69,11 +87,15 @@ Body& BodySet::Add(BodyRecord record) {
   Body& body = **bodies_.insert(bodies_.begin() + at, std::make_unique<Body>());
   static_cast<BodyRecord&>(body) = std::move(record);
   body.collider.emplace(body.def.shape);
+  body.UpdateTraits();
+  if (body.def.motion == Motion::kDynamic) {
+    body.inertia_kgm2 = FromBullet(body.collider->Inertia(body.def.mass_kg));
+  }
   return body;
 }
 
 void BodySet::Remove(Body& body) {
-  std::erase(changed_, &body);
+  if (body.change != Body::Change::kNone) std::erase(changed_, &body);
   removed_.push_back(body.id);
   const std::ptrdiff_t at = PlaceOf(body.id);
   ids_.erase(ids_.begin() + at);
@@ -97,12 +119,19 @@ void BodySet::Visit(StateVisitor& state) {
 void BodySet::VisitChanges(StateVisitor& state) {
   state.Field("removed", removed_);
   removed_.clear();
+  // What a step changes is hashed here, which takes a third of the time of listing it.
+  motions_.resize(changed_.size() * kMotionWords);
+  uint64_t* words = motions_.data();
   for (Body* body : changed_) {
-    if (std::exchange(body->change, Body::Change::kNone) == Body::Change::kAll) {
-      body->Visit(state);
-    } else {
-      body->VisitMotion(state);
-    }
+    if (std::exchange(body->change, Body::Change::kNone) == Body::Change::kAll) body->Visit(state);
+    words[0] = uint64_t{body->id.index} << 1 | uint64_t{body->awake};
+    std::memcpy(words + 1, &body->pose, sizeof(Pose));
+    std::memcpy(words + 8, &body->twist, sizeof(Twist));
+    words += kMotionWords;
+  }
+  if (!motions_.empty()) {
+    uint64_t motions = HashWords(motions_);
+    state.Field("motions", motions);
   }
   changed_.clear();
 }

@@ -1,3 +1,4 @@
+// Owns the bodies and the level's geometry, and knows which bodies the next hash must list.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,6 @@
 
 namespace afield {
 
-// Owns the bodies and the level's geometry, and knows which bodies the next hash must list.
 class BodySet {
  public:
   // The level must outlive the set.
@@ -49,6 +49,7 @@ class BodySet {
   // Since the last tick's hash.
   std::vector<Body*> changed_;
   std::vector<EntityId> removed_;
+  std::vector<uint64_t> motions_;
 };
 
 }  // namespace afield

@@ -43,13 +43,13 @@ struct Probe {
 
 // Newton's method on the gap, which never overshoots a convex target. A probe that starts deeper
 // than `inside_m` hits at once; one that starts less deep hits only by moving in.
-std::optional<CastHit> CastAtConvex(const Probe& probe, const btCollisionShape& target,
-                                    const btTransform& world_from_target, double within_m,
+std::optional<CastHit> CastAtConvex(const Probe& probe, const Solid& target, double within_m,
                                     double inside_m) {
   double travelled_m = 0;
   for (int step = 0; step < kMostCastSteps; ++step) {
-    const Gap gap =
-        GapBetween(probe.shape, ToBullet(Pose{probe.At(travelled_m)}), target, world_from_target);
+    const btTransform world_from_probe(btMatrix3x3(1, 0, 0, 0, 1, 0, 0, 0, 1),
+                                       ToBullet(probe.At(travelled_m)));
+    const Gap gap = ExactGap(Solid(probe.shape, world_from_probe), target);
     if (step == 0 && gap.distance_m <= -inside_m) {
       const bool faces_cast = Dot(gap.normal, probe.direction) <= 0;
       return CastHit{.point_m = probe.is_ray ? probe.from_m : gap.point_m,
@@ -96,12 +96,8 @@ std::optional<CastHit> CastRayAtMesh(const Probe& probe, btBvhTriangleMeshShape&
 }
 
 // Whether the probe stays to one side of the triangle's plane, which is far cheaper than a sweep.
-bool StaysClear(const Probe& probe, const btTriangleShape& triangle,
-                const btTransform& world_from_mesh, double within_m) {
-  const btVector3* corners = triangle.m_vertices1;
-  const Vec3 normal = Normalized(FromBullet(
-      world_from_mesh.getBasis() * (corners[1] - corners[0]).cross(corners[2] - corners[0])));
-  const double start_m = Dot(probe.from_m - FromBullet(world_from_mesh(corners[0])), normal);
+bool StaysClear(const Probe& probe, Vec3 corner_m, Vec3 normal, double within_m) {
+  const double start_m = Dot(probe.from_m - corner_m, normal);
   const double end_m = start_m + Dot(probe.direction, normal) * within_m;
   const double radius_m = probe.half_size_m.x;
   const double extent_m = radius_m + (probe.half_size_m.z - radius_m) * std::abs(normal.z);
@@ -111,10 +107,13 @@ bool StaysClear(const Probe& probe, const btTriangleShape& triangle,
 std::optional<CastHit> SweepAtMesh(const Probe& probe, btBvhTriangleMeshShape& mesh,
                                    const btTransform& world_from_mesh, double within_m) {
   std::optional<CastHit> nearest;
-  TriangleVisitor triangles([&](const btTriangleShape& triangle) {
+  const Axes axes = Axes::Of(world_from_mesh);
+  TriangleVisitor triangles([&](Vec3 a_m, Vec3 b_m, Vec3 c_m) {
     const double limit_m = nearest ? nearest->distance_m : within_m;
-    if (StaysClear(probe, triangle, world_from_mesh, limit_m)) return;
-    const auto hit = CastAtConvex(probe, triangle, world_from_mesh, limit_m, BT_LARGE_FLOAT);
+    const Vec3 normal = axes.Turn(Normalized(Cross(b_m - a_m, c_m - a_m)));
+    if (normal == Vec3{} || StaysClear(probe, axes.World(a_m), normal, limit_m)) return;
+    const TrianglePolytope triangle(a_m, b_m, c_m);
+    const auto hit = CastAtConvex(probe, Solid(triangle, world_from_mesh), limit_m, BT_LARGE_FLOAT);
     if (hit) nearest = hit;
   });
   const btVector3 half_size_m = ToBullet(probe.half_size_m) * world_from_mesh.getBasis().absolute();
@@ -129,9 +128,9 @@ std::optional<CastHit> CastAtPart(const Probe& probe, const ColliderPart& part,
   const btTransform world_from_part = world_from_body * part.body_from_part;
   if (!part.triangles) {
     const double inside_m = probe.is_ray ? kInsideM : BT_LARGE_FLOAT;
-    return CastAtConvex(probe, *part.shape, world_from_part, within_m, inside_m);
+    return CastAtConvex(probe, Solid(*part.shape, world_from_part), within_m, inside_m);
   }
-  auto& mesh = static_cast<btBvhTriangleMeshShape&>(*part.shape);
+  auto& mesh = static_cast<MeshShape&>(*part.shape).WithTree();
   return probe.is_ray ? CastRayAtMesh(probe, mesh, world_from_part)
                       : SweepAtMesh(probe, mesh, world_from_part, within_m);
 }
@@ -148,14 +147,6 @@ std::optional<CastHit> CastAtGround(const Probe& probe, double ground_m) {
                  .normal = kUp};
 }
 
-bool CanMeet(const Cast& cast, const Body& body) {
-  if (body.clip) return cast.filter.clip;
-  if (!body.id) return cast.filter.geometry && body.chunk != kGroundChunk;
-  if (body.id == cast.ignore) return false;
-  const bool dynamic = body.def.motion == Motion::kDynamic;
-  return dynamic ? cast.filter.dynamic_bodies : cast.filter.fixed_bodies;
-}
-
 double DistanceToSegment(Vec3 point_m, Vec3 from_m, Vec3 to_m) {
   const Vec3 along_m = to_m - from_m;
   const double length_m2 = Dot(along_m, along_m);
@@ -164,6 +155,13 @@ double DistanceToSegment(Vec3 point_m, Vec3 from_m, Vec3 to_m) {
 }
 
 }  // namespace
+
+bool CanMeet(const CastFilter& filter, EntityId ignore, const Body& body) {
+  if (body.clip) return filter.clip;
+  if (!body.id) return filter.geometry;
+  if (body.id == ignore || body.sensor()) return false;
+  return body.def.motion == Motion::kDynamic ? filter.dynamic_bodies : filter.fixed_bodies;
+}
 
 std::optional<CastHit> CastThrough(const DynamicsWorld& world, std::optional<double> ground_m,
                                    const Cast& cast) {
@@ -178,10 +176,9 @@ std::optional<CastHit> CastThrough(const DynamicsWorld& world, std::optional<dou
   };
   const auto within_m = [&] { return nearest ? nearest->distance_m : probe.length_m; };
   const auto meet = [&](const Body& body) {
-    if (!CanMeet(cast, body)) return;
+    if (body.chunk == kGroundChunk || !CanMeet(cast.filter, cast.ignore, body)) return;
     for (const ColliderPart& part : body.collider->parts()) {
-      std::optional<CastHit> hit =
-          CastAtPart(probe, part, body.rigid->getWorldTransform(), within_m());
+      std::optional<CastHit> hit = CastAtPart(probe, part, body.transform(), within_m());
       if (!hit) continue;
       hit->entity = body.id;
       hit->part = body.chunk;
@@ -203,7 +200,8 @@ std::optional<CastHit> CastAtCapsule(const Cast& cast, const HitCapsule& capsule
   const Probe probe(cast);
   const btCapsuleShapeZ shape(capsule.radius_m, Length(axis_m));
   const Quat turn = axis_m == Vec3{} ? Quat{} : Quat::Between(kUp, axis_m);
-  return CastAtConvex(probe, shape, ToBullet(Pose{centre_m, turn}), probe.length_m, 0);
+  const btTransform world_from_shape = ToBullet(Pose{centre_m, turn});
+  return CastAtConvex(probe, Solid(shape, world_from_shape), probe.length_m, 0);
 }
 
 }  // namespace afield

@@ -12,6 +12,9 @@ constexpr double kMarginM = 0.0004;
 // A compressed tree's nodes have 21 bits for a triangle's index.
 constexpr size_t kMostCompressedTriangles = (size_t{1} << 21) - 1;
 
+// A larger mesh's tree would take long enough to hold up a tick.
+constexpr size_t kMostLazyTriangles = 500;
+
 ColliderPart MeshPart(std::span<const Vec3> vertices_m, std::span<const uint32_t> triangles) {
   btIndexedMesh mesh;
   mesh.m_numTriangles = static_cast<int>(triangles.size() / 3);
@@ -34,24 +37,40 @@ ColliderPart MeshPart(std::span<const Vec3> vertices_m, std::span<const uint32_t
   array->setPremadeAabb(low, high);
 
   ColliderPart part;
-  part.shape = std::make_unique<btBvhTriangleMeshShape>(
-      array.get(), triangles.size() / 3 <= kMostCompressedTriangles);
+  part.shape = std::make_unique<MeshShape>(array.get(), vertices_m, triangles);
   part.triangles = std::move(array);
   return part;
 }
 
+// Of its surface.
+Vec3 MiddleOf(const Polytope& polytope) {
+  Vec3 sum;
+  double total = 0;
+  for (const Polytope::Side& side : polytope.sides) {
+    const std::span<const Vec3> at_m = side.corners_m;
+    for (size_t i = 2; i < at_m.size(); ++i) {
+      const double area = Length(Cross(at_m[i - 1] - at_m[0], at_m[i] - at_m[0]));
+      sum += (at_m[0] + at_m[i - 1] + at_m[i]) * area;
+      total += area;
+    }
+  }
+  return total > 0 ? sum / (3 * total) : polytope.vertices_m[0];
+}
+
 struct PartMaker {
-  static ColliderPart Convex(std::unique_ptr<btConvexShape> shape, double core_radius_m) {
-    return {.shape = std::move(shape), .core_radius_m = core_radius_m};
+  static ColliderPart Convex(std::unique_ptr<btConvexShape> shape, double core_radius_m,
+                             std::unique_ptr<HullPolytope> polytope = nullptr) {
+    shape->setUserPointer(static_cast<Polytope*>(polytope.get()));
+    return {
+        .shape = std::move(shape), .polytope = std::move(polytope), .core_radius_m = core_radius_m};
   }
 
   ColliderPart operator()(const Box& box) const {
     const Vec3 half_m = box.size_m / 2;
     auto shape = std::make_unique<btBoxShape>(ToBullet(half_m));
     shape->setMargin(kMarginM);
-    // With its faces known, a resting shape gets all its contact points at once.
-    shape->initializePolyhedralFeatures();
-    return Convex(std::move(shape), std::min({half_m.x, half_m.y, half_m.z}));
+    return Convex(std::move(shape), std::min({half_m.x, half_m.y, half_m.z}),
+                  std::make_unique<HullPolytope>(half_m));
   }
   ColliderPart operator()(const Sphere& sphere) const {
     return Convex(std::make_unique<btSphereShape>(sphere.radius_m), sphere.radius_m);
@@ -70,16 +89,20 @@ struct PartMaker {
   ColliderPart operator()(const ConvexHull& hull) const {
     auto shape = std::make_unique<btConvexHullShape>();
     shape->setMargin(kMarginM);
-    for (const Vec3& point_m : hull.points_m) shape->addPoint(ToBullet(point_m), false);
+    auto polytope = std::make_unique<HullPolytope>(hull.points_m);
+    // A needle's sides may collapse, and then not all of its vertices are known.
+    const bool whole = !polytope->sides.empty();
+    const std::span<const Vec3> points_m = whole ? polytope->vertices_m : hull.points_m;
+    for (const Vec3& point_m : points_m) shape->addPoint(ToBullet(point_m), false);
     shape->recalcLocalAabb();
-    shape->initializePolyhedralFeatures();
-    const btConvexPolyhedron& faces = *shape->getConvexPolyhedron();
-    ColliderPart part = Convex(std::move(shape), kMarginM);
-    // A needle's faces may collapse, which leaves Bullet without a centre.
-    if (IsFinite(FromBullet(faces.m_localCenter)) && faces.m_faces.size() >= 4) {
-      part.core_m = FromBullet(faces.m_localCenter);
-      part.core_radius_m = std::max(faces.m_radius, kMarginM);
+    ColliderPart part = Convex(std::move(shape), kMarginM, std::move(polytope));
+    part.core_m = whole ? MiddleOf(*part.polytope) : points_m[0];
+    if (!whole) return part;
+    double inside_m = BT_LARGE_FLOAT;
+    for (const Polytope::Side& side : part.polytope->sides) {
+      inside_m = std::min(inside_m, side.offset_m - Dot(side.normal, part.core_m));
     }
+    part.core_radius_m = std::max(inside_m, kMarginM);
     return part;
   }
   ColliderPart operator()(const TriangleMesh& mesh) const {
@@ -103,7 +126,14 @@ double BoxVolumeOf(const ColliderPart& part) {
 
 }  // namespace
 
-Collider::Collider(const Shape& shape) : core_radius_m_(BT_LARGE_FLOAT) {
+MeshShape::MeshShape(btStridingMeshInterface* mesh, std::span<const Vec3> vertices_m,
+                     std::span<const uint32_t> triangles)
+    : btBvhTriangleMeshShape(mesh, triangles.size() / 3 <= kMostCompressedTriangles,
+                             triangles.size() / 3 > kMostLazyTriangles),
+      vertices_m_(vertices_m),
+      triangles_(triangles) {}
+
+Collider::Collider(const Shape& shape) : core_radius_m_(BT_LARGE_FLOAT), size_m_(0) {
   for (const ShapePart& source : shape) {
     const Pose body_from_part{source.body_from_part.position_m,
                               Normalized(source.body_from_part.orientation)};
@@ -111,23 +141,41 @@ Collider::Collider(const Shape& shape) : core_radius_m_(BT_LARGE_FLOAT) {
     part.body_from_part = ToBullet(body_from_part);
     part.core_m = body_from_part * part.core_m;
     part.reach_m = ReachOf(part);
+    curved_ = curved_ || (part.convex() && !part.polytope);
     core_radius_m_ = std::min(core_radius_m_, part.core_radius_m);
     reach_m_ = std::max(reach_m_, part.reach_m);
+    size_m_ = std::max({size_m_, part.reach_m, Length(part.core_m) + part.core_radius_m});
   }
-  if (shape.size() == 1 && shape[0].body_from_part == Pose{}) return;
-  compound_ = std::make_unique<btCompoundShape>();
+  if (shape.size() == 1 && shape[0].body_from_part == Pose{}) {
+    FitBox();
+    return;
+  }
+  compound_ = std::make_unique<btCompoundShape>(false);
   for (const ColliderPart& part : parts_) {
     compound_->addChildShape(part.body_from_part, part.shape.get());
   }
+  FitBox();
+}
+
+void Collider::FitBox() {
+  const int type = root()->getShapeType();
+  const Aabb bounds = Aabb::Of(*root(), ToBullet(Pose{}));
+  box_middle_m_ = (bounds.low_m + bounds.high_m) / 2;
+  box_half_m_ = (bounds.high_m - bounds.low_m) / 2;
+  if (type != SPHERE_SHAPE_PROXYTYPE && type != CAPSULE_SHAPE_PROXYTYPE) return;
+  box_radius_m_ = box_half_m_.x;
+  box_half_m_ = kUp * (box_half_m_.z - box_radius_m_);
 }
 
 Collider::Collider(std::span<const Vec3> vertices_m, std::span<const uint32_t> triangles) {
   parts_.push_back(MeshPart(vertices_m, triangles));
+  FitBox();
 }
 
 Collider Collider::Ground() {
   Collider ground;
   ground.parts_.push_back({.shape = std::make_unique<btStaticPlaneShape>(ToBullet(kUp), 0)});
+  ground.FitBox();
   return ground;
 }
 

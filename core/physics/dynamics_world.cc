@@ -2,233 +2,350 @@
 
 #include <algorithm>
 
-#include "core/physics/face_contacts.h"
+#include "core/physics/joints.h"
 
 namespace afield {
 namespace {
 
-// Bullet keeps contact points for up to this distance, so bounds must overlap that far.
-constexpr double kBoundsSlackM = 0.02;
-constexpr double kLeastContactReachM = 0.002;
-// Beyond this many, contacts come from the heap.
+// Beyond this many, manifolds and algorithms come from the heap.
 constexpr int kPooledContacts = 512;
+// Two bodies that have moved less than this between them keep their contact points.
+constexpr double kSamePointsM = 0.0005;
+// A body's bounds in the tree allow for this much of its travel.
+constexpr double kLookAheadS = 0.2;
+// A body is paired with only this many of those that it is deep inside, and asks for others every
+// so many steps. A thousand that are spawned in one place would otherwise make half a million
+// pairs.
+constexpr size_t kMostInside = 8;
+constexpr uint8_t kCrowdedWaitSteps = 6;
 
-struct CollisionFilter {
-  int group = 0;
-  int mask = 0;
-};
+btDefaultCollisionConstructionInfo Pools() {
+  btDefaultCollisionConstructionInfo pools;
+  pools.m_defaultMaxPersistentManifoldPoolSize = kPooledContacts;
+  pools.m_defaultMaxCollisionAlgorithmPoolSize = kPooledContacts;
+  pools.m_customCollisionAlgorithmMaxElementSize = kAlgorithmBytes;
+  return pools;
+}
+
+bool Notices(const Body& sensor, const Body& body) {
+  return body.category == Category::kActor ||
+         (body.category == Category::kMarker && sensor.category == Category::kVolume);
+}
 
 // Two bodies that are not dynamic are compared only if both have a category and one can move.
-CollisionFilter FilterOf(const Body& body) {
-  constexpr int kDynamic = 1;
-  constexpr int kWatchedKinematic = 2;
-  constexpr int kWatchedStatic = 4;
-  constexpr int kOther = 8;
-  if (body.clip) return {};
-  if (body.dynamic()) return {kDynamic, kDynamic | kWatchedKinematic | kWatchedStatic | kOther};
-  if (!body.watched()) return {kOther, kDynamic};
-  if (body.motion() == Motion::kStatic) return {kWatchedStatic, kDynamic | kWatchedKinematic};
-  return {kWatchedKinematic, kDynamic | kWatchedKinematic | kWatchedStatic};
+bool AreSolid(const Body& first, const Body& second) {
+  if (first.clip || second.clip || first.sensor() || second.sensor()) return false;
+  if (first.dynamic() || second.dynamic()) return true;
+  return first.watched() && second.watched() &&
+         (first.motion() != Motion::kStatic || second.motion() != Motion::kStatic);
 }
 
-struct Bounds {
-  btVector3 low;
-  btVector3 high;
-};
-
-Bounds BoundsAt(const Body& body, const btTransform& world_from_body, double slack_m) {
-  Bounds bounds;
-  body.collider->root()->getAabb(world_from_body, bounds.low, bounds.high);
-  const btVector3 slack(slack_m, slack_m, slack_m);
-  return {bounds.low - slack, bounds.high + slack};
+bool AreInside(const Body& first, const Body& second) {
+  if (!first.dynamic() || !second.dynamic()) return false;
+  const ColliderPart& a = first.collider->parts()[0];
+  const ColliderPart& b = second.collider->parts()[0];
+  const Vec3 apart_m = first.pose * a.core_m - second.pose * b.core_m;
+  const double inside_m = 0.9 * (a.core_radius_m + b.core_radius_m);
+  return Dot(apart_m, apart_m) < inside_m * inside_m;
 }
 
-Bounds BoundsOfPath(const Body& body) {
-  // A point that turns strays from the line between its ends by less than half its arc.
-  const double slack_m = kBoundsSlackM + Length(body.path.turn_rad) * body.collider->reach_m() / 2;
-  Bounds bounds = BoundsAt(body, ToBullet(body.path.start), slack_m);
-  const Bounds end = BoundsAt(body, ToBullet(body.path.At(1)), slack_m);
-  bounds.low.setMin(end.low);
-  bounds.high.setMax(end.high);
-  return bounds;
-}
-
-class ProxyVisitor final : public btBroadphaseRayCallback {
- public:
-  explicit ProxyVisitor(DynamicsWorld::BodyVisitor visit) : visit_(visit) {}
-
-  bool process(const btBroadphaseProxy* proxy) override {
-    visit_(Body::Of(static_cast<const btCollisionObject*>(proxy->m_clientObject)));
-    return true;
+// If the body is inside too many, leaves in `near` only a few of those, and what is not dynamic. It
+// starts after the body's own rank, so that each of a crowd is pushed by different ones.
+void ThinOut(Body& body, std::vector<Body*>& near) {
+  body.crowded_steps = 0;
+  if (near.size() + body.pairs.size() < 4 * kMostInside || near.empty()) return;
+  size_t inside = 0;
+  for (const Body::Pairing& pairing : body.pairs) inside += AreInside(body, *pairing.other);
+  const auto is_inside = [&body](const Body* other) { return AreInside(body, *other); };
+  if (inside + static_cast<size_t>(std::count_if(near.begin(), near.end(), is_inside)) <=
+      kMostInside)
+    return;
+  body.crowded_steps = kCrowdedWaitSteps;
+  std::rotate(near.begin(),
+              std::partition_point(near.begin(), near.end(),
+                                   [&](const Body* it) { return it->rank() < body.rank(); }),
+              near.end());
+  for (Body*& other : near) {
+    if (other->dynamic() && (inside >= kMostInside || !is_inside(other))) other = nullptr;
+    inside += other != nullptr && other->dynamic();
   }
+  std::erase(near, nullptr);
+}
+
+double ContactReachOf(const Body& body) {
+  return std::clamp(body.size_m * 0.02, kLeastContactReachM, kMostContactReachM);
+}
+
+btDbvtVolume VolumeOf(const Aabb& bounds) {
+  return btDbvtVolume::FromMM(ToBullet(bounds.low_m), ToBullet(bounds.high_m));
+}
+
+// With room to move, so that the tree seldom changes.
+Aabb Roomy(const Body& body, const Aabb& needed) {
+  if (body.motion() == Motion::kStatic) return needed;
+  const double size_m = body.size_m;
+  const Aabb roomy = needed.Grown(std::clamp(size_m / 5, 0.005, 0.1));
+  const Vec3 ahead_m = NoLongerThan(body.twist.velocity_mps * kLookAheadS, 4 * size_m);
+  return roomy.With({roomy.low_m + ahead_m, roomy.high_m + ahead_m});
+}
+
+class LeafVisitor final : public btDbvt::ICollide {
+ public:
+  explicit LeafVisitor(DynamicsWorld::BodyVisitor visit) : visit_(visit) {}
+
+  using ICollide::Process;
+  void Process(const btDbvtNode* leaf) override { visit_(*static_cast<Body*>(leaf->data)); }
 
  private:
   DynamicsWorld::BodyVisitor visit_;
 };
 
-// Bullet keeps a contact point within 2% of the smaller body's size. For a marble that is less than
-// gravity moves it in a step, so it would lose and find its floor for ever.
-class Dispatcher final : public btCollisionDispatcher {
- public:
-  using btCollisionDispatcher::btCollisionDispatcher;
-
-  btPersistentManifold* getNewManifold(const btCollisionObject* first,
-                                       const btCollisionObject* second) override {
-    btPersistentManifold* manifold = btCollisionDispatcher::getNewManifold(first, second);
-    manifold->setContactBreakingThreshold(
-        std::clamp(manifold->getContactBreakingThreshold(), kLeastContactReachM, kBoundsSlackM));
-    return manifold;
-  }
-};
-
-class SolverWorld final : public btDiscreteDynamicsWorld {
- public:
-  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
-
-  void Solve(double step_s) {
-    calculateSimulationIslands();
-    getSolverInfo().m_timeStep = step_s;
-    solveConstraints(getSolverInfo());
-  }
-};
-
 }  // namespace
 
-struct DynamicsWorld::Parts {
-  explicit Parts(btCollisionConfiguration* configuration)
-      : dispatcher(configuration), world(&dispatcher, &broadphase, &solver, configuration) {
-    face_contacts.RegisterWith(dispatcher);
-    TuneSolver(world.getSolverInfo());
-  }
-
-  // The world would otherwise search all the pairs once for each body.
-  ~Parts() {
-    struct RemoveAll final : btOverlapCallback {
-      bool processOverlap(btBroadphasePair& /*pair*/) override { return true; }
-    } remove_all;
-    broadphase.getOverlappingPairCache()->processAllOverlappingPairs(&remove_all, &dispatcher);
-  }
-
-  void SetBounds(const Body& body, const Bounds& bounds) {
-    broadphase.setAabb(body.rigid->getBroadphaseHandle(), bounds.low, bounds.high, &dispatcher);
-  }
-
-  FaceContacts face_contacts;
-  Dispatcher dispatcher;
-  btDbvtBroadphase broadphase;
-  btSequentialImpulseConstraintSolver solver;
-  SolverWorld world;
-};
-
-DynamicsWorld::DynamicsWorld() {
-  btDefaultCollisionConstructionInfo pools;
-  pools.m_defaultMaxPersistentManifoldPoolSize = kPooledContacts;
-  pools.m_defaultMaxCollisionAlgorithmPoolSize = kPooledContacts;
-  configuration_ = std::make_unique<btDefaultCollisionConfiguration>(pools);
-  Clear();
+void DynamicsWorld::Tree::NoteChange(int weight) {
+  churn += weight;
+  if (churn < 16 * bounds.m_leaves + 1024) return;
+  churn = 0;
+  bounds.optimizeTopDown(4);
 }
 
-DynamicsWorld::~DynamicsWorld() = default;
-
-void DynamicsWorld::Clear() {
-  parts_.reset();
-  parts_ = std::make_unique<Parts>(configuration_.get());
-}
+DynamicsWorld::DynamicsWorld() : configuration_(Pools()), dispatcher_(&configuration_) {}
 
 void DynamicsWorld::Insert(Body& body) {
-  const double mass_kg = body.dynamic() ? body.def.mass_kg : 0;
-  btRigidBody::btRigidBodyConstructionInfo info(mass_kg, nullptr, body.collider->root());
-  if (body.dynamic()) info.m_localInertia = body.collider->Inertia(mass_kg);
-  info.m_startWorldTransform = ToBullet(body.pose);
-  info.m_friction = body.def.friction;
-  info.m_restitution = body.def.restitution;
-  body.rigid = std::make_unique<btRigidBody>(info);
-  body.rigid->setUserPointer(&body);
-  if (body.motion() == Motion::kKinematic) {
-    body.rigid->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
-  }
-  body.rigid->forceActivationState(ISLAND_SLEEPING);
-  const CollisionFilter filter = FilterOf(body);
-  parts_->world.addCollisionObject(body.rigid.get(), filter.group, filter.mask);
-  if (body.id) UpdatePose(body);
+  body.setWorldTransform(ToBullet(body.pose));
+  body.bounds = body.collider->BoundsAt(body.transform());
+  body.roomy_bounds = Roomy(body, body.bounds.Grown(ContactReachOf(body)));
+  body.odometer_m = 0;
+  body.tree = body.motion() == Motion::kStatic ? 0 : 1;
+  body.leaf = trees_[body.tree].bounds.insert(VolumeOf(body.roomy_bounds), &body);
+  // Bodies that are added in a row make a tree as deep as they are many.
+  trees_[body.tree].NoteChange(64);
+  sensors_ += body.sensor();
+  AddPairs(body);
 }
 
 void DynamicsWorld::Erase(Body& body) {
-  parts_->world.btCollisionWorld::removeCollisionObject(body.rigid.get());
-  body.rigid.reset();
+  RemovePairs(body);
+  trees_[body.tree].bounds.remove(body.leaf);
+  sensors_ -= body.sensor();
+  body.leaf = nullptr;
+}
+
+void DynamicsWorld::Reset(std::span<const std::unique_ptr<Body>> bodies) {
+  for (const std::unique_ptr<Body>& body : bodies) {
+    if (!body->leaf) continue;
+    RemovePairs(*body);
+    body->odometer_m = 0;
+    const Aabb roomy = Roomy(*body, body->bounds.Grown(ContactReachOf(*body)));
+    if (roomy == body->roomy_bounds) continue;
+    body->roomy_bounds = roomy;
+    btDbvtVolume volume = VolumeOf(roomy);
+    trees_[body->tree].bounds.update(body->leaf, volume);
+  }
+  for (const std::unique_ptr<Body>& body : bodies) {
+    if (body->leaf) AddPairs(*body);
+  }
 }
 
 void DynamicsWorld::UpdatePose(Body& body) {
-  body.rigid->setCenterOfMassTransform(ToBullet(body.pose));
-  if (body.fast()) return CoverPath(body);
-  parts_->SetBounds(body, BoundsAt(body, body.rigid->getWorldTransform(), kBoundsSlackM));
+  const double travel_m = body.path.TravelOf(*body.collider);
+  body.odometer_m += travel_m;
+  body.getWorldTransform() = ToBullet(body.pose);
+  body.bounds = body.collider->BoundsAt(body.transform());
+  if (body.crowded_steps > 0) {
+    body.still_s = 0;
+    if (--body.crowded_steps == 0) AddPairs(body);
+  }
+  if (body.IsFast(travel_m)) return CoverPath(body);
+  const Aabb needed = body.bounds.Grown(ContactReachOf(body));
+  if (!body.roomy_bounds.Holds(needed)) Cover(body, needed);
 }
 
-void DynamicsWorld::CoverPath(const Body& body) { parts_->SetBounds(body, BoundsOfPath(body)); }
+void DynamicsWorld::CoverPath(Body& body) {
+  const Aabb needed = BoundsOfPath(*body.collider, body.path).Grown(ContactReachOf(body));
+  if (!body.roomy_bounds.Holds(needed)) Cover(body, needed);
+}
 
-void DynamicsWorld::FindPairs() { parts_->world.computeOverlappingPairs(); }
-
-bool DynamicsWorld::AnyIsPaired(std::span<Body* const> bodies) const {
-  const btBroadphasePairArray& pairs =
-      parts_->broadphase.getOverlappingPairCache()->getOverlappingPairArray();
-  for (const Body* body : bodies) {
-    if (!body->rigid) continue;
-    const btBroadphaseProxy* proxy = body->rigid->getBroadphaseHandle();
-    for (int i = 0; i < pairs.size(); ++i) {
-      if (pairs[i].m_pProxy0 == proxy || pairs[i].m_pProxy1 == proxy) return true;
+void DynamicsWorld::Cover(Body& body, const Aabb& needed) {
+  body.roomy_bounds = Roomy(body, needed);
+  btDbvtVolume volume = VolumeOf(body.roomy_bounds);
+  trees_[body.tree].bounds.update(body.leaf, volume);
+  trees_[body.tree].NoteChange(1);
+  for (size_t i = body.pairs.size(); i-- > 0;) {
+    if (body.roomy_bounds.GapTo(body.pairs[i].other->roomy_bounds) > 0) {
+      RemovePair(body.pairs[i].pair);
     }
   }
-  return false;
+  AddPairs(body);
 }
 
-void DynamicsWorld::FindContacts() {
-  parts_->dispatcher.dispatchAllCollisionPairs(parts_->broadphase.getOverlappingPairCache(),
-                                               parts_->world.getDispatchInfo(),
-                                               &parts_->dispatcher);
+void DynamicsWorld::AddPairs(Body& body) {
+  body.queried = ++query_;
+  for (const Body::Pairing& pairing : body.pairs) pairing.other->queried = query_;
+  near_.clear();
+  const auto consider = [&](Body& other) {
+    if (other.queried == query_) return;
+    if (AreSolid(body, other) || (body.sensor() && Notices(body, other)) ||
+        (other.sensor() && Notices(other, body))) {
+      near_.push_back(&other);
+    }
+  };
+  LeafVisitor visitor(consider);
+  for (const Tree& tree : std::span(trees_).subspan(body.tree == 0 ? 1 : 0)) {
+    tree.bounds.collideTVNoStackAlloc(tree.bounds.m_root, body.leaf->volume, stack_, visitor);
+  }
+  std::sort(near_.begin(), near_.end(),
+            [](const Body* a, const Body* b) { return a->rank() < b->rank(); });
+  ThinOut(body, near_);
+  for (Body* other : near_) {
+    const auto order = [](const Body& it) { return std::pair(it.size_m, it.rank()); };
+    const bool leads = order(body) < order(*other);
+    Body& first = leads ? body : *other;
+    Body& second = leads ? *other : body;
+    auto* pair = new BodyPair{.bodies = {&first, &second},
+                              .places = {first.pairs.size(), second.pairs.size()}};
+    const double apart_until_m = body.sensor() || other->sensor() ? BT_LARGE_FLOAT : 0;
+    first.pairs.push_back({&second, pair, apart_until_m});
+    second.pairs.push_back({&first, pair, apart_until_m});
+  }
 }
 
-void DynamicsWorld::Solve(double step_s) { parts_->world.Solve(step_s); }
-
-std::span<btPersistentManifold* const> DynamicsWorld::manifolds() const {
-  btCollisionDispatcher& dispatcher = parts_->dispatcher;
-  return {dispatcher.getInternalManifoldPointer(),
-          static_cast<size_t>(dispatcher.getNumManifolds())};
+void DynamicsWorld::RemovePair(BodyPair* pair) {
+  dispatcher_.Destroy(pair->algorithm);
+  for (size_t side = 0; side < 2; ++side) {
+    Body& body = *pair->bodies[side];
+    const size_t place = pair->places[side];
+    BodyPair& last = *body.pairs.back().pair;
+    last.places[last.bodies[0] == &body ? 0 : 1] = place;
+    body.pairs[place] = body.pairs.back();
+    body.pairs.pop_back();
+  }
+  delete pair;
 }
 
-void DynamicsWorld::ForBodiesNear(const Body& body, BodyVisitor visit) const {
-  const Bounds bounds = BoundsOfPath(body);
-  ProxyVisitor visitor(visit);
-  parts_->broadphase.aabbTest(bounds.low, bounds.high, visitor);
+void DynamicsWorld::RemovePairs(Body& body) {
+  while (!body.pairs.empty()) RemovePair(body.pairs.back().pair);
+}
+
+void DynamicsWorld::BeginStep() {
+  ++step_;
+  dispatcher_.found.resizeNoInitialize(0);
+}
+
+void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
+  // Which pairs are due cannot be predicted, so they are picked out without a branch.
+  size_t count = 0;
+  for (Body* body : bodies) {
+    body->searched = step_;
+    if (due_.size() < count + body->pairs.size()) due_.resize(2 * (count + body->pairs.size()));
+    BodyPair** const due = due_.data();
+    for (const auto& [other, pair, apart_until_m] : body->pairs) {
+      due[count] = pair;
+      count += static_cast<size_t>(other->searched != step_) &
+               static_cast<size_t>(body->odometer_m + other->odometer_m >= apart_until_m);
+    }
+  }
+  btManifoldArray& found = dispatcher_.found;
+  for (size_t i = 0; i < count; ++i) {
+    // Each link of the way to a pair's contacts is fetched a little before the next.
+    if (i + 6 < count) __builtin_prefetch(due_[i + 6]);
+    if (i + 4 < count) __builtin_prefetch(due_[i + 4]->algorithm);
+    if (i + 2 < count && due_[i + 2]->manifold) PrefetchContacts(*due_[i + 2]->manifold);
+    BodyPair& pair = *due_[i];
+    const auto& [first, second] = pair.bodies;
+    if (!first->joints.empty() && PassThroughEachOther(*first, *second)) continue;
+    const int begin = found.size();
+    if (const double travelled_m = first->odometer_m + second->odometer_m;
+        travelled_m >= pair.same_until_m || first->rolls || second->rolls) {
+      Collide(pair, travelled_m);
+      continue;
+    }
+    pair.algorithm->getAllContactManifolds(found);
+    for (int j = begin; j < found.size(); ++j) {
+      found[j]->refreshContactPoints(first->transform(), second->transform());
+    }
+  }
+}
+
+void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
+  Body& first = *pair.bodies[0];
+  Body& second = *pair.bodies[1];
+  const double reach_m = ContactReachOf(first);
+  double clearance_m = first.bounds.GapTo(second.bounds);
+  const int found_before = dispatcher_.found.size();
+  if (clearance_m > reach_m) {
+    dispatcher_.Destroy(pair.algorithm);
+  } else {
+    const auto wrapped = [](const Body& body) {
+      return btCollisionObjectWrapper(nullptr, body.getCollisionShape(), &body, body.transform(),
+                                      -1, -1);
+    };
+    const btCollisionObjectWrapper a = wrapped(first);
+    const btCollisionObjectWrapper b = wrapped(second);
+    if (pair.algorithm == nullptr) {
+      pair.algorithm = dispatcher_.findAlgorithm(&a, &b, nullptr, BT_CONTACT_POINT_ALGORITHMS);
+    }
+    PairFindings findings;
+    findings.reach_m = reach_m;
+    findings.rolling = first.rolls || second.rolls;
+    findings.size_m = first.size_m;
+    pair.algorithm->processCollision(&a, &b, dispatch_info_, &findings);
+    clearance_m = findings.clearance_m;
+  }
+  const double same_m = std::min(kSamePointsM, first.size_m * 0.005);
+  if (dispatcher_.found.size() > found_before) {
+    pair.manifold = dispatcher_.found[found_before];
+    pair.same_until_m = first.rolls || second.rolls ? 0 : travelled_m + same_m;
+    return;
+  }
+  pair.manifold = nullptr;
+  pair.same_until_m = 0;
+  first.pairs[pair.places[0]].apart_until_m = second.pairs[pair.places[1]].apart_until_m =
+      travelled_m + std::max(clearance_m - reach_m, same_m);
+}
+
+std::span<btPersistentManifold*> DynamicsWorld::manifolds() {
+  btManifoldArray& found = dispatcher_.found;
+  if (found.size() == 0) return {};
+  return {&found[0], static_cast<size_t>(found.size())};
+}
+
+void DynamicsWorld::ForBodiesIn(const Aabb& bounds, BodyVisitor visit) const {
+  LeafVisitor visitor(visit);
+  for (const Tree& tree : trees_) {
+    tree.bounds.collideTV(tree.bounds.m_root, VolumeOf(bounds), visitor);
+  }
 }
 
 void DynamicsWorld::ForBodiesAlong(Vec3 from_m, Vec3 direction, double length_m, Vec3 half_size_m,
                                    BodyVisitor visit) const {
-  ProxyVisitor visitor(visit);
+  LeafVisitor visitor(visit);
   const btVector3 along = ToBullet(direction);
+  btVector3 inverse;
+  std::array<unsigned, 3> signs{};
   for (int axis = 0; axis < 3; ++axis) {
-    visitor.m_rayDirectionInverse[axis] = along[axis] == 0 ? BT_LARGE_FLOAT : 1 / along[axis];
-    visitor.m_signs[axis] = along[axis] < 0;
+    inverse[axis] = along[axis] == 0 ? BT_LARGE_FLOAT : 1 / along[axis];
+    signs[static_cast<size_t>(axis)] = along[axis] < 0;
   }
-  visitor.m_lambda_max = length_m;
-  // A flat chunk's bounds have no thickness, and a line along their edge would miss them.
-  const btVector3 half = ToBullet(half_size_m) + btVector3(1e-6, 1e-6, 1e-6);
-  parts_->broadphase.rayTest(ToBullet(from_m), ToBullet(from_m + direction * length_m), visitor,
-                             -half, half);
+  const btVector3 half = ToBullet(half_size_m);
+  for (const Tree& tree : trees_) {
+    tree.bounds.rayTestInternal(tree.bounds.m_root, ToBullet(from_m),
+                                ToBullet(from_m + direction * length_m), inverse, signs.data(),
+                                length_m, -half, half, stack_, visitor);
+  }
 }
 
 bool CanTouch(const Body& first, const Body& second) {
-  return &first != &second && (FilterOf(first).group & FilterOf(second).mask) != 0;
+  return AreSolid(first, second) && !PassThroughEachOther(first, second);
 }
 
-void TuneSolver(btContactSolverInfo& solver) {
-  // With one direction, a box creeps across a slope.
-  solver.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-  // An overlap is undone without giving the bodies a velocity, which would be a false bounce.
-  solver.m_splitImpulsePenetrationThreshold = 0;
-  // A stack of ten stands and falls asleep only if each step starts from the whole of the last
-  // one's impulses, and its contacts are left to overlap a little.
-  solver.m_warmstartingFactor = 1;
-  solver.m_linearSlop = 0.0003;
+Aabb BoundsOfPath(const Collider& collider, const Path& path) {
+  // A point that turns strays from the line between its ends by less than a quarter of its arc
+  // times the angle.
+  const double turn_rad = Length(path.turn_rad);
+  return collider.BoundsAt(ToBullet(path.start))
+      .With(collider.BoundsAt(ToBullet(path.At(1))))
+      .Grown(turn_rad * std::min(turn_rad / 4, 0.5) * collider.reach_m());
 }
 
 }  // namespace afield

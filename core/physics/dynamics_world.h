@@ -1,56 +1,89 @@
+// Which bodies are near each other, and where they touch: Bullet's trees of bounds and its
+// dispatcher. Bullet's own world goes through every body and pair in each step. Here each body
+// lists its pairs, so a step costs nothing for the bodies that sleep.
+//
+// No result depends on the shape of the trees, since what a query finds is put in order of rank.
 #pragma once
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "core/physics/body.h"
+#include "core/physics/dispatcher.h"
 
 namespace afield {
 
-// Bullet's broadphase, narrowphase and solver, with their caches. Integration and sleep are not
-// Bullet's, so that a BodyRecord holds the whole of a body's state.
+// Two bodies whose bounds in the trees overlap.
+struct BodyPair {
+  // Its contact points are kept until the bodies' odometers add up to this.
+  double same_until_m = 0;
+  btPersistentManifold* manifold = nullptr;  // The first, if it has any.
+  btCollisionAlgorithm* algorithm = nullptr;
+  // The smaller body first, and where each lists the pair.
+  std::array<Body*, 2> bodies{};
+  std::array<size_t, 2> places{};
+};
+
 class DynamicsWorld {
  public:
   using BodyVisitor = absl::FunctionRef<void(Body&)>;
 
+  // Every body must be erased before the world goes.
   DynamicsWorld();
-  ~DynamicsWorld();
 
-  // Takes out every body, and leaves nothing of the past that could affect a result.
-  void Clear();
   // Makes the body's Bullet object from its record.
   void Insert(Body& body);
   void Erase(Body& body);
+  // Leaves nothing of the past that could affect a result. `bodies` has all but the geometry.
+  void Reset(std::span<const std::unique_ptr<Body>> bodies);
 
-  // Tells Bullet the body's pose. Its bounds cover that or, if it is fast, its whole path.
+  // Tells Bullet the body's pose. Its pairs then cover that and, if it is fast, its whole path.
   void UpdatePose(Body& body);
-  void CoverPath(const Body& body);
+  void CoverPath(Body& body);
 
-  // Finds which bodies' bounds overlap, for the two below it.
-  void FindPairs();
-  bool AnyIsPaired(std::span<Body* const> bodies) const;
-  // Both act on the bodies that Bullet holds to be active.
-  void FindContacts();
-  void Solve(double step_s);
-  std::span<btPersistentManifold* const> manifolds() const;
+  void BeginStep();
+  // Adds the bodies' contacts to `manifolds`, but for those of bodies searched earlier in the step.
+  void FindContacts(std::span<Body* const> bodies);
+  // Those of one pair are next to each other, and have their bodies in the same order.
+  std::span<btPersistentManifold*> manifolds();
+  bool has_sensors() const { return sensors_ > 0; }
 
-  // These visit the bodies whose bounds overlap the body's, or those of a box that is swept along.
-  void ForBodiesNear(const Body& body, BodyVisitor visit) const;
+  // These visit, in no order, the bodies that may overlap a box or one that is swept along.
+  void ForBodiesIn(const Aabb& bounds, BodyVisitor visit) const;
   void ForBodiesAlong(Vec3 from_m, Vec3 direction, double length_m, Vec3 half_size_m,
                       BodyVisitor visit) const;
 
  private:
-  struct Parts;
+  struct Tree {
+    btDbvt bounds;
+    int churn = 0;  // How much it has changed since it was last balanced.
 
-  // Only memory pools and stateless algorithms, which are slow to make.
-  std::unique_ptr<btDefaultCollisionConfiguration> configuration_;
-  std::unique_ptr<Parts> parts_;
+    void NoteChange(int weight);
+  };
+
+  void Cover(Body& body, const Aabb& needed);
+  void AddPairs(Body& body);
+  void RemovePair(BodyPair* pair);
+  void RemovePairs(Body& body);
+  void Collide(BodyPair& pair, double travelled_m);
+
+  btDefaultCollisionConfiguration configuration_;
+  Dispatcher dispatcher_;
+  std::array<Tree, 2> trees_;  // Of what is static, and of the rest.
+  size_t sensors_ = 0;
+  uint64_t step_ = 0;
+  uint64_t query_ = 0;
+  btDispatcherInfo dispatch_info_;
+  std::vector<Body*> near_;
+  std::vector<BodyPair*> due_;
+  mutable btAlignedObjectArray<const btDbvtNode*> stack_;
 };
 
 // Whether the two are solid to each other, or at least notice each other's touch.
 bool CanTouch(const Body& first, const Body& second);
-
-void TuneSolver(btContactSolverInfo& solver);
+// Holds the body all along its path.
+Aabb BoundsOfPath(const Collider& collider, const Path& path);
 
 }  // namespace afield

@@ -53,8 +53,7 @@ double Strike(Body& body, const Body& striker, const Meeting& meeting, double cl
               double step_s) {
   const Vec3 normal = meeting.gap.normal;
   const Vec3 arm_m = meeting.gap.point_m - body.path.At(meeting.fraction).position_m;
-  const Vec3 turn =
-      FromBullet(body.rigid->getInvInertiaTensorWorld() * ToBullet(Cross(arm_m, normal)));
+  const Vec3 turn = body.SpinFrom(Cross(arm_m, normal));
   const double yield_per_kg = 1 / body.def.mass_kg + Dot(Cross(turn, arm_m), normal);
   const double bounce = 1 + body.def.restitution * striker.def.restitution;
   const double impulse_ns = bounce * closing_mps / yield_per_kg;
@@ -72,26 +71,35 @@ double Strike(Body& body, const Body& striker, const Meeting& meeting, double cl
 
 }  // namespace
 
-void FastBodies::FindCollisions(const DynamicsWorld& world, const Touches& touches) {
+void FastBodies::FindCollisions(const Touches& touches) {
   collisions_.clear();
+  std::sort(resolved_.begin(), resolved_.end());
   for (Body* body : unswept_) {
-    world.ForBodiesNear(*body, [&](Body& other) {
-      if (!CanTouch(*body, other) || !CouldSkipPast(*body, other)) return;
+    const Aabb swept = BoundsOfPath(*body->collider, body->path);
+    for (const auto& [other, pair, apart_until_m] : body->pairs) {
+      const double clear_m = apart_until_m - body->odometer_m - other->odometer_m;
+      const double travel_m = other->path.TravelOf(*other->collider);
+      if (clear_m > body->path.TravelOf(*body->collider) + travel_m ||
+          swept.GapTo(other->bounds) > travel_m + kMostContactReachM ||
+          !CouldSkipPast(*body, *other) || !CanTouch(*body, *other)) {
+        continue;
+      }
       const bool swept_already =
-          ByRank(&other, body) &&
-          std::binary_search(unswept_.begin(), unswept_.end(), &other, ByRank);
-      if (swept_already || touches.IsPassing(*body, other)) return;
+          ByRank(other, body) &&
+          std::binary_search(unswept_.begin(), unswept_.end(), other, ByRank);
+      if (swept_already || touches.IsPassing(*body, *other)) continue;
       const bool leads =
-          body->dynamic() == other.dynamic() ? ByRank(body, &other) : body->dynamic();
-      Body* first = leads ? body : &other;
-      Body* second = leads ? &other : body;
-      if (std::find(resolved_.begin(), resolved_.end(), Pair(first, second)) != resolved_.end()) {
-        return;
+          body->dynamic() == other->dynamic() ? ByRank(body, other) : body->dynamic();
+      Body* first = leads ? body : other;
+      Body* second = leads ? other : body;
+      if (std::binary_search(resolved_.begin(), resolved_.end(),
+                             Pair(first->rank(), second->rank()))) {
+        continue;
       }
       if (const auto meeting = FindCollision(*first, *second)) {
         collisions_.push_back({first, second, *meeting});
       }
-    });
+    }
   }
   std::sort(collisions_.begin(), collisions_.end(), [](const Collision& a, const Collision& b) {
     return std::tuple(a.meeting.fraction, a.first->rank(), a.second->rank()) <
@@ -112,17 +120,16 @@ void FastBodies::Resolve(const Collision& collision, Touches& touches, double st
       CutShort(*body, meeting.fraction);
       redirected_.push_back(body);
     }
-  } else if (closing_mps > 0 ||
-             (second->tracked() && GainOn(*first, *second, meeting, step_s) > 0)) {
+  } else if (closing_mps > 0 || GainOn(*first, *second, meeting, step_s) > 0) {
     const double impulse_ns = Strike(*first, *second, meeting, std::max(closing_mps, 0.0), step_s);
     touches.NoteMeeting(*first, *second, meeting.gap.point_m, meeting.gap.normal, velocity_mps,
                         impulse_ns);
     redirected_.push_back(first);
     // On its new course it may meet again what it had stopped at.
-    const Body* body = first;
+    const uint64_t body = first->rank();
     std::erase_if(resolved_, [&](Pair pair) { return pair.first == body || pair.second == body; });
   }
-  resolved_.emplace_back(first, second);
+  resolved_.emplace_back(first->rank(), second->rank());
 }
 
 void FastBodies::Sweep(DynamicsWorld& world, Touches& touches, double step_s,
@@ -130,11 +137,13 @@ void FastBodies::Sweep(DynamicsWorld& world, Touches& touches, double step_s,
   unswept_.clear();
   resolved_.clear();
   for (Body* body : moving) {
-    if (body->rigid && body->fast()) unswept_.push_back(body);
+    if (body->IsFast(body->path.TravelOf(*body->collider)) && body->leaf && !body->sensor())
+      unswept_.push_back(body);
   }
+  std::sort(unswept_.begin(), unswept_.end(), ByRank);
   for (int round = 0; round <= kSweepRounds && !unswept_.empty(); ++round) {
-    for (const Body* body : unswept_) world.CoverPath(*body);
-    FindCollisions(world, touches);
+    for (Body* body : unswept_) world.CoverPath(*body);
+    FindCollisions(touches);
     redirected_.clear();
     for (const Collision& collision : collisions_) {
       const auto stale = [&](const Body* body) {
@@ -148,8 +157,11 @@ void FastBodies::Sweep(DynamicsWorld& world, Touches& touches, double step_s,
       }
     }
     for (Body* body : redirected_) {
-      if (!body->stirred) moving.push_back(body);
-      body->stirred = body->awake = true;
+      if (!body->stirred) {
+        moving.push_back(body);
+        body->pose_before = body->pose;
+      }
+      body->listed = body->stirred = body->awake = true;
     }
     // A body whose collision was put off, since the other's path had changed, is swept again too.
     unswept_ = redirected_;

@@ -1,3 +1,8 @@
+// Keeps fast bodies from passing through things. Bullet's own continuous detection ignores
+// compounds and kinematic bodies, and loses the rebound.
+//
+// A dynamic body's path is cut short where it first meets something. It keeps its velocity, and the
+// next step's solver responds in full. A kinematic body cannot wait, so it strikes at once.
 #pragma once
 
 #include <span>
@@ -9,11 +14,6 @@
 
 namespace afield {
 
-// Keeps fast bodies from passing through things. Bullet's own continuous detection ignores
-// compounds and kinematic bodies, and loses the rebound.
-//
-// A dynamic body's path is cut short where it first meets something. It keeps its velocity, and the
-// next step's solver responds in full. A kinematic body cannot wait, so it strikes at once.
 class FastBodies {
  public:
   // Between the solver and the move. Appends the sleepers that it wakes to `moving`.
@@ -25,9 +25,9 @@ class FastBodies {
     Body* second;
     Meeting meeting;
   };
-  using Pair = std::pair<const Body*, const Body*>;
+  using Pair = std::pair<uint64_t, uint64_t>;  // Of ranks.
 
-  void FindCollisions(const DynamicsWorld& world, const Touches& touches);
+  void FindCollisions(const Touches& touches);
   void Resolve(const Collision& collision, Touches& touches, double step_s);
 
   // Used within a step.

@@ -2,71 +2,41 @@
 
 #include <algorithm>
 
+#include "core/physics/contact_points.h"
+
 namespace afield {
 namespace {
 
-// Some of Bullet's detectors report only shapes that overlap, so a sweep goes in by this much.
+// A sweep goes in by up to this much, so that it ends.
 constexpr double kSweepDepthM = 0.0005;
 // A core that goes in by less than this in a step is only sliding past.
 constexpr double kGrazeM = 1e-4;
+// Any direction that shows two shapes this far apart is good enough to advance along.
+constexpr double kClearM = 0.01;
 // Spin makes a sweep's steps short. This many are always enough to use it up.
 constexpr double kMostSpinSteps = 40;
-
-// A convex shape, or the ground's plane, that moves with a body.
-struct Piece {
-  const btCollisionShape& shape;
-  btTransform body_from_piece;
-  const Path& path;
-  double reach_m = 0;
-
-  const btConvexShape& convex() const { return static_cast<const btConvexShape&>(shape); }
-  btTransform At(double fraction) const { return ToBullet(path.At(fraction)) * body_from_piece; }
-  double swing_m() const { return Length(path.turn_rad) * reach_m; }
-};
-
-Piece PieceOf(const ColliderPart& part, const Path& path) {
-  return {*part.shape, part.body_from_part, path, part.reach_m};
-}
-
-// Calls `visit` with the pieces of `part` that `mover` may come within `distance_m` of.
-template <typename Visitor>
-void ForPiecesNear(const Piece& mover, double distance_m, const ColliderPart& part,
-                   const Path& path, Visitor visit) {
-  const Piece whole = PieceOf(part, path);
-  if (!part.triangles) return visit(whole);
-  btVector3 low;
-  btVector3 high;
-  btVector3 end_low;
-  btVector3 end_high;
-  mover.shape.getAabb(whole.At(0).inverseTimes(mover.At(0)), low, high);
-  mover.shape.getAabb(whole.At(1).inverseTimes(mover.At(1)), end_low, end_high);
-  low.setMin(end_low);
-  high.setMax(end_high);
-  const btVector3 slack = btVector3(1, 1, 1) * (distance_m + mover.swing_m() + whole.swing_m());
-  TriangleVisitor triangles([&](const btTriangleShape& triangle) {
-    visit(Piece{triangle, part.body_from_part, path, part.reach_m});
-  });
-  static_cast<const btConcaveShape&>(*part.shape)
-      .processAllTriangles(&triangles, low - slack, high + slack);
-}
 
 // Conservative advancement: no step is longer than the gap allows, whatever the spins do.
 std::optional<Meeting> Advance(const Piece& first, const Piece& second, SweptShape swept,
                                double until) {
-  const Vec3 shift_m = first.path.shift_m - second.path.shift_m;
-  const double swing_m = first.swing_m() + second.swing_m();
-  const double depth_m = std::max(kSweepDepthM, swing_m / kMostSpinSteps);
-  double fraction = 0;
-  while (fraction <= until) {
-    const Gap gap =
-        GapBetween(first.convex(), first.At(fraction), second.shape, second.At(fraction));
-    const double closing_m = -Dot(shift_m, gap.normal);
+  const double depth_m =
+      std::max(kSweepDepthM, (first.swing_m() + second.swing_m()) / kMostSpinSteps);
+  btTransform of_first;
+  btTransform of_second;
+  for (double fraction = 0; fraction <= until;) {
+    const Solid a = first.At(fraction, of_first);
+    const Solid b = second.At(fraction, of_second);
+    const Separation gap = Separate(a, b, kClearM);
     if (gap.distance_m <= 0) {
-      const bool grazes = swept == SweptShape::kCore && closing_m < kGrazeM;
-      return grazes ? std::nullopt : std::optional(Meeting{fraction, gap});
+      const Vec3 arm_m = a.axes.origin_m - first.path().At(fraction).position_m;
+      const Vec3 shift_m = first.path().shift_m + Cross(first.path().turn_rad, arm_m);
+      const double closing_m = Dot(second.path().shift_m - shift_m, gap.normal);
+      if (swept == SweptShape::kCore && closing_m < kGrazeM) break;
+      return Meeting{fraction, MiddleOfContact(a, b, gap)};
     }
-    if (!(closing_m + swing_m > 0)) break;
-    fraction += (gap.distance_m + depth_m) / (closing_m + swing_m);
+    const double closing_m = first.AdvanceAlong(-gap.normal) + second.AdvanceAlong(gap.normal);
+    if (!(closing_m > 0)) break;
+    fraction += (gap.distance_m + depth_m) / closing_m;
   }
   return std::nullopt;
 }
@@ -77,10 +47,11 @@ std::optional<Meeting> MeetPart(const ColliderPart& part, const Path& path,
                                 double until) {
   const btSphereShape core(part.core_radius_m / 2);
   const Piece mover = swept == SweptShape::kWhole
-                          ? PieceOf(part, path)
+                          ? Piece(part, path)
                           : Piece{core, ToBullet(Pose{part.core_m}), path, Length(part.core_m)};
   std::optional<Meeting> first;
-  ForPiecesNear(mover, 0, other, other_path, [&](const Piece& piece) {
+  mover.ForPiecesNear(0, other, other_path, [&](const Piece& piece) {
+    if (first && first->fraction == 0) return;
     const auto meeting = Advance(mover, piece, swept, first ? first->fraction : until);
     if (meeting) first = meeting;
   });
@@ -89,29 +60,42 @@ std::optional<Meeting> MeetPart(const ColliderPart& part, const Path& path,
 
 }  // namespace
 
-Gap GapBetween(const btConvexShape& first, const btTransform& world_from_first,
-               const btCollisionShape& second, const btTransform& world_from_second) {
-  const Vec3 second_m = FromBullet(world_from_second.getOrigin());
-  if (second.getShapeType() == STATIC_PLANE_PROXYTYPE) {
-    const btVector3 down = -world_from_first.getBasis()[2];
-    const Vec3 lowest_m = FromBullet(world_from_first(first.localGetSupportingVertex(down)));
-    return {lowest_m.z - second_m.z, {lowest_m.x, lowest_m.y, second_m.z}, kUp};
-  }
-  btVoronoiSimplexSolver simplex;
-  btGjkEpaPenetrationDepthSolver penetration;
-  btGjkPairDetector detector(&first, static_cast<const btConvexShape*>(&second), &simplex,
-                             &penetration);
-  btGjkPairDetector::ClosestPointInput input;
-  input.m_transformA = world_from_first;
-  input.m_transformB = world_from_second;
-  btPointCollector closest;
-  detector.getClosestPoints(input, closest, nullptr);
-  if (closest.m_hasResult) {
-    return {closest.m_distance, FromBullet(closest.m_pointInWorld),
-            FromBullet(closest.m_normalOnBInWorld)};
-  }
-  // There is no direction to find when the shapes' middles coincide.
-  return {-first.getMargin() - second.getMargin(), FromBullet(world_from_first.getOrigin()), kUp};
+Piece::Piece(const btCollisionShape& shape, const btTransform& body_from_piece, const Path& path,
+             double reach_m)
+    : shape_(shape),
+      body_from_piece_(body_from_piece),
+      start_(ToBullet(path.start) * body_from_piece),
+      path_(path),
+      reach_m_(reach_m) {}
+
+btTransform Piece::TransformAt(double fraction) const {
+  if (fraction > 0 && path_.turn_rad != Vec3{})
+    return ToBullet(path_.At(fraction)) * body_from_piece_;
+  return btTransform(start_.getBasis(), start_.getOrigin() + ToBullet(path_.shift_m * fraction));
+}
+
+Solid Piece::At(double fraction, btTransform& transform) const {
+  transform = TransformAt(fraction);
+  return triangle_ ? Solid(*triangle_, transform) : Solid(shape_, transform);
+}
+
+void Piece::ForPiecesNear(double distance_m, const ColliderPart& part, const Path& path,
+                          absl::FunctionRef<void(const Piece&)> visit) const {
+  Piece piece(part, path);
+  if (!part.triangles) return visit(piece);
+  const auto bounds_at = [&](double fraction) {
+    return Aabb::Of(shape_, piece.TransformAt(fraction).inverseTimes(TransformAt(fraction)));
+  };
+  const double stray_m = swing_m() * std::min(Length(path_.turn_rad) / 4, 0.5) + piece.swing_m();
+  const Aabb bounds = bounds_at(0).With(bounds_at(1)).Grown(distance_m + stray_m);
+  TriangleVisitor triangles([&](Vec3 a_m, Vec3 b_m, Vec3 c_m) {
+    const TrianglePolytope triangle(a_m, b_m, c_m);
+    if (triangle.sides.empty()) return;
+    piece.triangle_ = &triangle;
+    visit(piece);
+  });
+  static_cast<const btConcaveShape&>(*part.shape)
+      .processAllTriangles(&triangles, ToBullet(bounds.low_m), ToBullet(bounds.high_m));
 }
 
 bool AreWithin(const Body& first, const Body& second, double distance_m) {
@@ -119,18 +103,23 @@ bool AreWithin(const Body& first, const Body& second, double distance_m) {
   const Path second_path{second.pose};
   bool within = false;
   const auto check = [&](const Piece& piece, const ColliderPart& other, const Path& other_path) {
-    ForPiecesNear(piece, distance_m, other, other_path, [&](const Piece& near) {
-      within =
-          within ||
-          GapBetween(piece.convex(), piece.At(0), near.shape, near.At(0)).distance_m <= distance_m;
+    piece.ForPiecesNear(distance_m, other, other_path, [&](const Piece& near) {
+      if (within) return;
+      btTransform of_piece;
+      btTransform of_near;
+      const Solid a = piece.At(0, of_piece);
+      const Solid b = near.At(0, of_near);
+      const Separation gap = Separate(a, b, distance_m);
+      within = gap.distance_m <= distance_m &&
+               (gap.exact || gap.distance_m <= 0 || ExactGap(a, b).distance_m <= distance_m);
     });
   };
   for (const ColliderPart& a : first.collider->parts()) {
     for (const ColliderPart& b : second.collider->parts()) {
       if (a.convex()) {
-        check(PieceOf(a, first_path), b, second_path);
+        check(Piece(a, first_path), b, second_path);
       } else if (b.convex()) {
-        check(PieceOf(b, second_path), a, first_path);
+        check(Piece(b, second_path), a, first_path);
       }
       if (within) return true;
     }

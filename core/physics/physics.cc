@@ -16,9 +16,12 @@ Pose Tidied(const Pose& pose) { return {pose.position_m, Normalized(pose.orienta
 class BulletPhysics final : public Physics {
  public:
   explicit BulletPhysics(const Level& level)
-      : level_(level), set_(level), stepper_(level, world_, touches_) {
-    Rebuild();
+      : level_(level), set_(level), stepper_(level, world_, touches_, joints_) {
+    for (const std::unique_ptr<Body>& chunk : set_.geometry()) world_.Insert(*chunk);
   }
+  BulletPhysics(const BulletPhysics&) = delete;
+  BulletPhysics& operator=(const BulletPhysics&) = delete;
+  ~BulletPhysics() override { EraseBodies(); }
 
   const BodyDef* DefOf(EntityId id) const override {
     const Body* body = Find(id);
@@ -42,7 +45,7 @@ class BulletPhysics final : public Physics {
 
   bool Add(EntityId id, const BodyDef& def, const Pose& pose) override {
     if (!id || Find(id) || !IsPlaceable(pose) || FindMistake(def)) return false;
-    BodyRecord record{.id = id, .def = def, .present = !def.follows, .pose = Tidied(pose)};
+    BodyRecord record{.id = id, .present = !def.follows, .pose = Tidied(pose), .def = def};
     if (def.motion == Motion::kDynamic) {
       record.twist = Twist{def.velocity_mps, def.spin_radps}.Limited();
     }
@@ -58,7 +61,9 @@ class BulletPhysics final : public Physics {
     for (const EntityId load : std::vector(carried_)) {
       if (Find(load)->grip.marker == id) Release(load);
     }
+    for (const JointId joint : JointsOf(id)) Unjoin(joint);
     Leave(*body);
+    stepper_.Forget(*body);
     touches_.EndAll(*body);
     std::erase(carried_, id);
     set_.Remove(*body);
@@ -67,6 +72,7 @@ class BulletPhysics final : public Physics {
   void Move(EntityId id, const Pose& pose) override {
     Body* body = Find(id);
     if (body == nullptr || !IsPlaceable(pose)) return;
+    if (DrawIfTied(*body, pose)) return;
     if (body->motion() != Motion::kKinematic || !body->present) return Place(id, pose);
     const Pose target = Tidied(pose);
     if (!body->target && target == body->pose) return;
@@ -91,12 +97,15 @@ class BulletPhysics final : public Physics {
   void Place(EntityId id, const Pose& pose) override {
     Body* body = Find(id);
     if (body == nullptr || !IsPlaceable(pose)) return;
-    Leave(*body);
-    body->pose = Tidied(pose);
-    body->target.reset();
-    body->fall_from_m = pose.position_m.z;
-    if (!body->dynamic()) body->twist = body->carried = {};
-    Enter(*body);
+    if (DrawIfTied(*body, pose)) return;
+    // What hangs from a carried body goes with it, and is not dragged there through the room.
+    if (!body->dynamic()) {
+      const Pose change = Tidied(pose) * Inverse(body->pose);
+      for (Body* load : joints_.LoadOf(*body)) {
+        if (IsPlaceable(change * load->pose)) SetDown(*load, change * load->pose);
+      }
+    }
+    SetDown(*body, pose);
   }
 
   void SetPresent(EntityId id, bool present) override {
@@ -112,8 +121,8 @@ class BulletPhysics final : public Physics {
     if (old != nullptr) Leave(*old);
     if (index < level_.geometry.size() && !level_.geometry[index].triangles.empty()) {
       Body& body = set_.SetChunk(chunk, level_.geometry[index]);
-      WakeNeighbours(body);
       world_.Insert(body);
+      WakeNeighbours(body);
       stale_ = true;
     } else if (old != nullptr) {
       touches_.EndAll(*old);
@@ -125,7 +134,7 @@ class BulletPhysics final : public Physics {
     const Body* body = Find(id);
     if (body == nullptr || !body->dynamic()) return;
     const Vec3 angular = Cross(point_m - body->pose.position_m, impulse_ns);
-    const Vec3 spin_radps = FromBullet(body->rigid->getInvInertiaTensorWorld() * ToBullet(angular));
+    const Vec3 spin_radps = body->SpinFrom(angular);
     SetVelocity(id, body->twist.velocity_mps + impulse_ns / body->def.mass_kg,
                 body->twist.spin_radps + spin_radps);
   }
@@ -151,6 +160,45 @@ class BulletPhysics final : public Physics {
 
   void Release(EntityId id) override { SetGrip(id, {}); }
 
+  JointId Join(const JointDef& def) override {
+    const Joint* joint = joints_.Add(def, set_);
+    if (joint == nullptr) return {};
+    Wake(*joint);
+    return joint->id;
+  }
+
+  void Unjoin(JointId id) override {
+    Joint* joint = joints_.Edit(id);
+    if (joint == nullptr) return;
+    Wake(*joint);
+    joints_.Remove(*joint);
+  }
+
+  void SetMotor(JointId id, const std::optional<JointMotor>& motor) override {
+    Joint* joint = joints_.Edit(id);
+    if (joint == nullptr || FindJointMistake({.kind = joint->def.kind, .motor = motor})) return;
+    joint->def.motor = motor;
+    Wake(*joint);
+  }
+
+  const JointDef* JointDefOf(JointId id) const override {
+    const Joint* joint = joints_.Find(id);
+    return joint ? &joint->def : nullptr;
+  }
+
+  std::optional<JointState> JointStateOf(JointId id) const override {
+    const Joint* joint = joints_.Find(id);
+    return joint ? std::optional(joint->State()) : std::nullopt;
+  }
+
+  std::vector<JointId> JointsOf(EntityId id) const override {
+    std::vector<JointId> ids;
+    if (const Body* body = Find(id)) {
+      for (const Joint* joint : body->joints) ids.push_back(joint->id);
+    }
+    return ids;
+  }
+
   void CancelResponse(EntityId subject, EntityId object) override {
     for (const Contact& contact : report_.contacts) {
       const auto ends = std::pair(contact.pair.subject.entity, contact.pair.object.entity);
@@ -171,9 +219,10 @@ class BulletPhysics final : public Physics {
     ClearReport();
     if (!restless_) return;
     stale_ = true;
-    restless_ = stepper_.Step(set_.bodies(), tolerances_, report_);
-    for (Body* body : stepper_.changed()) set_.MarkChanged(*body, Body::Change::kMotion);
+    restless_ = stepper_.Step(tolerances_, report_);
+    for (Body* body : stepper_.moving()) set_.MarkChanged(*body, Body::Change::kMotion);
     // A flow pushes only what is awake, so that a body which it pins to a wall can sleep.
+    if (!world_.has_sensors()) return;
     for (const Contact& contact : report_.contacts) {
       Body* subject = set_.Find(contact.pair.subject);
       const BodyDef* object = DefOf(contact.pair.object.entity);
@@ -198,9 +247,14 @@ class BulletPhysics final : public Physics {
     return CastThrough(world_, level_.ground_m, cast);
   }
 
+  std::vector<SwingHit> HitsAlong(const Swing& swing,
+                                  std::span<const SwingTarget> targets) const override {
+    return SwingThrough(world_, stepper_.moving(), swing, targets);
+  }
+
   std::optional<std::string> FindBrokenBody() const override {
     if (!restless_) return std::nullopt;
-    for (const std::unique_ptr<Body>& body : set_.bodies()) {
+    for (const Body* body : stepper_.moving()) {
       if (!body->awake || body->IsSound()) continue;
       return Cat("the body of entity ", body->id.index,
                  " has a pose or velocity that is not finite");
@@ -209,17 +263,24 @@ class BulletPhysics final : public Physics {
   }
 
   void Visit(StateVisitor& state) override {
-    if (state.restoring()) world_.Clear();
+    if (state.restoring()) {
+      EraseBodies();
+      touches_.Clear(set_);
+      stepper_.Reset({});
+    }
     state.Field("restless", restless_);
     state.Field("bodies", set_);
     state.Field("touches", touches_);
+    state.Field("joints", joints_);
     if (!state.restoring()) return;
     ClearReport();
     carried_.clear();
     for (const std::unique_ptr<Body>& body : set_.bodies()) {
       if (body->grip.mode != Mode::kFree) carried_.push_back(body->id);
+      if (body->present) world_.Insert(*body);
     }
     touches_.Link(set_);
+    joints_.Link(set_);
     Rebuild();
   }
 
@@ -227,36 +288,72 @@ class BulletPhysics final : public Physics {
   Body* Find(EntityId id) const { return set_.Find(id); }
 
   void Wake(Body& body) {
-    if (!body.stirred || body.dynamic()) stepper_.Disturb();
-    body.awake = restless_ = stale_ = true;
+    stepper_.Wake(body);
+    restless_ = stale_ = true;
     body.still_s = 0;
     set_.MarkChanged(body, Body::Change::kMotion);
   }
 
+  void Wake(const Joint& joint) {
+    Wake(*joint.body);
+    if (joint.other) Wake(*joint.other);
+  }
+
   // What rested on a body that has gone would otherwise float.
   void WakeNeighbours(const Body& body) {
-    world_.ForBodiesNear(body, [&](Body& other) {
-      if (other.dynamic()) Wake(other);
-    });
+    if (body.sensor()) return;
+    for (const auto& [other, pair, apart_until_m] : body.pairs) {
+      if (other->dynamic() && body.bounds.GapTo(other->bounds) <= kMostContactReachM) Wake(*other);
+    }
   }
 
   // A change of place or mode takes a body out of the world, and puts it in afresh.
   void Leave(Body& body) {
-    stepper_.Disturb();
     stale_ = true;
-    if (!body.rigid) return;
-    world_.Erase(body);
+    if (!body.leaf) return;
     WakeNeighbours(body);
+    world_.Erase(body);
   }
 
   void Enter(Body& body) {
-    stepper_.Disturb();
     body.path = {body.pose};
     Wake(body);
     set_.MarkChanged(body, Body::Change::kAll);
-    if (!body.present || body.sensor()) return;
-    if (!body.dynamic()) WakeNeighbours(body);
+    if (!body.present) return;
     world_.Insert(body);
+    if (!body.dynamic()) WakeNeighbours(body);
+  }
+
+  // A hand opens a door, and does not tear it off. Returns whether the body is tied.
+  bool DrawIfTied(Body& body, const Pose& pose) {
+    if (body.grip.mode == Mode::kFree) return false;
+    if (joints_.IsTied(body) != body.tied) {
+      Leave(body);
+      body.tied = !body.tied;
+      body.UpdateTraits();
+      body.measured.reset();
+      Enter(body);
+    }
+    if (!body.tied) return false;
+    body.target = Tidied(pose);
+    Wake(body);
+    return true;
+  }
+
+  void SetDown(Body& body, const Pose& pose) {
+    Leave(body);
+    body.pose = Tidied(pose);
+    body.target.reset();
+    body.fall_from_m = pose.position_m.z;
+    if (!body.dynamic()) body.twist = body.carried = {};
+    Enter(body);
+  }
+
+  // Geometry pairs only with bodies, so it is left with no pairs either.
+  void EraseBodies() {
+    for (const std::unique_ptr<Body>& body : set_.bodies()) {
+      if (body->leaf) world_.Erase(*body);
+    }
   }
 
   void SetGrip(EntityId id, Grip grip) {
@@ -270,7 +367,9 @@ class BulletPhysics final : public Physics {
     set_.MarkChanged(*body, Body::Change::kAll);
     if (free == was_free) return;
     Leave(*body);
-    body->twist = body->before = std::exchange(body->carried, {});
+    if (!std::exchange(body->tied, false)) body->twist = body->before = body->carried;
+    body->carried = {};
+    body->UpdateTraits();
     body->target.reset();
     Enter(*body);
     std::erase(carried_, id);
@@ -278,30 +377,23 @@ class BulletPhysics final : public Physics {
   }
 
   void ClearReport() {
+    report_.breaks.clear();
     report_.contacts.clear();
     report_.partings.clear();
     report_.falls.clear();
   }
 
-  // Bullet's results depend on the order and contents of its caches. Afterwards those depend only
-  // on the records, so a run that gets here and a run restored from here go on alike.
+  // Results depend on the order and contents of the caches. Afterwards those depend only on the
+  // records, so a run that gets here and a run restored from here go on alike.
   void Rebuild() {
-    stepper_.Disturb();
-    world_.Clear();
-    for (const std::unique_ptr<Body>& chunk : set_.geometry()) world_.Insert(*chunk);
     for (const std::unique_ptr<Body>& body : set_.bodies()) {
       body->path = {body->pose};
       body->before = {};
-      if (!body->present || body->sensor()) continue;
-      world_.Insert(*body);
-      if (body->dynamic()) body->rigid->forceActivationState(ACTIVE_TAG);
+      body->hung = true;
+      body->UpdateTraits();
     }
-    // A sleeper with no contacts would fall through its shelf in the step that it is struck.
-    world_.FindPairs();
-    world_.FindContacts();
-    for (const std::unique_ptr<Body>& body : set_.bodies()) {
-      if (body->rigid) body->rigid->forceActivationState(ISLAND_SLEEPING);
-    }
+    world_.Reset(set_.bodies());
+    stepper_.Reset(set_.bodies());
     stale_ = false;
   }
 
@@ -311,6 +403,7 @@ class BulletPhysics final : public Physics {
   std::vector<EntityId> carried_;
   DynamicsWorld world_;
   Touches touches_;
+  Joints joints_;
   Stepper stepper_;
   StepReport report_;
 

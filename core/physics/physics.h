@@ -1,3 +1,5 @@
+// The level's geometry, the rigid bodies and their joints. Nothing outside this folder sees Bullet.
+// stepper.h is the place to start reading the rest.
 #pragma once
 
 #include <memory>
@@ -14,7 +16,14 @@
 
 namespace afield {
 
-// The level's geometry and the rigid bodies. Nothing outside this folder sees Bullet.
+// An entity's hit shapes, and where it was when a swing began and ended.
+struct SwingTarget {
+  EntityId entity{};
+  std::span<const HitCapsule> shapes{};
+  Pose from{};
+  Pose to{};
+};
+
 class Physics : public Bodies {
  public:
   // The level must outlive the result.
@@ -39,7 +48,7 @@ class Physics : public Bodies {
   // The supported and held bodies, in handle order.
   virtual std::span<const EntityId> carried() const = 0;
 
-  // One tick. It costs next to nothing while no body is awake.
+  // One tick. Its cost follows the bodies that are awake.
   virtual void Step() = 0;
   // Every run calls this at the checkpoint ticks, before the state is listed.
   virtual void RebuildCaches() = 0;
@@ -54,6 +63,10 @@ class Physics : public Bodies {
   // As World::FirstHit, without the hit shapes. A sweep that starts against or inside something
   // meets it only by moving further in. Volumes and flows are never met.
   virtual std::optional<CastHit> FirstHit(const Cast& cast) const = 0;
+
+  // As World::HitsAlong, for a swing that says how long it lasts.
+  virtual std::vector<SwingHit> HitsAlong(const Swing& swing,
+                                          std::span<const SwingTarget> targets) const = 0;
 
   // Says what is wrong if some body's state is not finite. Costs as much as the awake bodies.
   virtual std::optional<std::string> FindBrokenBody() const = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <string>
 #include <vector>
 
 #include "afield/entity.h"
@@ -43,7 +44,17 @@ struct Contact {
   }
 };
 
+struct BrokenJoint {
+  EntityId body{};
+  EntityId other{};
+  std::string name;
+  Vec3 point_m{};
+  double force_n = 0;  // What it would have had to bear.
+  double torque_nm = 0;
+};
+
 struct StepReport {
+  std::vector<BrokenJoint> breaks;  // Whether or not their bodies have a category.
   std::vector<Contact> contacts;
   std::vector<TouchingPair> partings;
   std::vector<EntityId> falls;  // The actors that have just dropped by Tolerances::fall_m.

@@ -1,86 +1,91 @@
+// Which bodies with a category touch or overlap. Contact points come and go on a resting body and
+// are lost at checkpoints, so the set is kept here, with hysteresis. Each body lists its own
+// touches, and a step looks only at those of the bodies that moved.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "core/physics/body_set.h"
-#include "core/physics/dynamics_world.h"
 #include "core/physics/step_report.h"
 
 namespace afield {
 
-// Which bodies with a category touch or overlap. Bullet's contact points come and go on a resting
-// body and are lost at checkpoints, so the set is kept here, with hysteresis.
+struct Touch {
+  TouchingPair pair{};
+  bool passing = false;  // Its response was cancelled.
+  bool on_top = false;   // Which faces of a surface it has met.
+  bool beside = false;
+  double apart_s = 0;
+
+  Body* subject = nullptr;
+  Body* object = nullptr;
+  // The last steps in which a contact or sweep showed the two close, and in which none did.
+  uint64_t close = 0;
+  uint64_t considered = 0;
+
+  void Visit(StateVisitor& state);
+};
+
 class Touches {
  public:
-  struct Touch {
-    TouchingPair pair{};
-    bool passing = false;  // Its response was cancelled.
-    bool on_top = false;   // Which faces of a surface it has met.
-    bool beside = false;
-    double apart_s = 0;
+  using Manifolds = std::span<btPersistentManifold* const>;
 
-    Body* subject = nullptr;
-    Body* object = nullptr;
-    std::pair<uint64_t, uint64_t> key{};
-
-    void Visit(StateVisitor& state);
-  };
-
-  std::span<const Touch> all() const { return touches_; }
   // Whether one will end by the mere passing of time.
-  bool any_ending() const { return any_ending_; }
+  bool any_ending() const { return !ending_.empty(); }
 
   void LetPass(const Body& first, const Body& second);
   bool IsPassing(const Body& first, const Body& second) const;
-  // Before the solver runs.
-  void DropPassingContacts(const DynamicsWorld& world) const;
+  // Moves the others to the front, and returns them.
+  std::span<btPersistentManifold*> WithoutPassing(std::span<btPersistentManifold*> manifolds) const;
 
-  // Records that a sweep saw the two meet during this step. The normal points out of the second.
+  // A step calls these in order: the first after the solver, and the last two after the move.
+  void SightContacts(Manifolds manifolds, const Tolerances& tolerances);
+  // Records that a sweep saw the two meet. The normal points out of the second.
   void NoteMeeting(Body& first, Body& second, Vec3 point_m, Vec3 normal, Vec3 velocity_mps,
                    double impulse_ns);
-  // These three follow the move. The second is for a step in which only bodies with no contacts
-  // moved.
-  void SightSensors(const DynamicsWorld& world, std::span<Body* const> sensors);
-  bool MayChange(std::span<Body* const> moved) const;
-  void Update(const DynamicsWorld& world, const Tolerances& tolerances, double step_s,
+  void SightSensors(std::span<Body* const> moved);
+  void Update(std::span<Body* const> moved, const Tolerances& tolerances, double step_s,
               StepReport& report);
+
   std::vector<TouchingPair> EndAll(const Body& body);
 
+  // A restore calls these in order. Link drops the touches of bodies that are not in the set.
+  void Clear(const BodySet& bodies);
   void Visit(StateVisitor& state);
-  // After a restore. Drops the touches of bodies that are not in the set.
   void Link(const BodySet& bodies);
 
  private:
-  // A sign, in this step, that two bodies are close.
-  struct Sighting {
-    std::pair<uint64_t, uint64_t> key;
-    uint32_t order;    // Makes the sort total.
-    uint32_t meeting;  // Its index, if there is no manifold.
-    const btPersistentManifold* manifold;
-  };
+  // Of two bodies that were not touching.
   struct NotedMeeting {
+    std::pair<uint64_t, uint64_t> key;
+    size_t order;  // Makes the sort total.
     Body* first;
     Body* second;
     Contact contact;
   };
-  using Sightings = std::span<const Sighting>;
 
-  const Touch* Find(const Body& first, const Body& second) const;
-  void SightSensor(const DynamicsWorld& world, Body& sensor);
-  void Begin(Sightings sightings, StepReport& report);
-  void NoticeNewFace(Touch& touch, Sightings sightings, StepReport& report) const;
-  bool Lasts(Touch& touch, Sightings sightings, const Tolerances& tolerances, double step_s) const;
+  static Touch* Find(const Body& first, const Body& second);
+  Touch& Add(const Touch& touch);
+  void Remove(Touch& touch);
+  void SightPair(Body& first, Body& second, Manifolds manifolds, const Tolerances& tolerances);
+  void NoticeNewFace(Touch& touch, Manifolds manifolds);
+  void Begin(std::span<const NotedMeeting> meetings, StepReport& report);
+  bool Lasts(Touch& touch, const Tolerances& tolerances, double step_s) const;
 
-  std::vector<Touch> touches_;  // In order of key.
-  bool any_passing_ = false;
-  bool any_ending_ = false;
+  std::deque<Touch> store_;
+  std::vector<Touch*> spare_;   // Those of the store that have no bodies.
+  std::vector<Touch*> ending_;  // Those that are apart.
+  size_t passing_ = 0;
+  uint64_t step_ = 0;
+  std::vector<Touch> listed_;  // During a visit, in order of their bodies.
 
   // Used within a step.
   std::vector<NotedMeeting> meetings_;
-  std::vector<Sighting> sightings_;
-  std::vector<Touch> next_;
+  std::vector<Contact> new_faces_;
+  std::vector<Touch*> doubtful_;
 };
 
 }  // namespace afield

@@ -110,6 +110,8 @@ class Entities {
   Pose PoseOf(EntityId id, Time when) const;
   std::span<const HitCapsule> HitShapesOf(EntityId id, Time when) const;
 
+  // Those that have had hit shapes, in handle order.
+  std::span<const EntityId> hittable() const { return hittable_; }
   // Among the hit shapes alone, as they were at `when`.
   std::optional<CastHit> FirstHit(const Cast& cast, Time when) const;
 

@@ -236,6 +236,28 @@ std::optional<CastHit> GameWorld::FirstHit(const Cast& cast) const {
   return solid->entity < shape->entity ? solid : shape;
 }
 
+std::vector<SwingHit> GameWorld::HitsAlong(const Swing& swing) const {
+  // An entity that moved faster than this was set down, and did not pass through what lay between.
+  constexpr double kFastestTargetMps = 100;
+  const Duration lasts = swing.lasts.value_or(now_ - level_.rate.StartOf(tick_));
+  if (lasts <= Duration{}) return {};
+  const Time end = Remembered(swing.when.value_or(now_));
+  std::vector<SwingTarget> targets;
+  for (const EntityId id : swing.filter.hit_shapes ? entities_.hittable() : std::span<EntityId>()) {
+    const std::span<const HitCapsule> shapes = entities_.HitShapesOf(id, end);
+    if (id == swing.ignore || shapes.empty()) continue;
+    const Pose from = PoseOf(id, end - lasts);
+    const Pose to = PoseOf(id, end);
+    const bool set_down =
+        Distance(from.position_m, to.position_m) > kFastestTargetMps * lasts.seconds();
+    targets.push_back({id, shapes, set_down ? to : from, to});
+  }
+  Swing timed = swing;
+  timed.lasts = lasts;
+  timed.when = end;
+  return physics_->HitsAlong(timed, targets);
+}
+
 std::optional<double> GameWorld::FloorBelow(Vec3 point_m) const {
   // Starting a little higher finds the floor that the point lies exactly on.
   constexpr double kLiftM = 0.002;

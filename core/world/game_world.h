@@ -76,6 +76,7 @@ class GameWorld final : public World {
   std::span<const HitCapsule> HitShapesOf(EntityId id, Time when) const override;
   const Bodies& bodies() const override { return *physics_; }
   std::optional<CastHit> FirstHit(const Cast& cast) const override;
+  std::vector<SwingHit> HitsAlong(const Swing& swing) const override;
   std::optional<double> FloorBelow(Vec3 point_m) const override;
   const Room& room() const override { return geometry_.room(); }
   std::span<const GeometryChange> geometry_changes() const override { return geometry_.changes(); }

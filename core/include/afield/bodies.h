@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "afield/entity.h"
+#include "afield/joints.h"
 #include "afield/math.h"
 #include "afield/role.h"
 
@@ -148,6 +149,18 @@ class Bodies {
   // bodies go back to how they were moving before it, and pass through each other until they have
   // separated. `object` is none for the level's geometry.
   virtual void CancelResponse(EntityId subject, EntityId object) = 0;
+
+  // None if FindJointMistake finds one, or an entity that it names has no body. Either body may be
+  // fixed, carried or free. The joint goes when it breaks, or when either body is destroyed.
+  virtual JointId Join(const JointDef& def) = 0;
+  virtual void Unjoin(JointId id) = 0;
+  // With none, the hinge or slider runs free.
+  virtual void SetMotor(JointId id, const std::optional<JointMotor>& motor) = 0;
+  // Null or missing if the joint has gone.
+  virtual const JointDef* JointDefOf(JointId id) const = 0;
+  virtual std::optional<JointState> JointStateOf(JointId id) const = 0;
+  // In the order that they were made.
+  virtual std::vector<JointId> JointsOf(EntityId id) const = 0;
 
  protected:
   Bodies() = default;

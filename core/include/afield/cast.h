@@ -1,9 +1,11 @@
-// Rays and sweeps through the world.
+// Rays, sweeps and swings through the world.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <variant>
 
+#include "afield/bodies.h"
 #include "afield/entity.h"
 #include "afield/math.h"
 #include "afield/time.h"
@@ -53,6 +55,34 @@ struct CastHit {
   double distance_m = 0;  // Travelled from `from_m`. Zero if it starts inside a hit capsule.
   Vec3 point_m{};         // On the surface that was hit.
   Vec3 normal{};          // Of that surface, facing the cast.
+};
+
+// A blade, bat or fist on its way from one pose to another, such as a hand's over the last tick.
+// The grip moves in a straight line while it turns steadily, the short way round.
+struct Swing {
+  std::variant<Capsule, Box> blade{};
+  Pose grip_from_blade{};
+  Pose from{};  // Of the grip.
+  Pose to{};
+  std::optional<Duration> lasts{};  // One tick, unless given.
+  CastFilter filter{};
+  EntityId ignore{};
+  // When the swing ends, for hit shapes: up to World::kHistory ago. They move during it as they did
+  // then. A body moves at its present velocity, and ends where it is now.
+  std::optional<Time> when{};
+};
+
+struct SwingHit {
+  EntityId entity{};  // None for geometry.
+  int part = 0;       // As a CastHit's.
+  // How far through the swing they met, from 0 to 1. Zero if the blade was in it already.
+  double fraction = 0;
+  Time time{};
+  Vec3 point_m{};       // On the surface that was hit.
+  Vec3 normal{};        // Of that surface, facing the blade.
+  Vec3 velocity_mps{};  // Of the blade at that point, relative to what it hit.
+
+  double speed_mps() const { return Length(velocity_mps); }
 };
 
 }  // namespace afield

@@ -130,6 +130,11 @@ class World {
   // entity's, so raise an event before destroying those in it.
   virtual void Raise(Event event) = 0;
 
+  // A query, for melee. Everything that the blade meets, however thin or fast: each entity and
+  // chunk once, earliest first. Nothing if the blade has a size that a body could not, or the swing
+  // takes no time.
+  virtual std::vector<SwingHit> HitsAlong(const Swing& swing) const = 0;
+
  protected:
   World() = default;
   ~World() = default;

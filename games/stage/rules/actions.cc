@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "afield/text.h"
+#include "joint_reader.h"
 #include "property_reader.h"
 #include "rule_reader.h"
 
@@ -156,6 +157,60 @@ Effect ReadExplode(const ValueReader& in, const ActionContext& /*context*/) {
   return [how](Stage& stage, auto&, EntityId who) { stage.Explode(who, how); };
 }
 
+Effect ReadJoin(const ValueReader& in, const ActionContext& /*context*/) {
+  const JointDef model = ReadJoint(in);
+  const JointAnchors anchors = ReadAnchors(in, model.kind);
+  return [=](Stage& stage, const Notice& notice, EntityId who) {
+    Bodies& bodies = stage.world().bodies();
+    JointDef def = model;
+    def.body = who;
+    def.other = CounterpartOf(notice, who);
+    for (const JointId id : bodies.JointsOf(who)) {
+      const JointDef& made = *bodies.JointDefOf(id);
+      if (made.name == def.name && (made.body == who ? made.other : made.body) == def.other) return;
+    }
+    const Pose pose = stage.PoseOf(who);
+    const Vec3* point_m = notice.event.Get<Vec3>("point_m");
+    const Vec3 met_m = point_m ? *point_m : pose.position_m;
+    def.axis = pose.orientation * def.axis;
+    def.anchor_m = anchors.own_m ? pose * *anchors.own_m : met_m;
+    def.other_anchor_m = def.other ? stage.PoseOf(def.other).position_m : met_m;
+    if (anchors.other_m) def.other_anchor_m = pose * *anchors.other_m;
+    bodies.Join(def);
+  };
+}
+
+// The joints of `who` that an action is for: the ones of the name that it gives, or else all.
+auto ReadJointChoice(const ValueReader& in, const KnownNames& known) {
+  const std::string name = in["joint"].present() ? ReadName(in["joint"], known.joints) : "";
+  return [name](const Bodies& bodies, EntityId who) {
+    std::vector<JointId> ids = bodies.JointsOf(who);
+    std::erase_if(ids,
+                  [&](JointId id) { return !name.empty() && bodies.JointDefOf(id)->name != name; });
+    return ids;
+  };
+}
+
+Effect ReadUnjoin(const ValueReader& in, const ActionContext& context) {
+  return [choose = ReadJointChoice(in, context.known)](Stage& stage, auto&, EntityId who) {
+    Bodies& bodies = stage.world().bodies();
+    for (const JointId id : choose(bodies, who)) bodies.Unjoin(id);
+  };
+}
+
+Effect ReadSetMotor(const ValueReader& in, const ActionContext& context) {
+  const ValueReader given = in["motor"];
+  const bool slides = given.Peek().Find("force_n") || given.Peek().Find("speed_mps");
+  const JointKind kind = slides ? JointKind::kSlider : JointKind::kHinge;
+  const auto motor = given.present() ? std::optional(ReadMotor(given, kind)) : std::nullopt;
+  return [=, choose = ReadJointChoice(in, context.known)](Stage& stage, auto&, EntityId who) {
+    Bodies& bodies = stage.world().bodies();
+    for (const JointId id : choose(bodies, who)) {
+      if (!motor || bodies.JointDefOf(id)->kind == kind) bodies.SetMotor(id, motor);
+    }
+  };
+}
+
 std::string ReadOwnEvent(const ValueReader& in, const KnownNames& known) {
   if (known.own_events.empty() && in.present()) {
     in.Fail(
@@ -197,7 +252,7 @@ struct ActionKind {
   enum class Object : uint8_t { kNeeded, kRemoved, kMayBeGone } object = Object::kNeeded;
 };
 
-constexpr std::array<ActionKind, 12> kActionKinds = {{
+constexpr std::array<ActionKind, 15> kActionKinds = {{
     {"set_mode", ReadSetMode},
     {"set_state", ReadSetState},
     {"push", ReadPush},
@@ -207,6 +262,9 @@ constexpr std::array<ActionKind, 12> kActionKinds = {{
     {"pass_impact", ReadPassImpact},
     {"merge", ReadMerge, ActionKind::Object::kRemoved},
     {"explode", ReadExplode, ActionKind::Object::kRemoved},
+    {"join", ReadJoin},
+    {"unjoin", ReadUnjoin},
+    {"set_motor", ReadSetMotor},
     {"start_timer", ReadStartTimer},
     {"stop_timer", ReadStopTimer},
     {"raise", ReadRaise, ActionKind::Object::kMayBeGone},

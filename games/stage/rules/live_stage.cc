@@ -21,6 +21,12 @@ void LiveStage::Populate() {
     if (ids.back()) world_->Raise(Event("spawned", ids.back()));
   }
   Bodies& bodies = world_->bodies();
+  for (const PlacedJoint& joint : script_.joints) {
+    JointDef def = joint.def;
+    def.body = ids[joint.object];
+    if (joint.other) def.other = ids[*joint.other];
+    if (def.other || !joint.other) bodies.Join(def);
+  }
   for (size_t i = 0; i < ids.size(); ++i) {
     const PlacedObject& object = script_.objects[i];
     if (object.held_by) bodies.Hold(ids[i], *object.held_by, object.offset.value_or(Pose{}));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "afield/text.h"
+#include "joint_reader.h"
 #include "known_names.h"
 #include "property_reader.h"
 #include "rule_reader.h"
@@ -211,6 +212,7 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
       script.objects.push_back(ReadObject(entity, *found, known, script));
     }
   }
+  ReadJoints(settings, known, script);
 
   for (const auto& [name, in] : classes) {
     for (const ValueReader& rule : in["rules"].Items()) {

@@ -37,6 +37,12 @@ struct PlacedObject {
   std::optional<Pose> offset{};
 };
 
+struct PlacedJoint {
+  JointDef def{};
+  size_t object = 0;  // Indices of placed objects.
+  std::optional<size_t> other{};
+};
+
 struct BandEdges {
   double low_below = 0;
   double high_from = 0;
@@ -61,6 +67,7 @@ struct Script {
   std::vector<ObjectClass> classes;
   std::vector<Rule> rules;
   std::vector<PlacedObject> objects;
+  std::vector<PlacedJoint> joints;
   std::vector<std::string> own_events;
   Bands bands;
   std::optional<WandSettings> wand;

@@ -95,6 +95,59 @@ TEST(Bodies, StackOfTenSleepsUpright) {
   EXPECT_THAT(yard.PositionOf(top), IsNear(Vec3{0, 0, 4.75}, 0.03));
 }
 
+TEST(Bodies, TallAndCarelessStacksSleepToo) {
+  for (const auto& [count, size_m] : {std::pair{15, 0.5}, {10, 0.1}}) {
+    Yard yard;
+    Random random(1, "stack");
+    EntityId top;
+    for (int i = 0; i < count; ++i) {
+      const Vec3 error{random.Normal(0, 0.02), random.Normal(0, 0.02), 0};
+      top = yard.Add(Crate(size_m), (error + kUp * (i + 0.5)) * size_m);
+    }
+    const Vec3 start_m = yard.PositionOf(top);
+    yard.Run(3);
+    EXPECT_FALSE(yard.StateOf(top).awake);
+    EXPECT_THAT(yard.PositionOf(top), IsNear(start_m, 0.025));
+  }
+}
+
+TEST(Bodies, SlideFromOneBoxOntoTheNextWithoutCatching) {
+  Yard yard;
+  for (int i = 0; i < 4; ++i)
+    yard.Add({.shape = {{Box{}}}, .motion = Motion::kStatic}, {1.0 * i, 0, 0.5});
+  const EntityId id =
+      yard.Add({.shape = Crate(0.2).shape, .friction = 0, .velocity_mps = kForward}, {0, 0, 1.1});
+  yard.Run(3);
+  EXPECT_THAT(yard.StateOf(id).velocity_mps, IsNear(kForward, 0.001));
+}
+
+TEST(Bodies, CratesSpawnedInOnePlaceComeApart) {
+  Yard yard;
+  std::vector<EntityId> ids(60);
+  for (EntityId& id : ids) id = yard.Add(Crate(), {0, 0, 0.25});
+  yard.Run(8);
+  for (const EntityId a : ids) {
+    EXPECT_GT(yard.PositionOf(a).z, 0.24);
+    for (const EntityId b : ids) {
+      ASSERT_TRUE(a == b || Distance(yard.PositionOf(a), yard.PositionOf(b)) > 0.49);
+    }
+  }
+}
+
+TEST(Bodies, TrayCarriesMoreMarblesThanTheSolverHasColours) {
+  Yard yard;
+  yard.Add({.shape = {{Box{{1, 1, 0.1}}}}, .mass_kg = 5}, {0, 0, 0.05});
+  std::vector<EntityId> marbles;
+  for (int x = 0; x < 10; ++x) {
+    for (int y = 0; y < 10; ++y) {
+      marbles.push_back(yard.Add({.shape = {{Sphere{0.02}}}, .mass_kg = 0.02},
+                                 {0.08 * x - 0.36, 0.08 * y - 0.36, 0.13}));
+    }
+  }
+  yard.Run(2);
+  for (const EntityId id : marbles) EXPECT_NEAR(yard.PositionOf(id).z, 0.12, 0.001);
+}
+
 TEST(Bodies, CrateTopplesAndSleepsAlikeFarFromTheOrigin) {
   std::vector<Vec3> moved_m;
   for (const Vec3 place_m : {Vec3{}, Vec3{40'000, -30'000, 0}}) {
