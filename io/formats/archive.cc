@@ -201,7 +201,8 @@ absl::StatusOr<Unpacker::Contents> Unpacker::Unpack(const std::string& path) {
   const fs::path name = contents.root / WithoutCompression(fs::path(path).filename());
   AFIELD_RETURN_IF_ERROR(Job(*this, contents).Run(path, name, false));
   std::ranges::sort(contents.files);
-  contents.files.erase(std::ranges::unique(contents.files).begin(), contents.files.end());
+  contents.files.erase(std::unique(contents.files.begin(), contents.files.end()),
+                       contents.files.end());
   for (const std::string& file : std::vector(contents.files)) {
     const fs::path plain = WithoutCompression(file);
     if (plain == file || file == contents.root) continue;
