@@ -230,6 +230,11 @@ TrackedPose RoleTrack::PoseAt(Time when, const Surroundings& around,
     body.orientation = (in_world ? Quat{} : around.placement.rotation()) * RealOrientationAt(when);
   } else if (orientation) {
     body.orientation = orientation->orientation;
+    pose.orientation_quality = orientation->freshness.quality;
+    if (const OrientationFeed& feed = *orientation_feed(); feed.IsLive(around.now)) {
+      const Quat world_from_feed = around.placement.rotation() * feed.heading().rotation();
+      pose.spin_radps = (feed.in_world_frame() ? Quat{} : world_from_feed) * feed.spin_radps();
+    }
     // A head that has lost only its compass can still be found, and will face its course.
     const bool spared =
         is_head_ && position && orientation->freshness.quality == PoseQuality::kLost;
@@ -244,6 +249,7 @@ TrackedPose RoleTrack::PoseAt(Time when, const Surroundings& around,
     pose.velocity_mps = position->velocity_mps;
     pose.position_sigma_m = position->sigma_m;
     pose.has_height = position_feed() != nullptr || locator_.has_height(around.now);
+    pose.position_quality = position->freshness.quality;
     rests_on(position->freshness);
   } else if (is_carried_) {
     const Vec3 carry_m = orientation ? around.rig.carry_m * space.scale : Vec3{};
