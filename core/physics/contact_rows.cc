@@ -138,7 +138,9 @@ void ContactRows::Build(std::span<btPersistentManifold* const> manifolds,
   points_ = 0;
   any_overlap_ = false;
   uint32_t colours = 0;
-  for (btPersistentManifold* manifold : manifolds) {
+  for (size_t i = 0; i < manifolds.size(); ++i) {
+    PrefetchAhead(manifolds, i);
+    btPersistentManifold* manifold = manifolds[i];
     Body& a = Body::Of(manifold->getBody0());
     Body& b = Body::Of(manifold->getBody1());
     if (manifold->getNumContacts() == 0 || (!a.dynamic() && !b.dynamic())) continue;
@@ -306,6 +308,10 @@ void ContactRows::SolvePushes() {
 
 void ContactRows::StoreImpulses() const {
   for (const Batch& batch : batches_) {
+    for (const btPersistentManifold* later :
+         (&batch + std::min<std::ptrdiff_t>(2, &batches_.back() - &batch))->manifolds) {
+      if (later != nullptr) PrefetchContacts(*later);
+    }
     for (uint32_t i = 0; i < batch.count; ++i) {
       const Lanes impulse = normals_[batch.first + i].impulse;
       const auto& [u, v] = frictions_[batch.first + i].rows;

@@ -47,7 +47,7 @@ class Dispatcher::ManifoldAlgorithm : public btCollisionAlgorithm {
   // nearest new one, so none is lost when a body slides or rolls.
   void Store(const btCollisionObject* first, const btCollisionObject* second,
              const PairFindings& findings) {
-    const std::vector<Gap>& points = dispatcher().points;
+    const std::vector<Gap>& points = dispatcher().new_points;
     if (points.empty()) return Keep(0);
     const btTransform& a = first->getWorldTransform();
     const btTransform& b = second->getWorldTransform();
@@ -72,7 +72,7 @@ class Dispatcher::ManifoldAlgorithm : public btCollisionAlgorithm {
     for (size_t i = 0; i < points.size(); ++i) {
       btPersistentManifold& manifold = *manifolds_[i / kMostInManifold];
       const auto index = static_cast<int>(i % kMostInManifold);
-      if (index == 0) dispatcher().found.push_back(&manifold);
+      if (index == 0) dispatcher().step_manifolds.push_back(&manifold);
       manifold.setNumContacts(index + 1);
       btManifoldPoint& point = manifold.getContactPoint(index);
       const Gap& gap = points[i];
@@ -94,7 +94,7 @@ class Dispatcher::ManifoldAlgorithm : public btCollisionAlgorithm {
     size_t nearest = 0;
     size_t index = 0;
     double least_m2 = BT_LARGE_FLOAT;
-    for (const Gap& point : dispatcher().points) {
+    for (const Gap& point : dispatcher().new_points) {
       const double apart_m2 = Dot(point.point_m - at_m, point.point_m - at_m);
       nearest = apart_m2 < least_m2 ? index : nearest;
       least_m2 = std::min(least_m2, apart_m2);
@@ -121,7 +121,7 @@ class Dispatcher::ConvexAlgorithm final : public ManifoldAlgorithm {
                         const btCollisionObjectWrapper* second, const btDispatcherInfo& /*info*/,
                         btManifoldResult* result) override {
     auto& findings = static_cast<PairFindings&>(*result);
-    std::vector<Gap>& found = dispatcher().points;
+    std::vector<Gap>& found = dispatcher().new_points;
     found.clear();
     findings.clearance_m = FindContactPoints(
         Solid(*first->getCollisionShape(), first->getWorldTransform()),
@@ -168,7 +168,7 @@ class Dispatcher::MeshAlgorithm final : public ManifoldAlgorithm {
       if (apart_m > 0) continue;
       dispatcher().mesh_contacts.Add(solid, world_from_mesh, a_m, b_m, c_m, findings.reach_m);
     }
-    std::vector<Gap>& found = dispatcher().points;
+    std::vector<Gap>& found = dispatcher().new_points;
     found.clear();
     dispatcher().mesh_contacts.MoveTo(found);
     KeepBest(found, kMostManifolds * kMostInManifold, findings.size_m);

@@ -27,12 +27,19 @@ inline void SetImpulses(btManifoldPoint& point, double normal_ns, Vec3 friction_
   point.m_prevRHS = friction_ns.z;
 }
 
+// A heap's manifolds are far too large for a CPU's nearer caches.
 inline void PrefetchContacts(const btPersistentManifold& manifold) {
   const btManifoldPoint& point = manifold.getContactPoint(0);
+  __builtin_prefetch(&point + kMostInManifold);  // Its bodies and count.
   __builtin_prefetch(&manifold.m_companionIdA);
   __builtin_prefetch(&point.m_positionWorldOnB);
   __builtin_prefetch(&point.m_normalWorldOnB);
   __builtin_prefetch(&point.m_appliedImpulse);
+}
+
+inline void PrefetchAhead(std::span<btPersistentManifold* const> manifolds, size_t at) {
+  constexpr size_t kAhead = 8;
+  if (at + kAhead < manifolds.size()) PrefetchContacts(*manifolds[at + kAhead]);
 }
 
 // What an algorithm is told, and what it finds. It adds its manifolds to the dispatcher's list.
@@ -51,9 +58,9 @@ class Dispatcher final : public btCollisionDispatcher {
   void Destroy(btCollisionAlgorithm*& algorithm);
 
   // The manifolds that have been found or refreshed since this was last cleared.
-  btManifoldArray found;
+  btManifoldArray step_manifolds;
   // For the algorithms, within one call.
-  std::vector<Gap> points;
+  std::vector<Gap> new_points;
   MeshContacts mesh_contacts;
 
  private:

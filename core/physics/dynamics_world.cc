@@ -229,7 +229,7 @@ void DynamicsWorld::RemovePairs(Body& body) {
 
 void DynamicsWorld::BeginStep() {
   ++step_;
-  dispatcher_.found.resizeNoInitialize(0);
+  dispatcher_.step_manifolds.resizeNoInitialize(0);
 }
 
 void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
@@ -245,12 +245,20 @@ void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
                static_cast<size_t>(body->odometer_m + other->odometer_m >= apart_until_m);
     }
   }
-  btManifoldArray& found = dispatcher_.found;
+  btManifoldArray& found = dispatcher_.step_manifolds;
   for (size_t i = 0; i < count; ++i) {
     // Each link of the way to a pair's contacts is fetched a little before the next.
-    if (i + 6 < count) __builtin_prefetch(due_[i + 6]);
-    if (i + 4 < count) __builtin_prefetch(due_[i + 4]->algorithm);
-    if (i + 2 < count && due_[i + 2]->manifold) PrefetchContacts(*due_[i + 2]->manifold);
+    if (i + 10 < count) __builtin_prefetch(due_[i + 10]);
+    if (i + 4 < count) {
+      const BodyPair& later = *due_[i + 4];
+      __builtin_prefetch(later.algorithm);
+      if (later.manifold != nullptr) PrefetchContacts(*later.manifold);
+      for (const Body* body : later.bodies) {
+        __builtin_prefetch(&body->transform().getBasis());
+        __builtin_prefetch(&body->transform().getOrigin());
+        __builtin_prefetch(&body->bounds);
+      }
+    }
     BodyPair& pair = *due_[i];
     const auto& [first, second] = pair.bodies;
     if (!first->joints.empty() && PassThroughEachOther(*first, *second)) continue;
@@ -272,7 +280,7 @@ void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
   Body& second = *pair.bodies[1];
   const double reach_m = ContactReachOf(first);
   double clearance_m = first.bounds.GapTo(second.bounds);
-  const int found_before = dispatcher_.found.size();
+  const int found_before = dispatcher_.step_manifolds.size();
   if (clearance_m > reach_m) {
     dispatcher_.Destroy(pair.algorithm);
   } else {
@@ -293,8 +301,8 @@ void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
     clearance_m = findings.clearance_m;
   }
   const double same_m = std::min(kSamePointsM, first.size_m * 0.005);
-  if (dispatcher_.found.size() > found_before) {
-    pair.manifold = dispatcher_.found[found_before];
+  if (dispatcher_.step_manifolds.size() > found_before) {
+    pair.manifold = dispatcher_.step_manifolds[found_before];
     pair.same_until_m = first.rolls || second.rolls ? 0 : travelled_m + same_m;
     return;
   }
@@ -305,7 +313,7 @@ void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
 }
 
 std::span<btPersistentManifold*> DynamicsWorld::manifolds() {
-  btManifoldArray& found = dispatcher_.found;
+  btManifoldArray& found = dispatcher_.step_manifolds;
   if (found.size() == 0) return {};
   return {&found[0], static_cast<size_t>(found.size())};
 }

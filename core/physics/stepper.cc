@@ -135,6 +135,7 @@ void Stepper::FindContacts() {
        begin = std::exchange(end, moving_.size())) {
     world_.FindContacts(std::span(moving_).subspan(begin));
     for (const btPersistentManifold* manifold : world_.manifolds().subspan(followed)) {
+      PrefetchAhead(world_.manifolds(), followed);
       Body& first = Body::Of(manifold->getBody0());
       Body& second = Body::Of(manifold->getBody1());
       Rouse(first, &second);

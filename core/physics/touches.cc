@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include "core/physics/dispatcher.h"
 #include "core/physics/gap.h"
 
 namespace afield {
@@ -151,6 +152,7 @@ std::span<btPersistentManifold*> Touches::WithoutPassing(
 void Touches::SightContacts(Manifolds manifolds, const Tolerances& tolerances) {
   ++step_;
   while (!manifolds.empty()) {
+    PrefetchAhead(manifolds, 0);
     const btPersistentManifold& any = *manifolds.front();
     size_t count = 1;
     while (count < manifolds.size() && manifolds[count]->getBody0() == any.getBody0() &&

@@ -93,10 +93,11 @@ int main() {
   const std::string walk = folder.Write("walk.txt", poses);
   absl::PrintF("Importing %d s of a walk, and replaying it.\n%-28s %8s %8s %8s %8s\n",
                afield::kPlayedS, "level", "CPU s", "MB", "CPU s", "MB");
-  for (const auto& [name, make] : {std::pair{"1,000 monsters", afield::Crowd},
-                                   {"700 crates in one place", afield::Crates},
-                                   {"a million triangles", afield::Scan},
-                                   {"87,000 buildings", afield::Town}}) {
+  for (const auto& [name, make] :
+       {std::pair<const char*, std::string (*)()>{"1,000 monsters", afield::Crowd},
+        {"700 crates in one place", afield::Crates},
+        {"a million triangles", afield::Scan},
+        {"87,000 buildings", afield::Town}}) {
     const afield::ScratchFolder own;
     const std::string level = own.Write("level.json", make());
     const std::string trace = own.Path("run.mcap");
