@@ -15,13 +15,6 @@ constexpr std::pair<std::string_view, std::string_view> kNamedAxes[] = {
 // Each letter that points east, north or up, and its opposite.
 constexpr std::array<std::string_view, 3> kOpposedLetters{"rl", "fb", "ud"};
 
-// The raw vector that points as the first of the two letters does.
-Vec3 RawToward(std::string_view letters, std::string_view opposed) {
-  const size_t axis = letters.find_first_of(opposed);
-  const double sign = letters[axis] == opposed[0] ? 1 : -1;
-  return {axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
-}
-
 }  // namespace
 
 std::string_view AxisLetters(std::string_view axes) {
@@ -43,6 +36,18 @@ std::string FaultOfAxes(std::string_view axes) {
              "\"rdf\".");
 }
 
+std::string_view UsualBodyAxes(std::string_view axes) {
+  return axes == "enu" ? "flu" : AxisLetters(axes);
+}
+
+Vec3 RawToward(std::string_view axes, char direction) {
+  const std::string_view letters = AxisLetters(axes);
+  const size_t axis =
+      letters.find_first_of(kOpposedLetters[std::string_view("rfu").find(direction)]);
+  const double sign = letters[axis] == direction ? 1 : -1;
+  return {axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+}
+
 std::string ReadAxes(const ValueReader& reader, std::string_view fallback) {
   std::string axes = reader.TextOr(fallback);
   if (reader.Peek().text() == nullptr) return std::string(fallback);
@@ -60,10 +65,9 @@ DeviceFrame::DeviceFrame(std::string_view axes, std::string_view body_axes, doub
     reversed_[i] = letters[source_[i]] != kOpposedLetters[i][0];
   }
   is_left_handed_ = Dot(Cross(Direction(kForward), Direction(kLeft)), Direction(kUp)) < 0;
-  if (body_axes.empty()) body_axes = axes == "enu" ? "flu" : axes;
-  const std::string_view body = AxisLetters(body_axes);
-  const Quat aimed = Quat::Between(kForward, Direction(RawToward(body, "fb")));
-  const Vec3 up = Inverse(aimed) * Direction(RawToward(body, "ud"));
+  const std::string_view body = body_axes.empty() ? UsualBodyAxes(axes) : body_axes;
+  const Quat aimed = Quat::Between(kForward, Direction(RawToward(body, 'f')));
+  const Vec3 up = Inverse(aimed) * Direction(RawToward(body, 'u'));
   sensor_from_body_ = aimed * Quat::FromAxisAngle(kForward, Atan2(-up.y, up.z));
 }
 

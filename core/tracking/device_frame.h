@@ -17,6 +17,10 @@ namespace afield {
 std::string_view AxisLetters(std::string_view axes);
 // The cause and the remedy if the text is not axes, and otherwise empty.
 std::string FaultOfAxes(std::string_view axes);
+// The letters of the body axes that usually go with these fixed axes.
+std::string_view UsualBodyAxes(std::string_view axes);
+// The raw vector that points right, forward or up, for 'r', 'f' or 'u'.
+Vec3 RawToward(std::string_view axes, char direction);
 std::string ReadAxes(const ValueReader& reader, std::string_view fallback);
 
 // Converts a device's conventions to the engine's: metres, right-handed, z up, x forward.

@@ -46,16 +46,22 @@ class DateScanner {
 };
 
 std::optional<Duration> ScanTimeOfDay(DateScanner& scanner) {
-  const int hour = scanner.Digits(1, 2);
+  int hour = scanner.Digits(1, 2);
+  const size_t fewest = scanner.Take(":") ? 1 : 2;
+  const int minute = scanner.Digits(fewest, 2);
   scanner.Take(":");
-  const int minute = scanner.Digits(2, 2);
-  scanner.Take(":");
-  const int second = scanner.Digits(2, 2);
+  const int second = scanner.Digits(fewest, 2);
   if (std::min({hour, minute, second}) < 0 || hour > 23 || minute > 59 || second > 60) {
     return std::nullopt;
   }
-  const Duration whole = Seconds(hour * 3600 + minute * 60 + second);
-  return scanner.Take(".,") ? whole + scanner.Fraction() : whole;
+  const Duration fraction = scanner.Take(".,")  ? scanner.Fraction()
+                            : scanner.Take(":") ? Milliseconds(scanner.Digits(0, 3))
+                                                : Duration{};
+  if (const std::string half = Lowered(Trimmed(scanner.rest())); half == "am" || half == "pm") {
+    hour = hour % 12 + (half == "pm" ? 12 : 0);
+    scanner = DateScanner("");
+  }
+  return Seconds(hour * 3600 + minute * 60 + second) + fraction;
 }
 
 // How far ahead of UTC "Z", "+02", "-0330" or "+05:30" is.
@@ -96,23 +102,28 @@ std::optional<Duration> ParseTimeOfDay(std::string_view text) {
   return scanner.rest().empty() ? time : std::nullopt;
 }
 
-std::optional<Time> ParseDate(std::string_view text) {
-  const bool day_first = text.find('.') <= 2;
-  const std::string_view marks = day_first ? "." : "-/.";
+std::optional<Time> ParseDate(std::string_view text, DateOrder order) {
+  const bool year_last = text.find_first_of("-/.") <= 2;
+  if (text.find('.') <= 2) order = DateOrder::kDayFirst;
   DateScanner scanner(text);
-  const int first = day_first ? scanner.Digits(1, 2) : scanner.Digits(4, 4);
-  const bool marked = scanner.Take(marks);
-  const int month = scanner.Digits(marked ? 1 : 2, 2);
-  if (scanner.Take(marks) != marked) return std::nullopt;
-  const int last = day_first ? scanner.Digits(4, 4) : scanner.Digits(marked ? 1 : 2, 2);
+  const int first = year_last ? scanner.Digits(1, 2) : scanner.Digits(4, 4);
+  const bool marked = scanner.Take("-/.");
+  const int middle = scanner.Digits(marked ? 1 : 2, 2);
+  if (scanner.Take("-/.") != marked) return std::nullopt;
+  const int last = year_last ? scanner.Digits(4, 4) : scanner.Digits(marked ? 1 : 2, 2);
   if (!scanner.rest().empty()) return std::nullopt;
-  return day_first ? MidnightOf(last, month, first) : MidnightOf(first, month, last);
+  if (!year_last) return MidnightOf(first, middle, last);
+  if (order == DateOrder::kUnknown && first != middle) return std::nullopt;
+  return order == DateOrder::kDayFirst ? MidnightOf(last, middle, first)
+                                       : MidnightOf(last, first, middle);
 }
 
-std::optional<Timestamp> ParseTimestamp(std::string_view text) {
-  const size_t split = text.find_first_of("Tt ");
+std::optional<Timestamp> ParseTimestamp(std::string_view text, DateOrder order) {
+  // Some loggers put an underscore or a slash after the date.
+  size_t split = text.find_first_of("Tt _");
+  if (text.size() > 10 && text[10] == '/') split = 10;
   if (split == std::string_view::npos) return std::nullopt;
-  const std::optional<Time> midnight = ParseDate(text.substr(0, split));
+  const std::optional<Time> midnight = ParseDate(text.substr(0, split), order);
   DateScanner scanner(Trimmed(text.substr(split + 1)));
   const std::optional<Duration> time_of_day = ScanTimeOfDay(scanner);
   if (!midnight || !time_of_day) return std::nullopt;

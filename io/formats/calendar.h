@@ -20,10 +20,14 @@ std::optional<Time> MidnightOf(int year, int month, int day);
 // The moment with that time of day which is within 12 hours of `reference`.
 Time NearestAt(Duration time_of_day, Time reference);
 
-// From "hh:mm:ss", with any fraction after a point or a comma.
+// For dates such as 01/02/2024, which nations read differently.
+enum class DateOrder : uint8_t { kUnknown, kDayFirst, kMonthFirst };
+
+// From "hh:mm:ss", with any fraction after a point or a comma or milliseconds after a colon, and
+// any AM or PM.
 std::optional<Duration> ParseTimeOfDay(std::string_view text);
-// From "2024-03-14", "2024/03/14" or "14.03.2024". Forms that nations read differently fail.
-std::optional<Time> ParseDate(std::string_view text);
+// From "2024-03-14", "2024/03/14" or "14.03.2024". "14/03/2024" needs its order.
+std::optional<Time> ParseDate(std::string_view text, DateOrder order = DateOrder::kUnknown);
 
 struct Timestamp {
   Time time{};
@@ -31,7 +35,8 @@ struct Timestamp {
 };
 
 // From ISO 8601, or a date and a time of day with a space between them.
-std::optional<Timestamp> ParseTimestamp(std::string_view text);
+std::optional<Timestamp> ParseTimestamp(std::string_view text,
+                                        DateOrder order = DateOrder::kUnknown);
 
 // "2024-03-14T02:15:30.200Z", with more digits where there are any.
 std::string FormatUtc(Time time);

@@ -26,12 +26,25 @@ struct Reading {
 
 using Readings = std::vector<Reading>;
 
+// What a file, or the profile of its producer, states about a device. The rig can override it.
+struct Conventions {
+  std::string axes{};
+  bool axes_vary = false;  // They are only the producer's default, so the poses are checked.
+  // The first, unless gravity shows that the device was held as another says.
+  std::vector<std::string> body_axes{};
+  bool may_lead_with_w = false;  // No name in a header says where the quaternion has it.
+  bool has_length_unit = false;
+  bool has_gyro_unit = false;
+  bool has_mag_unit = false;
+};
+
 // One of the devices whose readings are mixed in the bytes.
 struct Channel {
   std::string device;          // Empty if the bytes do not name it.
   std::optional<Role> role{};  // If they state one.
   std::string topic{};         // In a ROS bag.
   int rank = 0;                // Of several that could feed a role, the lowest is the likeliest.
+  Conventions conventions{};
 };
 
 enum class Timescale : uint8_t { kUnstated, kUtc, kGps };
@@ -58,6 +71,7 @@ struct DecodeReport {
   std::vector<std::string> first_skips{};  // Each with its place.
   std::vector<std::string> warnings{};     // Each with its place.
   std::string why_empty{};                 // After Finish: the reason, if nothing was usable.
+  std::string doubt{};  // After Finish: why the readings cannot be trusted, with the remedy.
 };
 
 class Decoder {

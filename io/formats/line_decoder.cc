@@ -15,14 +15,16 @@ constexpr size_t kLongestLine = size_t{16} << 20;
 }  // namespace
 
 absl::Status LineDecoder::Feed(std::string_view bytes, Readings& out) {
+  const char* feed = bytes.data() + std::min(bytes.find('\n'), bytes.size());
   while (!bytes.empty()) {
     if (std::exchange(after_cr_, false) && bytes.front() == '\n') {
       bytes.remove_prefix(1);
       continue;
     }
-    const auto length = static_cast<size_t>(
-        std::find_if(bytes.begin(), bytes.end(), [](char c) { return c == '\n' || c == '\r'; }) -
-        bytes.begin());
+    // The search for a line feed is not repeated, since there may be none.
+    if (feed < bytes.data()) feed = bytes.data() + std::min(bytes.find('\n'), bytes.size());
+    const std::string_view before_feed(bytes.data(), feed);
+    const size_t length = std::min(before_feed.find('\r'), before_feed.size());
     if (length == bytes.size()) {
       Hold(bytes);
       break;

@@ -25,11 +25,19 @@ bool IsGrouped(std::string_view number, char mark) {
 }  // namespace
 
 std::optional<int64_t> ParseScaled(std::string_view text, int decimals) {
+  if (const std::optional<ShortDecimal> number = ShortDecimal::Of(text)) {
+    const auto power = static_cast<size_t>(decimals) - number->places;
+    if (int64_t scaled = 0;
+        power < ShortDecimal::kPowers.size() &&
+        !__builtin_mul_overflow(number->digits, ShortDecimal::kPowers[power], &scaled)) {
+      return number->is_negative ? -scaled : scaled;
+    }
+  }
   text = Trimmed(text);
   if (!ParseFinite(text)) return std::nullopt;
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (const size_t e = text.find_first_of("eE"); e != std::string_view::npos) {
+  if (const size_t e = std::min(text.find('e'), text.find('E')); e != std::string_view::npos) {
     const std::optional<int16_t> exponent = ParseAs<int16_t>(text.substr(e + 1));
     if (!exponent) return std::nullopt;
     decimals += *exponent;

@@ -41,14 +41,16 @@ std::string Lowered(std::string_view text) { return absl::AsciiStrToLower(ForAbs
 
 std::vector<std::string> WordsOf(std::string_view name) {
   // The signs in UTF-8, in both cases, and then in Windows-1252.
-  const std::string plain = absl::StrReplaceAll(ForAbseil(name), {{"\xC2\xB5", "u"},
-                                                                  {"\xCE\xBC", "u"},
-                                                                  {"\xCE\x9C", "u"},
-                                                                  {"\xC2\xB0", "deg"},
-                                                                  {"\xC2\xB2", "2"},
-                                                                  {"\xB5", "u"},
-                                                                  {"\xB0", "deg"},
-                                                                  {"\xB2", "2"}});
+  const std::string plain =
+      absl::StrReplaceAll(ForAbseil(name), {{"\xC2\xB5", "u"},
+                                            {"\xCE\xBC", "u"},
+                                            {"\xCE\x9C", "u"},
+                                            {"\xCA\xAF", "u"},  // WitMotion's.
+                                            {"\xC2\xB0", "deg"},
+                                            {"\xC2\xB2", "2"},
+                                            {"\xB5", "u"},
+                                            {"\xB0", "deg"},
+                                            {"\xB2", "2"}});
   std::vector<std::string> words(1);
   for (size_t i = 0; i < plain.size(); ++i) {
     const char c = plain[i];

@@ -17,10 +17,17 @@ bool HasWordAmong(const Channel& channel, std::string_view list) {
 // Empty if the name suggests none.
 std::string_view PartByName(const Channel& channel) {
   // A robot's frames are full of left wheels and right cameras.
-  if (channel.rank > 0 && HasWordAmong(channel, "wheel camera caster eye")) return "";
-  if (HasWordAmong(channel, "left lefthand l")) return "hand";
-  if (HasWordAmong(channel, "right righthand r gun weapon")) return "gun";
-  if (HasWordAmong(channel, "head hmd headset")) return "head";
+  if (channel.rank > 0 && HasWordAmong(channel, "wheel camera caster")) return "";
+  if (!HasWordAmong(channel, "center centre") &&
+      HasWordAmong(channel,
+                   "foot toe heel ankle knee shin leg thigh hip shoulder arm upperarm forearm "
+                   "elbow finger thumb index middle ring pinky eye"))
+    return "";
+  if (HasWordAmong(channel, "left lefthand lhand l")) return "hand";
+  if (HasWordAmong(channel, "right righthand rhand r gun weapon")) return "gun";
+  // The last two are the forehead's markers in Plug-in Gait.
+  if (HasWordAmong(channel, "head hmd headset lfhd rfhd")) return "head";
+  if (HasWordAmong(channel, "center centre") && HasWordAmong(channel, "eye")) return "head";
   if (HasWordAmong(channel, "hand")) return "hand";
   return HasWordAmong(channel, "wand controller") ? "gun" : "";
 }
@@ -111,7 +118,7 @@ class RoleAssigner {
     const std::string_view part = PartByName(device.channel);
     if (device.role || part.empty()) return;
     if (part == "head") {
-      Offer(device, main_);
+      has_named_head_ = Offer(device, main_) || has_named_head_;
     } else if (!Offer(device, {main_.player, std::string(part)})) {
       // So that --map left=gun swaps the hands.
       Offer(device, {main_.player, part == "gun" ? "hand" : "gun"});
@@ -125,7 +132,18 @@ class RoleAssigner {
       Offer(device, gun);
       return;
     }
-    if (Offer(device, main_)) return;
+    // Among a table's many markers or bodies, the order says nothing.
+    const bool is_one_of_many = device.channel.topic.empty() && !device.channel.device.empty() &&
+                                std::ranges::count_if(devices_, [](const Device& other) {
+                                  return (other.kinds & KindsOf<PoseSample>()).any();
+                                }) > 3;
+    // Whoever has given roles has given all that they want.
+    if (is_one_of_many && (!settings_.map.empty() || has_named_head_)) return;
+    if (Offer(device, main_)) {
+      device.is_guess = is_one_of_many;
+      return;
+    }
+    if (has_named_head_ && device.channel.topic.empty()) return;
     // Beside unnamed columns, or unasked in a bag, a second pose is more likely an estimate of the
     // first than another thing.
     const bool is_peer = device.channel.topic.empty()
@@ -139,6 +157,7 @@ class RoleAssigner {
   std::span<Device> devices_;
   const FileSettings& settings_;
   Role main_;
+  bool has_named_head_ = false;
   std::vector<Device*> open_;  // Those that the user left to us, the likeliest head first.
 };
 
@@ -150,6 +169,9 @@ bool IsSameTopic(std::string_view name, std::string_view topic) {
 
 bool NamesDevice(std::string_view name, const Channel& channel) {
   if (IsSameTopic(Lowered(name), Lowered(channel.device))) return true;
+  if (channel.topic.empty() && !WordsOf(name).empty() &&
+      WordsOf(Lowered(name)) == WordsOf(channel.device))
+    return true;
   if (!channel.topic.empty()) {
     return IsSameTopic(name, channel.topic) ||
            channel.device == channel.topic + "/" + std::string(name);

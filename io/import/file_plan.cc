@@ -7,6 +7,7 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/formats/words.h"
+#include "io/import/plausibility.h"
 #include "io/import/rig_entries.h"
 
 namespace afield {
@@ -20,10 +21,6 @@ Value WithoutFileKeys(Value entry) {
 
 bool HasPoses(const PlannedStream& stream) {
   return (stream.device.kinds & KindsOf<PoseSample>()).any();
-}
-
-const MotionSummary& MotionOf(const PlannedStream& stream) {
-  return stream.tracks.front().survey.motion;
 }
 
 class FilePlanner {
@@ -77,10 +74,13 @@ class FilePlanner {
 
   void AddPart(const InputPart& part, PartSurvey survey) {
     if (plan_.input.format.empty()) plan_.input.format = survey.report.format;
-    if (plan_.input.description.empty()) plan_.input.description = survey.report.description;
-    plan_.timescale = survey.report.timescale;
+    if (plan_.input.description.empty() && !survey.tracks.empty())
+      plan_.input.description = survey.report.description;
+    plan_.timescale = std::max(plan_.timescale, survey.report.timescale);
     void_fixes_ += survey.void_fixes;
     decoded_ += survey.places + survey.report.skipped;
+    if (doubt_.empty()) doubt_ = survey.report.doubt;
+    decoder_format_ = survey.report.format.empty() ? plan_.input.format : survey.report.format;
     Absorb(survey.report);
     for (TrackSurvey& track : survey.tracks) {
       if (track.count == 0) {
@@ -182,6 +182,18 @@ class FilePlanner {
       devices.push_back(stream.device);
     }
     AssignRoles(devices, plan_.settings, import_.role_parts);
+    const auto guessed = std::ranges::find_if(devices, [](const Device& device) {
+      return device.is_guess && device.role->part == "head";
+    });
+    if (guessed != devices.end()) {
+      std::vector<std::string> names;
+      for (const Device& device : std::span(devices).first(std::min<size_t>(devices.size(), 20)))
+        names.push_back(device.channel.device);
+      return BadInput(path(), ": it has ", devices.size(), " devices (", absl::StrJoin(names, ", "),
+                      devices.size() > names.size() ? ", ..." : "",
+                      "), and none is called the head. Say which is, as in --map ",
+                      guessed->channel.device, "=head.");
+    }
     WarnOfRoles(devices);
     for (size_t i = 0; i < devices.size(); ++i) streams[i].device = devices[i];
     std::erase_if(streams, [](const PlannedStream& stream) { return !stream.device.role; });
@@ -219,12 +231,6 @@ class FilePlanner {
                                        is_bag() ? "--topic [ROLE=]TOPIC." : "--map DEVICE=ROLE."));
   }
 
-  // The first stream of poses, which is a head's if there is one. The others share its axes.
-  const PlannedStream* Witness() const {
-    const auto found = std::find_if(plan_.streams.begin(), plan_.streams.end(), HasPoses);
-    return found != plan_.streams.end() ? &*found : nullptr;
-  }
-
   // What is left of such a file is more likely an accident than the recording.
   absl::Status CheckMostIsUsed() const {
     // A receiver sends about ten sentences for each fix.
@@ -243,16 +249,23 @@ class FilePlanner {
         Absorb(track.survey.repairs);
       }
       if (HasPoses(stream) && IsAmong(stream.role().part, "gun hand")) {
-        hands.push_back(MotionOf(stream));
+        hands.push_back(stream.tracks.front().survey.motion);
       }
     }
     AFIELD_RETURN_IF_ERROR(CheckMostIsUsed());
-    const PlannedStream* witness = Witness();
-    if (witness == nullptr || plan_.input.is_z_up || !witness->settings.axes.empty()) {
-      return absl::OkStatus();
+    // The first stream of poses is a head's if there is one. The others share its axes.
+    const auto witness = std::ranges::find_if(plan_.streams, HasPoses);
+    for (const PlannedStream& stream : plan_.streams) {
+      for (const PlannedTrack& track : stream.tracks) {
+        const DeviceReading device{track.part.path, track.survey.motion, stream.settings,
+                                   track.survey.channel.conventions, stream.role()};
+        AFIELD_RETURN_IF_ERROR(CheckSensors(device, decoder_format_));
+        if (witness == plan_.streams.end() || &stream != &*witness || plan_.input.is_z_up) continue;
+        if (stream.role().part != "head") hands.clear();
+        AFIELD_RETURN_IF_ERROR(CheckPoses(device, hands));
+      }
     }
-    if (witness->role().part != "head") hands.clear();
-    return CheckZUp(MotionOf(*witness), hands, witness->settings, path(), warn_);
+    return doubt_.empty() ? absl::OkStatus() : BadInput(doubt_);
   }
 
   void Report() const {
@@ -261,13 +274,6 @@ class FilePlanner {
     for (size_t i = 0; i < listed; ++i) warn_(Cat(first_skips_[i], ". Skipped."));
     if (plan_.skipped > static_cast<int64_t>(listed)) {
       warn_(Cat(path(), ": ", plan_.skipped, " skipped in all."));
-    }
-    for (const PlannedStream& stream : plan_.streams) {
-      if (HasPoses(stream) && &stream != Witness()) continue;
-      for (const PlannedTrack& track : stream.tracks) {
-        WarnIfImplausible(track.survey.motion, stream.settings, stream.role(), track.part.path,
-                          warn_);
-      }
     }
   }
 
@@ -278,7 +284,9 @@ class FilePlanner {
   FilePlan plan_;
   std::vector<std::string> first_skips_;
   std::string why_empty_;
-  int64_t decoded_ = 0;  // Rows, sentences or messages, usable or not.
+  std::string doubt_;
+  std::string decoder_format_;  // "csv" for any table but TUM, whatever its profile.
+  int64_t decoded_ = 0;         // Rows, sentences or messages, usable or not.
   int64_t untimed_ = 0;
   int64_t void_fixes_ = 0;
 };

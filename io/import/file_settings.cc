@@ -6,9 +6,12 @@
 
 #include "absl/strings/str_split.h"
 #include "afield/text.h"
+#include "core/base/number_text.h"
 #include "core/base/status_macros.h"
 #include "core/tracking/device_frame.h"
 #include "io/formats/decoder.h"
+#include "io/formats/table/table_clock.h"
+#include "io/formats/table/table_row.h"
 #include "io/formats/words.h"
 
 namespace afield {
@@ -37,6 +40,15 @@ std::vector<WordSetting> WordSettings(const ImportOptions& options) {
       {"--timescale", "timescale", true, {"utc", "gps"}, &O::timescale, &S::timescale},
       {"--time-unit", "time_unit", true, {"s", "ms", "us", "ns"}, &O::time_unit, &S::time_unit},
       {"--quat-order", "quat_order", true, {"xyzw", "wxyz"}, &O::quat_order, &S::quat_order},
+      {"--euler",
+       "euler",
+       true,
+       {EulerOrders().begin(), EulerOrders().end()},
+       &O::euler,
+       &S::euler},
+      {"--angle-unit", "angle_unit", true, {"deg", "rad"}, &O::angle_unit, &S::angle_unit},
+      {"--epoch", "epoch", true, {EpochNames().begin(), EpochNames().end()}, &O::epoch, &S::epoch},
+      {"--dates", "dates", true, {"dmy", "mdy"}, &O::dates, &S::dates},
   };
 }
 
@@ -79,6 +91,17 @@ absl::Status AddListOptions(const ImportOptions& options, Value& entry) {
       if (!status.ok()) return BadInput("--map: ", status.message());
       entry["import"]["map"][pair.substr(0, equals)] = pair.substr(equals + 1);
     }
+  }
+  if (!options.profile.empty()) entry["import"]["profile"] = options.profile;
+  if (!options.up.empty()) {
+    const std::vector<std::string> parts = SplitAtCommas(options.up);
+    Vec3 up;
+    if (parts.size() != 3 || !ParseInto(parts[0], up.x) || !ParseInto(parts[1], up.y) ||
+        !ParseInto(parts[2], up.z) || !IsFinite(up) || up == Vec3{}) {
+      return BadInput("--up: ", Excerpt(options.up),
+                      " is no direction. Give X,Y,Z, such as 0,-1,0.");
+    }
+    entry["import"]["up"] = up;
   }
   if (options.columns.empty()) return absl::OkStatus();
   for (const std::string& name : SplitAtCommas(options.columns)) {
@@ -166,6 +189,14 @@ absl::StatusOr<FileSettings> ReadFileSettings(const Value& entry, std::string_vi
   }
   settings.time_offset = Seconds(import["time_offset_s"].NumberOr(0, kOffsetRangeS));
   if (import["rate_hz"].present()) settings.rate_hz = import["rate_hz"].Number(kRateRangeHz);
+  settings.profile = import["profile"].TextOr("");
+  if (!settings.format.empty() &&
+      std::ranges::count(BuiltInProfiles(), settings.format, &TableProfile::name) > 0)
+    settings.profile = settings.format;
+  if (!settings.profile.empty()) settings.format = "profile";
+  if (import["up"].present()) settings.up = import["up"].Vector();
+  settings.is_placed =
+      settings.up || entry.Find("origin") != nullptr || entry.Find("mount") != nullptr;
   settings.columns = ReadTexts(import["columns"]);
   for (const std::string& topic : ReadTexts(import["topic"])) {
     settings.topics.push_back(OrFail(ParseTopic(topic), import["topic"]));

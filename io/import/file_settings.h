@@ -35,6 +35,13 @@ struct FileSettings {
   std::vector<std::string> columns{};
   std::string time_unit{};
   std::string quat_order{};
+  std::string profile{};
+  std::string euler{};
+  std::string angle_unit{};
+  std::string epoch{};
+  std::string dates{};
+  std::optional<Vec3> up{};
+  bool is_placed = false;  // It has an origin, a mount or an up, so its own axes may be anything.
   std::optional<double> rate_hz{};
 };
 

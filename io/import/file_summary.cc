@@ -31,14 +31,15 @@ ImportedFile SummariseFile(const FilePlan& plan, const TimeSpan& extent) {
   ImportedFile file{
       .path = plan.argument.path, .format = plan.input.format, .skipped = plan.skipped};
   std::vector<std::string> phrases;
-  bool is_camera = false;
+  std::string frames;
   for (const PlannedStream& planned : plan.streams) {
     const bool is_named = planned.name != plan.argument.name && !planned.device.channel.role;
     file.streams.push_back({planned.name, planned.role()});
     phrases.push_back(SummariseStream(planned, is_named, file.streams.back()));
-    if (planned.settings.body_axes.empty() && planned.settings.axes.empty()) {
-      is_camera = is_camera || LooksLikeCamera(planned.tracks.front().survey.motion);
-    }
+    const FileSettings& settings = planned.settings;
+    if (planned.device.kinds == KindsOf<GnssFix>() || !frames.empty()) continue;
+    if (!settings.axes.empty() && settings.axes != "enu") frames += Cat("; axes ", settings.axes);
+    if (!settings.body_axes.empty()) frames += Cat("; body axes ", settings.body_axes);
   }
   file.summary = Cat(plan.input.description, ": ", absl::StrJoin(phrases, ", "),
                      absl::StrFormat("; %.1f s", (extent.last - extent.first).seconds()));
@@ -47,7 +48,7 @@ ImportedFile SummariseFile(const FilePlan& plan, const TimeSpan& extent) {
   }
   if (plan.IsOnGpsTime(plan.streams.front())) file.summary += ", converted from GPS time";
   if (plan.skipped > 0) file.summary += Cat("; ", plan.skipped, " skipped");
-  if (is_camera) file.summary += "; its y axis points down, as a camera's does (see --body-axes)";
+  if (!plan.input.is_geographic) file.summary += frames;
   return file;
 }
 

@@ -33,6 +33,12 @@ struct ImportOptions {
   std::string columns{};              // A header for a table that has none: "t_ms,x,y,z".
   std::string time_unit{};            // s, ms, us or ns.
   std::string quat_order{};           // xyzw or wxyz.
+  std::string profile{};              // A producer's built-in name, or a file.
+  std::string euler{};                // The order of three angles, such as zyx, or "vector".
+  std::string angle_unit{};           // deg or rad.
+  std::string epoch{};                // unix, gps, apple, dotnet, filetime or excel.
+  std::string dates{};                // dmy or mdy.
+  std::string up{};                   // "X,Y,Z", for poses in a tilted world.
   std::optional<double> rate_hz{};    // Spaces the samples evenly, whatever their times say.
   double max_gap_s = 600;
 

@@ -103,6 +103,7 @@ const ImportFormat kFormats[] = {
      OpenWith<MakeJsonlDecoder, Encoding::kText, TimeOrder::kSorted>},
     {"rtklib", [](const Probe& probe) { return LooksLikeRtklib(probe.text); },
      OpenWith<MakeRtklibDecoder, Encoding::kText, TimeOrder::kAsReceived>},
+    kProfileFormat,  // Some phones' tables have NMEA in them.
     kNmeaFormat,
     {"ubx", [](const Probe& probe) { return HasUbxMessage(probe.bytes); },
      OpenWith<MakeUbxDecoder, Encoding::kBinary, TimeOrder::kAsReceived>},
@@ -112,8 +113,6 @@ const ImportFormat kFormats[] = {
               (Mentions(probe, "\"TPV\"") || Mentions(probe, "\"VERSION\""));
      },
      OpenWith<MakeGpsdDecoder, Encoding::kText, TimeOrder::kAsReceived>},
-    kSensorLoggerFormat,
-    kEurocFormat,
     {"csv", MayBeTable, OpenTable<false>},
     {"tum", [](const Probe& /*probe*/) { return false; }, OpenTable<true>},
 };
@@ -213,6 +212,7 @@ std::vector<std::string> ImportFormatNames(std::span<const FileFormat> extra_for
   std::vector<std::string> names;
   for (const FileFormat& format : extra_formats) names.push_back(format.name);
   for (const ImportFormat& format : kFormats) names.emplace_back(format.name);
+  for (const char* profile : {"euroc", "sensor-logger"}) names.emplace_back(profile);
   std::sort(names.begin(), names.end());
   return names;
 }
@@ -235,7 +235,11 @@ TableOptions TableOptionsOf(const FileSettings& settings) {
           .quat_order = settings.quat_order,
           .needs_time = !settings.rate_hz,
           .keep_lengths = !settings.units.empty(),
-          .y_up = IsAmong(settings.axes, "opengl unity")};
+          .axes = settings.axes,
+          .euler = settings.euler,
+          .angle_unit = settings.angle_unit,
+          .epoch = settings.epoch,
+          .dates = settings.dates};
 }
 
 absl::StatusOr<InputPart> TablePart(const std::string& path, const TableOptions& options) {

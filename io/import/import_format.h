@@ -61,10 +61,9 @@ TableOptions TableOptionsOf(const FileSettings& settings);
 absl::StatusOr<InputPart> TablePart(const std::string& path, const TableOptions& options);
 std::string_view FileName(std::string_view path);
 
-extern const ImportFormat kEurocFormat;
 extern const ImportFormat kMeshFormat;
 extern const ImportFormat kNmeaFormat;
+extern const ImportFormat kProfileFormat;
 extern const ImportFormat kRosBagFormat;
-extern const ImportFormat kSensorLoggerFormat;
 
 }  // namespace afield

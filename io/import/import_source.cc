@@ -14,28 +14,29 @@ class ImportSource::Cursor {
       : track_(std::move(track)), recording_(track_.part.open()), repair_(track_.rules, {}) {}
 
   bool at_end() const { return track_.count < 0; }
-  Time time() const { return reading_.time.value_or(Time{}) + track_.to_run; }
+  Time time() const { return time_; }
 
   // At equal times, the readings of one file keep its order.
   bool IsBefore(const Cursor& other) const {
     if (time() != other.time()) return time() < other.time();
-    return reading_.place < other.reading_.place && track_.part.path == other.track_.part.path;
+    return reading_->place < other.reading_->place && track_.part.path == other.track_.part.path;
   }
 
   Sample Take(Time arrival) {
     // A button's "time seen" is on the file's clock, like its own.
-    auto* edge = std::get_if<ButtonEdge>(&reading_.payload);
+    auto* edge = std::get_if<ButtonEdge>(&reading_->payload);
     if (edge != nullptr && edge->seen) {
-      edge->seen = arrival - (reading_.time.value_or(Time{}) - *edge->seen);
+      edge->seen = arrival - (reading_->time.value_or(Time{}) - *edge->seen);
     }
-    return {track_.stream, arrival, arrival - reading_.age, std::move(reading_.payload)};
+    return {track_.stream, arrival, arrival - reading_->age, std::move(reading_->payload)};
   }
 
   absl::Status Advance() {
     if (--track_.count < 0) return absl::OkStatus();
-    std::optional<Reading> next = repair_.Pop();
-    for (; !next; next = repair_.Pop()) AFIELD_RETURN_IF_ERROR(PushMore());
-    reading_ = *std::move(next);
+    Reading* next = repair_.Pop();
+    for (; next == nullptr; next = repair_.Pop()) AFIELD_RETURN_IF_ERROR(PushMore());
+    reading_ = next;
+    time_ = next->time.value_or(Time{}) + track_.to_run;
     return absl::OkStatus();
   }
 
@@ -73,7 +74,8 @@ class ImportSource::Cursor {
   size_t pushed_ = 0;
   bool finished_ = false;
   TimeRepair repair_;
-  Reading reading_;
+  Reading* reading_ = nullptr;
+  Time time_;
 };
 
 ImportSource::ImportSource(std::vector<StreamDeclaration> streams, Duration max_gap)

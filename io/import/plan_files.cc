@@ -7,7 +7,9 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/tracking/device_frame.h"
 #include "io/formats/words.h"
+#include "io/import/plausibility.h"
 
 namespace afield {
 namespace {
@@ -133,6 +135,54 @@ void ApplyClockOptions(const ImportOptions& options, std::vector<FilePlan>& plan
   }
 }
 
+// The mean direction of up in the axes of a role's device, which may be spread over several files.
+Vec3 UpOfDevice(const std::vector<FilePlan>& plans, const PlannedStream& own) {
+  Vec3 up;
+  for (const FilePlan& plan : plans) {
+    for (const PlannedStream& stream : plan.streams) {
+      for (const PlannedTrack& track : stream.tracks) {
+        const Conventions& stated = track.survey.channel.conventions;
+        if (stream.role() != own.role() ||
+            stated.body_axes != own.device.channel.conventions.body_axes)
+          continue;
+        const std::string& axes = stream.settings.axes.empty() ? stated.axes : stream.settings.axes;
+        up += track.survey.motion.GravityUp() +
+              track.survey.motion.rotations.InBody(RawToward(axes.empty() ? "enu" : axes, 'u'));
+      }
+    }
+  }
+  return up;
+}
+
+// Puts what the files state about their axes in the streams' entries, where the user has not
+// spoken.
+void ApplyConventions(std::vector<FilePlan>& plans) {
+  for (FilePlan& plan : plans) {
+    for (PlannedStream& stream : plan.streams) {
+      const Conventions& stated = stream.device.channel.conventions;
+      FileSettings& settings = stream.settings;
+      if (stream.device.kinds == KindsOf<GnssFix>()) continue;
+      if (settings.axes.empty() && !stated.axes.empty()) {
+        settings.axes = stated.axes;
+        if (stated.axes != "enu") stream.entry["axes"] = stated.axes;
+      }
+      if (settings.body_axes.empty() && !stated.body_axes.empty()) {
+        settings.body_axes = MostUpright(stated.body_axes, UpOfDevice(plans, stream));
+        stream.entry["body_axes"] = settings.body_axes;
+      }
+      if (plan.settings.up) {
+        const DeviceFrame frame(settings.axes.empty() ? "enu" : settings.axes, "", 1);
+        const Quat level = Quat::Between(Normalized(frame.Direction(*plan.settings.up)), kUp);
+        Value& origin = stream.entry["origin"];
+        origin.Merge(Value::Object{{"quat_xyzw", level},
+                                   {"yaw_deg", Value()},
+                                   {"pitch_deg", Value()},
+                                   {"roll_deg", Value()}});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<FilePlan>> PlanFiles(const ImportOptions& options, const Value& rig,
@@ -140,6 +190,7 @@ absl::StatusOr<std::vector<FilePlan>> PlanFiles(const ImportOptions& options, co
   AFIELD_ASSIGN_OR_RETURN(std::vector<FilePlan> plans, PlanEachFile(options, rig, warn));
   AFIELD_RETURN_IF_ERROR(CheckChoicesAreUsed(options, plans));
   ApplyClockOptions(options, plans, warn);
+  ApplyConventions(plans);
   return plans;
 }
 

@@ -21,7 +21,7 @@ Duration TimeRepair::tolerance() const {
   return rules_.order == TimeOrder::kAsReceived ? kRounding : kJitter;
 }
 
-void TimeRepair::Push(Reading reading) {
+void TimeRepair::Push(Reading&& reading) {
   // One row may give several readings.
   if (std::exchange(last_place_, reading.place) != reading.place) ++rows_;
   if (IsVoidFix(reading.payload)) return;
@@ -44,11 +44,13 @@ void TimeRepair::Push(Reading reading) {
          time < (place - 1)->time && (place - 1)->time - time <= kJitter) {
     --place;
   }
-  held_.insert(place, {time, std::move(reading)});
+  held_.emplace(place, time, std::move(reading));
 }
 
 // Whether the times on either side of it agree with each other, and not with it.
 bool TimeRepair::IsStray(Time time) const {
+  if (held_.size() > 2 && time >= latest_ && time < held_[1].time && held_[1].time < held_[2].time)
+    return false;
   const auto next = std::find_if(held_.begin(), held_.end(),
                                  [time](const Held& held) { return held.time != time; });
   // The last of a table is far more likely a row cut short than a clock that was reset.
@@ -62,18 +64,18 @@ bool TimeRepair::IsStray(Time time) const {
   return after != held_.end() && next->time < after->time && time - after->time > kJitter;
 }
 
-std::optional<Reading> TimeRepair::Pop() {
-  while (held_.size() > (finished_ ? 0 : kLookAhead)) {
-    Held held = std::move(held_.front());
-    held_.pop_front();
-    if (IsStray(held.time)) {
-      report_.Skip(held.reading.place, "its time is far from those before and after it");
-      continue;
+Reading* TimeRepair::Pop() {
+  if (std::exchange(has_given_, false)) held_.pop_front();
+  for (; held_.size() > (finished_ ? 0 : kLookAhead); held_.pop_front()) {
+    Held& held = held_.front();
+    if (!IsStray(held.time)) {
+      held.reading.time = Mend(held.time, held.reading);
+      has_given_ = true;
+      return &held.reading;
     }
-    held.reading.time = Mend(held.time, held.reading);
-    return std::move(held.reading);
+    report_.Skip(held.reading.place, "its time is far from those before and after it");
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 Time TimeRepair::Mend(Time time, Reading& reading) {

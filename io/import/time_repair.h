@@ -1,3 +1,4 @@
+// Mends or refuses the times of one device's readings, the same way in the survey and in the run.
 #pragma once
 
 #include <cstdint>
@@ -24,10 +25,11 @@ class TimeRepair {
   TimeRepair(const TimeRules& rules, DecodeReport report)
       : rules_(rules), report_(std::move(report)) {}
 
-  void Push(Reading reading);
+  void Push(Reading&& reading);
   void Finish() { finished_ = true; }
-  // Nothing if it needs more to be pushed first, or has given out all. A reading has a time.
-  std::optional<Reading> Pop();
+  // Null if it needs more to be pushed first, or has given out all. The reading has a time, and
+  // lasts until the next Pop. Push only once it has given null.
+  Reading* Pop();
 
   const DecodeReport& report() const { return report_; }
   int64_t untimed() const { return untimed_; }
@@ -36,6 +38,8 @@ class TimeRepair {
 
  private:
   struct Held {
+    Held(Time at, Reading&& read) : time(at), reading(std::move(read)) {}
+
     Time time;
     Reading reading;
   };
@@ -49,6 +53,7 @@ class TimeRepair {
   DecodeReport report_;
   absl::Status status_;
   std::deque<Held> held_;
+  bool has_given_ = false;  // The first of those held has been given out.
   bool finished_ = false;
   int64_t untimed_ = 0;
   int64_t rows_ = 0;

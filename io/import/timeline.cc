@@ -22,7 +22,11 @@ std::vector<ClockGroup> GroupByOverlap(std::span<const FileClock> files) {
   });
   std::vector<ClockGroup> groups;
   for (const ClockGroup& single : singles) {
-    if (groups.empty() || !IsDated(groups.back().extent.first) ||
+    // An offset places a file that has no date by itself.
+    const auto is_placed = [files](const ClockGroup& group) {
+      return !IsDated(group.extent.first) && files[group.files.front()].offset != Duration{};
+    };
+    if (groups.empty() || is_placed(groups.back()) || is_placed(single) ||
         single.extent.first > groups.back().extent.last) {
       groups.push_back(single);
       continue;

@@ -24,8 +24,8 @@ struct Timeline {
   Duration duration{};           // With the silences shortened.
 };
 
-// Files whose dates overlap keep their times. The others each start at zero, plus their offset.
-// Warns of that, and of each silence that will be shortened to `max_gap`.
+// Files whose times overlap are on one clock, and keep them. The others each start at zero, plus
+// their offset. Warns of that, and of each silence that will be shortened to `max_gap`.
 Timeline PlanTimeline(std::span<const FileClock> files, Duration max_gap, const Warn& warn);
 
 }  // namespace afield

@@ -10,7 +10,7 @@ namespace afield {
 namespace {
 
 void Drain(TimeRepair& repair, Duration max_gap, TrackSurvey& track) {
-  while (const std::optional<Reading> reading = repair.Pop()) {
+  while (const Reading* reading = repair.Pop()) {
     const Time time = reading->time.value_or(Time{});
     if (track.spans.empty() || time - track.spans.back().last > max_gap) {
       track.spans.push_back({time});
@@ -19,7 +19,7 @@ void Drain(TimeRepair& repair, Duration max_gap, TrackSurvey& track) {
     ++track.count;
     ++track.count_of_kind[reading->payload.index()];
     track.kinds.set(reading->payload.index());
-    track.motion.Add(reading->payload);
+    track.motion.Add(reading->payload, time);
   }
 }
 

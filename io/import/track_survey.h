@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "io/formats/decoder.h"
-#include "io/import/plausibility.h"
+#include "io/import/motion_summary.h"
 #include "io/import/recording.h"
 #include "io/import/time_repair.h"
 

@@ -3,6 +3,7 @@
 
 #include "afield/shooter.h"
 #include "afield/text.h"
+#include "io/formats/table/table_profile.h"
 #include "io/import/import.h"
 #include "io/import/import_source.h"
 #include "io/levels/maps/obj_text.h"
@@ -63,6 +64,44 @@ FuzzInputs SqliteBagSeeds() {
   sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr);
   sqlite3_close(database);
   return {ContentsOf(path)};
+}
+
+// One of each layout that a profile or the header finder treats specially.
+FuzzInputs ProducerSeeds() {
+  return {
+      "Format Version,1.23,Take Name,a,Rotation Type,XYZ,Length Units,Meters\n\n,Type,Rigid "
+      "Body,Rigid Body,Rigid Body,Rigid Body,Rigid Body,Rigid Body\n"
+      ",Name,Head,Head,Head,Head,Head,Head\n,,Rotation,Rotation,Rotation,Position,Position,"
+      "Position\nFrame,Time (Seconds),X,Y,Z,X,Y,Z\n0,0,0,9,0,0,1.7,0\n1,0.1,0,9,0,0,1.7,0\n",
+      "Objects\n100\n,,Global Angle H:H,,,,,\nFrame,Sub "
+      "Frame,RX,RY,RZ,TX,TY,TZ\n,,rad,rad,rad,mm,mm,mm\n65535,0,0,0,0,0,5,1700\n0,0,0,0,1,0,5,"
+      "1700\nDevices\n",
+      "# Accel,utcTimeMillis,n,AccelXMps2,AccelYMps2,AccelZMps2\n# "
+      "Fix,Provider,Latitude,Longitude,UnixTimeMillis\nFix,GPS,1,2,1709294400000\nAccel,"
+      "1709294400000,0,0,0,9.8\n",
+      "// Sample rate: 50Hz\nCounter\tAcc_X\tAcc_Y\tAcc_Z\n1\t0\t0\t9.8\n2\t0\t0\t9.8\n",
+      "timestamp, a_x, a_y, a_z, alpha_x, alpha_y, alpha_z\n5,0,-1,0,0,0,0\n6,0,-1,0,0,0,0\n",
+      "Time,HeadPosition,HeadRotation,GunLocation,GunDir\n638449344000000000,(0, 0, 1.7),(0, 0, 0, "
+      "1),X=1 Y=2 Z=3,[1 0 0]\n",
+      "1 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1\n2 0 -1 0 0 1 0 0 0 0 0 1 0 0 0 0 1\n",
+      "time,m00,m01,m02,m10,m11,m12,m20,m21,m22\n14/03/2024 1:00:00 PM,1,0,0,0,1,0,0,0,1\n",
+      "time,lat,lon\n45365.5,10,20\n45365.5007,10,20\n"};
+}
+
+// The input is the profile, and the table is always the same.
+bool FuzzProfile(std::string_view input) {
+  static const ScratchFolder kFolder;
+  static const std::string kTable = kFolder.Write(
+      "a.csv", "Trajectories,Rate 10\nFrame,Time,X,Y,Z\n0,0,0,0,1.7\n1,0.1,0,0,1.7\n");
+  return OpenImport({.files = {kTable}, .profile = FileOfInput(input, ".json")}, {},
+                    [](std::string_view /*warning*/) {})
+      .ok();
+}
+
+FuzzInputs ProfileSeeds() {
+  FuzzInputs seeds;
+  for (const EmbeddedFile& file : BuiltInProfileTexts()) seeds.emplace_back(file.text);
+  return seeds;
 }
 
 bool FuzzTrace(std::string_view input) {
@@ -189,6 +228,8 @@ FuzzInputs MeshSeeds() {
 
 std::vector<FuzzTarget> FileTargets() {
   return {{"import", FuzzImport, ImportSeeds},
+          {"producer", FuzzImport, ProducerSeeds},
+          {"profile", FuzzProfile, ProfileSeeds},
           {"archive", FuzzImport, ArchiveSeeds},
           {"sqlite_bag", FuzzImport, SqliteBagSeeds},
           {"trace", FuzzTrace, TraceSeeds},

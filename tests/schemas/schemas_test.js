@@ -119,3 +119,18 @@ test("every key that the core asks for is in a schema", () => {
   assert.ok(sources.length > 0);
   assert.deepEqual(missing, []);
 });
+
+test("every profile is valid, and the schema has every key that the reader asks for", () => {
+  const schema = read("schemas/profile.schema.json");
+  const validate = ajv.compile(JSON.parse(schema));
+  const texts = filesIn("io/formats/table/profiles", /\.json$/).map(({ text }) => text);
+  for (const [, example] of read("docs/profiles.md").matchAll(/```json\n([^`]*)```/g)) texts.push(example);
+  assert.ok(texts.length > 15);
+  for (const text of texts) {
+    assert.ok(validate(JSON.parse(text)), JSON.stringify(validate.errors));
+    assert.ok(!validate({ ...JSON.parse(text), tables: [{ colums: {} }] }));
+  }
+  for (const [, key] of read("io/formats/table/table_profile.cc").matchAll(/\[("[a-z_]+")\]/g)) {
+    assert.ok(schema.includes(`${key}:`), key);
+  }
+});

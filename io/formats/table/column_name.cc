@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "afield/math.h"
+#include "afield/text.h"
 #include "io/formats/words.h"
 
 namespace afield {
@@ -23,6 +24,7 @@ constexpr Spellings kScalarNames[] = {
     {Field::kTime, "t time timestamp stamp ts gpst datetime timestamps times unixtime"},
     {Field::kTime, "sec secs seconds secondselapsed elapsed elapsedtime epoch millis micros"},
     {Field::kNanoseconds, "nsec nsecs nanosec"},
+    {Field::kFrame, "framecount"},
     {Field::kDate, "date"},
     {Field::kUtc, "utc utctime timeutc"},
     {Field::kDevice, "device devicename deviceid tracker trackerid node body"},
@@ -45,17 +47,19 @@ constexpr Spellings kScalarNames[] = {
     {Field::kLon, "lon lng long longitude"},
     {Field::kNorthSouth, "ns northsouth latns latdir latref lathemisphere latitudedirection"},
     {Field::kEastWest, "ew eastwest lonew londir lonref lonhemisphere longitudedirection"},
-    {Field::kHeight, "height ellipsoidalheight althae"},
+    {Field::kHeight, "ellipsoidalheight althae altitudewgs84 heightabovewgs84ellipsoid"},
+    {Field::kHeight, "height"},
     {Field::kHeight, "altitude alt elevation ele"},
     {Field::kAccuracy, "accuracy horizontalaccuracy hacc"},
-    {Field::kHorizontalSigma, "horizontalsigma sdn"},
-    {Field::kVerticalSigma, "verticalsigma sdu verticalaccuracy vacc"},
+    {Field::kHorizontalSigma, "horizontalsigma"},
+    {Field::kVerticalSigma, "verticalsigma verticalaccuracy vacc"},
     {Field::kHdop, "hdop"},
     {Field::kSatellites, "satellites sats numsv"},
     {Field::kSpeed, "speed groundspeed"},
     {Field::kCourse, "course bearing track cog"},
     {Field::kFixKind, "fix"},
-    {Field::kRtklibQuality, "q"},
+    {Field::kFixStatus, "fixstatus"},
+    {Field::kFixTime, "fixtime"},
     {Field::kTrigger, "trigger fire"},
 };
 
@@ -65,18 +69,22 @@ constexpr Spellings kVectorNames[] = {
     {Field::kQx, "q r quat quaternion orientation ori rot rotation attitude"},
     {Field::kGx, "g w gyr gyro gyroscope angularvelocity angvel angularrate rotationrate omega"},
     {Field::kAx, "totalacceleration"},
-    {Field::kAx, "a acc accel accelerometer acceleration linearacceleration"},
+    {Field::kAx, "a acc accel accelerometer acceleration"},
+    // In ROS it includes gravity, and on Android it does not.
+    {Field::kAx, "linearacceleration"},
+    {Field::kRx, "euler eulerangle eulerangles eulerrot roteuler rotationeuler"},
+    {Field::kFacingX, "dir direction forward fwd"},
     {Field::kMx, "m mag magn magnetometer magneticfield magnetic compass"},
 };
 
 // Words that tell no device from another.
 constexpr std::string_view kFillerWords =
     "imu gps gnss sensor raw field pose header location motion data world msg value transform axis "
-    "calibrated";
+    "calibrated element unity";
 // Words that make a column something other than a measurement.
 constexpr std::string_view kDerivedWords =
     "v vel velocity twist b bias std stddev sd sigma cov covariance var variance err error gravity "
-    "user delta d euler angle angular force scale gaze offset uncalibrated";
+    "user delta d euler angle angular force scale gaze offset uncalibrated linear free rate";
 // Words after "time" that leave it the row's time, as in "time since start".
 constexpr std::string_view kTimeQualifiers =
     "in since from start boot elapsed rel relative unix posix epoch iso 8601 iso8601";
@@ -95,8 +103,8 @@ struct Unit {
 // The first of each measure is assumed where a column names none.
 constexpr Unit kUnits[] = {
     {Measure::kLength, "m meter meters metre metres masl mamsl mmsl", 1},
-    {Measure::kLength, "cm", 0.01},
-    {Measure::kLength, "mm", 0.001},
+    {Measure::kLength, "cm centimeters centimetres", 0.01},
+    {Measure::kLength, "mm millimeters millimetres", 0.001},
     {Measure::kLength, "in inch inches", 0.0254},
     {Measure::kLength, "ft feet", 0.3048},
     {Measure::kDegrees, "deg degree degrees wgs84 degn dege", 1},
@@ -108,9 +116,11 @@ constexpr Unit kUnits[] = {
     {Measure::kTurn, "degs degs1 degps dps degsec degreess degreessecond deg", Radians(1)},
     {Measure::kTurn, "mdps", Radians(0.001)},
     {Measure::kForce, "ms2 mps2 mss msec2", 1},
+    {Measure::kForce, kEitherGravityUnit, 1},
     {Measure::kForce, "g", 9.80665},
     {Measure::kForce, "mg", 0.00980665},
-    {Measure::kFlux, "ut utesla microtesla au", 1},
+    {Measure::kFlux, "ut utesla microtesla microt", 1},
+    {Measure::kFlux, "au", 50},  // Calibrated so that the Earth's field is about 1.
     {Measure::kFlux, "nt", 0.001},
     {Measure::kFlux, "mt", 1000},
     {Measure::kFlux, "t tesla", 1e6},
@@ -127,7 +137,7 @@ Measure MeasureOf(Field field) {
   if (within(Field::kX, Field::kZ) || within(Field::kHeight, Field::kVerticalSigma)) {
     return Measure::kLength;
   }
-  if (within(Field::kRoll, Field::kYaw) || field == Field::kCourse) return Measure::kAngle;
+  if (within(Field::kRx, Field::kYaw) || field == Field::kCourse) return Measure::kAngle;
   if (within(Field::kGx, Field::kGz)) return Measure::kTurn;
   if (within(Field::kAx, Field::kAz)) return Measure::kForce;
   if (within(Field::kMx, Field::kMz)) return Measure::kFlux;
@@ -160,13 +170,21 @@ ColumnName MatchQuantity(std::string_view name) {
       const bool axis_first =
           name.size() > 3 && name.front() == axes[axis] && IsAmong(name.substr(1), vector.names);
       if (axis_last || axis_first) {
-        return {.field = vector.field + static_cast<int>(axis), .rank = rank};
+        return {.field = vector.field + static_cast<int>(axis),
+                .rank = rank,
+                .is_bare_axis = name.size() == 1};
       }
     }
   }
+  if (const std::string_view cell = name.substr(std::max<size_t>(name.size(), 2) - 2);
+      cell.size() == 2 && cell.find_first_not_of("01234") == cell.npos &&
+      IsAmong(name.substr(0, name.size() - 2), "m r t e mat matrix rot rotation rotmat")) {
+    return {.field = Field::kMatrix + (5 * (cell[0] - '0') + cell[1] - '0')};
+  }
   for (const Spellings& scalar : kScalarNames) {
     ++rank;
-    if (IsAmong(name, scalar.names)) return {.field = scalar.field, .rank = rank};
+    if (IsAmong(name, scalar.names))
+      return {.field = scalar.field, .rank = rank, .is_bare_axis = name == "w"};
   }
   return {};
 }
@@ -176,11 +194,21 @@ ColumnName MatchWords(Words words) {
   for (size_t start = 0; start < words.size(); ++start) {
     ColumnName column = MatchQuantity(Joined(words.subspan(start)));
     if (column.field == Field::kUnknown) continue;
+    // A sensor's name may be followed by its chip's: "gyroscope_bmi160.x".
+    if (column.is_bare_axis && start > 1 &&
+        IsAmong(words.front(),
+                "acc accel accelerometer acceleration gyr gyro gyroscope mag magnetometer") &&
+        std::ranges::none_of(words,
+                             [](const auto& word) { return IsAmong(word, kDerivedWords); })) {
+      return MatchQuantity(words.front() + words.back());
+    }
     for (const std::string& word : words.first(start)) {
       if (IsAmong(word, kDerivedWords)) return {};
       if (!IsAmong(word, kFillerWords)) column.device += (column.device.empty() ? "" : "_") + word;
     }
     column.rank += 100 * static_cast<int>(start);
+    // A ROS header's stamp is when it was measured, and any other time is when it arrived.
+    if (column.field == Field::kTime && std::ranges::count(words, "header") > 0) column.rank = -1;
     return column;
   }
   const std::string joined = Joined(words);
@@ -191,13 +219,6 @@ ColumnName MatchWords(Words words) {
     return column;
   }
   return {};
-}
-
-bool UnitFits(const ColumnName& column) {
-  if (column.field == Field::kTime || column.field == Field::kUtc) {
-    return DecimalsOfTimeUnit(column.unit) || IsAmong(column.unit, "gps gpst utc iso");
-  }
-  return MeasureOf(column.field) != Measure::kNone && ScaleOf(column);
 }
 
 ColumnName MatchWordsAndUnit(Words words) {
@@ -216,7 +237,7 @@ ColumnName MatchWordsAndUnit(Words words) {
 ColumnName ParseColumnName(std::string_view name) {
   name = Trimmed(name);
   const size_t bracket = std::min(name.find_first_of("(["), name.size());
-  const std::string bracketed = Joined(TellingWordsOf(name.substr(bracket)));
+  const std::string bracketed = BracketedUnit(name);
   std::vector<std::string> words = TellingWordsOf(name.substr(0, bracket));
   // A time may be named by its unit alone, but ranks below one that is called a time.
   if (words.size() == 1 && IsAmong(words[0], "ms milliseconds us microseconds nanoseconds")) {
@@ -225,22 +246,73 @@ ColumnName ParseColumnName(std::string_view name) {
   // EuRoC names the frames: p_RS_R_x, q_RS_w.
   const auto frames = std::find(words.begin(), words.end(), "rs");
   if (frames != words.end()) words.erase(frames, words.end() - 1);
+  if (Joined(words).find("gpsepoch") != std::string::npos) {
+    ColumnName time = LooseTimeName(name);
+    time.field = Field::kTime;
+    time.is_from_gps_epoch = true;
+    return time;
+  }
+  // "x_unity" and "X Axis" are "x".
+  if (words.size() > 1 && IsAmong(words.back(), kFillerWords) &&
+      !IsAmong(words.back(), "gps location field"))
+    words.pop_back();
   // "x_left" is "left_x".
   if (words.size() > 1 &&
       std::count(std::begin(kDeviceWords), std::end(kDeviceWords), words.back()) > 0) {
     std::rotate(words.begin(), words.end() - 1, words.end());
   }
   // "position[0]" and "quat[w]".
-  if (IsAmong(bracketed, "x y z w 0 1 2 3")) words.push_back(bracketed);
+  const bool is_index = IsAmong(bracketed, "x y z w") ||
+                        (!bracketed.empty() && std::ranges::all_of(bracketed, IsDigit));
+  if (is_index) words.push_back(bracketed);
 
   ColumnName column = MatchWordsAndUnit(words);
-  if (!bracketed.empty() && !IsAmong(bracketed, "x y z w 0 1 2 3")) column.unit = bracketed;
+  if (!bracketed.empty() && !is_index) column.unit = bracketed;
   if (column.field == Field::kTime && column.unit.empty()) {
     if (IsAmong(words.back(), "sec secs seconds elapsed")) column.unit = "s";
     if (IsAmong(words.back(), "millis micros gpst")) column.unit = words.back();
   }
+  // Where no word says what an x is of, its unit may.
+  for (const int offset : {0, 3, 6}) {
+    if (!column.is_bare_axis || column.field > Field::kZ || UnitFits(column)) break;
+    ColumnName sensor = column;
+    sensor.field =
+        Field::kGx + (offset + static_cast<int>(column.field) - static_cast<int>(Field::kX));
+    sensor.is_bare_axis = false;
+    if (UnitFits(sensor) && !IsAmong(column.unit, "deg rad")) column = sensor;
+  }
   column.negated = name.starts_with('-');
   return column;
+}
+
+bool NamesVector(std::string_view name) {
+  const ColumnName x = ParseColumnName(Cat(name.substr(0, name.find_first_of("([")), " x"));
+  return x.field >= Field::kX && !x.is_bare_axis && name.size() > 2;
+}
+
+ColumnName LooseTimeName(std::string_view name) {
+  const std::vector<std::string> words = WordsOf(name);
+  ColumnName time{.rank = 10'000};
+  for (const std::string& word : words) {
+    if (IsAmong(word, "t ts") || word.find("time") != word.npos || word.ends_with("stamp"))
+      time.field = Field::kTime;
+    if (DecimalsOfTimeUnit(word)) time.unit = word;
+  }
+  return time;
+}
+
+std::string BracketedUnit(std::string_view name) {
+  return Joined(TellingWordsOf(name.substr(std::min(name.find_first_of("(["), name.size()))));
+}
+
+bool UnitFits(const ColumnName& column) {
+  if (column.field == Field::kTime || column.field == Field::kUtc) {
+    return DecimalsOfTimeUnit(column.unit) || IsAmong(column.unit, "gps gpst utc iso");
+  }
+  // With no w beside them, these are angles.
+  if (column.field >= Field::kQx && column.field <= Field::kQz)
+    return IsAmong(column.unit, "deg degrees rad radians");
+  return MeasureOf(column.field) != Measure::kNone && ScaleOf(column);
 }
 
 std::optional<double> ScaleOf(const ColumnName& column) {

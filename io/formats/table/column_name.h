@@ -14,6 +14,7 @@ enum class Field : uint8_t {
   // Of the row.
   kTime,
   kNanoseconds,  // To be added to a time in whole seconds.
+  kFrame,        // Counts at a rate that a profile gives.
   kDate,
   kUtc,
   kDevice,
@@ -25,6 +26,9 @@ enum class Field : uint8_t {
   kX, kY, kZ,
   kQx, kQy, kQz, kQw,
   kQ0, kQ1, kQ2, kQ3, kQ4,
+  kMatrix, kMatrixEnd = kMatrix + 24,  // Five to a row, so that they may count from 0 or 1.
+  kFacingX, kFacingY, kFacingZ,
+  kRx, kRy, kRz,
   kRoll, kPitch, kYaw,
   kGx, kGy, kGz,
   kAx, kAy, kAz,
@@ -42,7 +46,8 @@ enum class Field : uint8_t {
   kSpeed,
   kCourse,
   kFixKind,
-  kRtklibQuality,
+  kFixStatus,  // Negative for no fix, as in ROS.
+  kFixTime,    // Changes with each new fix.
   kTrigger,
   kCount,
 };
@@ -53,14 +58,28 @@ constexpr Field operator+(Field first, int offset) {
 
 struct ColumnName {
   Field field = Field::kUnknown;
-  std::string device{};  // "left" in "left_pos_x".
-  std::string unit{};    // Its letters and digits, in lower case: "rads" for rad/s.
-  int rank = 0;          // Of two columns for one field, the lower wins.
-  bool negated = false;  // The name began with a minus.
+  std::string device{};       // "left" in "left_pos_x".
+  std::string unit{};         // Its letters and digits, in lower case: "rads" for rad/s.
+  int rank = 0;               // Of two columns for one field, the lower wins.
+  bool negated = false;       // The name began with a minus.
+  bool is_bare_axis = false;  // No word says what its x, y, z or w is of.
+  bool is_meant = false;      // A profile or an option has settled it, even if as nothing.
+  bool is_from_gps_epoch = false;
 };
 
 // Understands "gx", "Gyroscope X (deg/s)", "w_RS_S_x [rad s^-1]", "leftHandPosX_mm" and the like.
 ColumnName ParseColumnName(std::string_view name);
+
+// Whether it could name a whole position or rotation, such as "HeadPosition".
+bool NamesVector(std::string_view name);
+// A time that ranks below all others, if the name so much as mentions one: "delta_time_ms".
+ColumnName LooseTimeName(std::string_view name);
+// As ColumnName::unit spells it.
+std::string BracketedUnit(std::string_view name);
+bool UnitFits(const ColumnName& column);
+
+// "[g or m/s^2]", for a producer whose versions differ.
+inline constexpr std::string_view kEitherGravityUnit = "gorms2";
 
 // What turns the column's values into the units of a sample. Fails if its unit does not fit it.
 std::optional<double> ScaleOf(const ColumnName& column);

@@ -24,6 +24,7 @@ constexpr size_t kMostLinesInRow = 8;
 struct DeviceState {
   bool trigger_pulled = false;
   std::optional<GnssFix> last_fix{};
+  std::string last_fix_time{};
 };
 
 class TableDecoder final : public LineDecoder {
@@ -33,13 +34,21 @@ class TableDecoder final : public LineDecoder {
         options_(std::move(options)) {}
 
   absl::Status Flush(Readings& out) override {
-    if (!started_ && !held_.empty()) AFIELD_RETURN_IF_ERROR(Start(out));
+    if (!has_begun_) {
+      report_.why_empty = Cat("it has no line that begins ", Excerpt(options_.form.starts),
+                              ", so it has no poses. Export them, or check --profile.");
+    }
+    // A file of tagged lines has a header for each tag, whether or not it has such lines.
+    if (!started_ && (options_.form.rows.empty() ? held_.size() : held_rows_) > 0)
+      AFIELD_RETURN_IF_ERROR(Start(out));
+    DoubtDegrees();
     while (!unclosed_.empty()) GiveUpOnQuote(out);
     return absl::OkStatus();
   }
 
  private:
   absl::Status OnLine(std::string_view line, int64_t number, Readings& out) override {
+    if (!IsOfTable(line)) return absl::OkStatus();
     if (started_) {
       TakeLine(line, number, out);
       return absl::OkStatus();
@@ -51,17 +60,45 @@ class TableDecoder final : public LineDecoder {
     return enough ? Start(out) : absl::OkStatus();
   }
 
+  // A file may hold other sections, or other kinds of line.
+  bool IsOfTable(std::string_view line) {
+    const TableForm& form = options_.form;
+    if (!form.rows.empty()) return BeginsWithPhrase(line, form.rows);
+    if (form.starts.empty()) return true;
+    if (!has_begun_) return has_begun_ = BeginsWithPhrase(line, form.starts);
+    const size_t first = line.find_first_not_of(" \t\"");
+    const bool is_row = first != line.npos && IsDigit(line[first]);
+    // The next section's name ends it.
+    has_ended_ =
+        has_ended_ || (has_rows_ && !is_row && line.find_first_of("0123456789") == line.npos &&
+                       !WordsOf(line).empty());
+    has_rows_ = has_rows_ || (is_row && WordsOf(line).size() > 2);
+    return !has_ended_;
+  }
+
+  // Nothing that turns at all stays within 6.3 degrees on every axis.
+  void DoubtDegrees() {
+    if (!layout_.assumes_degrees || widest_angle_rad_ == 0 ||
+        widest_angle_rad_ > Radians(2 * kPi + 0.01))
+      return;
+    report_.doubt =
+        Cat(report_.Where(header_.line), ": its angles have no unit, and none is over ",
+            Degrees(widest_angle_rad_), ". Give --angle-unit rad, or --angle-unit deg.");
+  }
+
   absl::Status Start(Readings& out) {
     AFIELD_ASSIGN_OR_RETURN(header_, FindTableHeader(held_, options_, report_));
     AFIELD_ASSIGN_OR_RETURN(layout_, LayOutTable(header_, options_, report_));
     const std::span<const TableLine> rows = std::span(held_).subspan(header_.first_row);
-    if (options_.needs_time) {
-      AFIELD_ASSIGN_OR_RETURN(clock_, TableClock::Make(layout_, header_, rows, options_, report_));
-    }
     if (header_.is_tum) {
       report_.format = "tum";
       report_.description = "TUM trajectory";
     }
+    if (!options_.description.empty()) report_.description = options_.description;
+    if (options_.needs_time) {
+      AFIELD_ASSIGN_OR_RETURN(clock_, TableClock::Make(layout_, header_, options_, report_));
+    }
+    header_.first_rows = {};
     started_ = true;
     for (const TableLine& row : rows) TakeLine(row.text, row.number, out);
     held_ = {};
@@ -97,11 +134,11 @@ class TableDecoder final : public LineDecoder {
   // Returns the first fault. The row's other devices are still read.
   std::string ReadRow(std::span<const std::string_view> cells, int64_t number, Readings& out) {
     // Between spaces, a missing cell would shift the rest.
-    if (header_.dialect.separator() == TableDialect::kSpaces
-            ? cells.size() != header_.width
-            : cells.size() > std::max(header_.width, header_.names.size())) {
+    if (header_.dialect.separator() == TableDialect::kSpaces ? cells.size() != header_.width
+                                                             : cells.size() > header_.most_cells) {
       return Cat("the row has ", cells.size(), " cells, where the others have ", header_.width);
     }
+    cells = header_.WithVectorParts(cells);
     TableRow row(cells, layout_.row, header_);
     Reading reading{.place = number};
     if (clock_) {
@@ -112,17 +149,20 @@ class TableDecoder final : public LineDecoder {
       }
     }
     std::string fault;
-    bool has_values = false;
-    for (const ColumnSet& columns : layout_.devices) {
-      const std::optional<uint32_t> channel = ChannelOf(row, columns, number);
+    for (size_t i = 0; i < layout_.devices.size(); ++i) {
+      const ColumnSet& columns = layout_.devices[i];
+      const bool is_labelled = layout_.row.Find(Field::kRole) || layout_.row.Find(Field::kDevice);
+      const std::optional<uint32_t> channel = !is_labelled && i < states_.size()
+                                                  ? static_cast<uint32_t>(i)
+                                                  : ChannelOf(row, columns, number);
       if (!channel) return {};
       reading.channel = *channel;
       if (!row.Text(Field::kDetails).empty()) return ReadDetails(row, reading, out);
       TableRow device(cells, columns, header_);
-      has_values = ReadDevice(device, row, reading, out) || has_values;
-      if (fault.empty()) fault = device.fault();
+      ReadDevice(device, row, reading, out);
+      if (fault.empty() && !device.fault().empty()) fault = device.fault();
     }
-    return has_values || !fault.empty() ? fault : "the row has no measurement";
+    return fault;
   }
 
   std::optional<uint32_t> ChannelOf(const TableRow& row, const ColumnSet& columns, int64_t number) {
@@ -136,6 +176,10 @@ class TableDecoder final : public LineDecoder {
     const std::optional<uint32_t> channel = report_.ChannelFor(device, number);
     if (channel == states_.size()) {
       states_.emplace_back();
+      report_.channels.back().conventions = layout_.conventions;
+      const std::vector<std::string>& preferred = options_.form.prefer_devices;
+      report_.channels.back().rank =
+          static_cast<int>(std::ranges::find(preferred, device) - preferred.begin());
       // Only afield's own full form is taken at its word; "left" is a device's name.
       const absl::StatusOr<Role> role = Role::Parse(device);
       if (has_role && role.ok() && role->ToString() == device) report_.channels.back().role = *role;
@@ -154,39 +198,49 @@ class TableDecoder final : public LineDecoder {
     return {};
   }
 
-  // Returns whether the device has any value in the row.
-  bool ReadDevice(TableRow& device, const TableRow& row, Reading reading, Readings& out) {
+  void ReadDevice(TableRow& device, const TableRow& row, const Reading& start, Readings& out) {
     const size_t before = out.size();
-    const auto add = [&](Payload payload) {
-      reading.payload = std::move(payload);
-      out.push_back(reading);
+    const auto add = [&](auto&& payload) {
+      out.push_back(
+          {start.channel, start.time, std::forward<decltype(payload)>(payload), start.place});
     };
-    DeviceState& state = states_[reading.channel];
-    if (std::optional<Payload> placement = device.Placement(options_.y_up)) {
+    DeviceState& state = states_[start.channel];
+    if (std::optional<Payload> placement = device.Placement(layout_)) {
+      if (auto* turn = std::get_if<OrientationSample>(&*placement))
+        turn->true_north = options_.form.true_north;
       add(*std::move(placement));
+      const Vec3 angles = device.angles().value_or(Vec3{});
+      widest_angle_rad_ =
+          std::max({widest_angle_rad_, std::abs(angles.x), std::abs(angles.y), std::abs(angles.z)});
     }
-    const std::optional<ImuSample> imu = device.Imu();
-    if (imu) add(*imu);
+    if (const std::optional<ImuSample> imu = device.Imu()) add(*imu);
     if (std::optional<GnssFix> fix = device.Fix()) {
       // Beside a faster sensor, a fix is repeated until there is a new one.
-      const bool is_repeat = std::exchange(state.last_fix, fix) == fix && out.size() > before;
+      const std::string_view own_time = device.Text(Field::kFixTime);
+      const bool is_same = std::exchange(state.last_fix, fix) == fix;
+      const bool is_repeat = own_time.empty()
+                                 ? is_same && (out.size() > before || layout_.devices.size() > 1)
+                                 : std::exchange(state.last_fix_time, own_time) == own_time;
       if (const std::optional<Timestamp> utc = ParseTimestamp(row.Text(Field::kUtc))) {
         fix->utc_ns = utc->time.ns;
       }
       if (!is_repeat) add(*fix);
     }
     const std::string_view trigger = device.Text(Field::kTrigger);
-    if (trigger.empty()) return out.size() > before;
+    if (trigger.empty()) return;
     const bool pulled = device.Number(Field::kTrigger) >= 0.5 || Lowered(trigger) == "true";
     if (std::exchange(state.trigger_pulled, pulled) != pulled) add(ButtonEdge{0, pulled});
-    return true;
   }
 
   const TableOptions options_;
   std::vector<TableLine> held_;
   size_t held_rows_ = 0;
   size_t held_bytes_ = 0;
+  bool has_begun_ = options_.form.starts.empty();
+  bool has_rows_ = false;
+  bool has_ended_ = false;
   bool started_ = false;
+  double widest_angle_rad_ = 0;
   TableHeader header_{TableDialect()};
   TableLayout layout_;
   std::optional<TableClock> clock_;

@@ -1,4 +1,6 @@
-// Rows of poses, IMU readings, orientations or fixes: CSV and its relatives, TUM, EuRoC and RTKLIB.
+// Rows of poses, IMU readings, orientations or fixes: CSV and its relatives. The decoder holds back
+// the first lines, finds in them the dialect and header (table_header.h), what each column holds
+// (table_layout.h) and the clock (table_clock.h), and then streams the rows (table_row.h).
 #pragma once
 
 #include <memory>
@@ -6,6 +8,7 @@
 #include <vector>
 
 #include "io/formats/decoder.h"
+#include "io/formats/table/table_profile.h"
 
 namespace afield {
 
@@ -18,7 +21,13 @@ struct TableOptions {
   bool is_tum = false;       // Whatever the header says.
   bool needs_time = true;
   bool keep_lengths = false;  // The rig scales positions, so the header's unit is not applied.
-  bool y_up = false;          // Yaw is about y, pitch about x and roll about z.
+  std::string axes{};         // They say which way angles turn.
+  std::string euler{};        // One of EulerOrders().
+  std::string angle_unit{};   // deg or rad.
+  std::string epoch{};        // One of EpochNames().
+  std::string dates{};        // dmy or mdy.
+  std::string description{};  // Of the producer, if it is known.
+  TableForm form{};           // From the producer's profile. The options above override it.
 };
 
 // Finds the separator, the decimal mark, the header and the unit of time in the first rows, which

@@ -2,11 +2,27 @@
 
 #include <algorithm>
 
+#include "afield/text.h"
 #include "io/formats/calendar.h"
 #include "io/formats/numbers.h"
 #include "io/formats/words.h"
 
 namespace afield {
+namespace {
+
+bool IsDateInSomeOrder(std::string_view cell) {
+  return ParseDate(cell, DateOrder::kDayFirst) || ParseDate(cell, DateOrder::kMonthFirst);
+}
+
+// "(1, 2, 3)", "[1 2 3]" or "X=1 Y=2 Z=3".
+bool IsVectorCell(std::string_view cell) {
+  if (cell.size() < 7) return false;
+  const bool is_opened = cell[0] == '(' || cell[0] == '[' || cell[1] == '=';
+  return is_opened && cell.find_first_not_of("0123456789+-.,; eE()[]XYZWPR=") == cell.npos &&
+         cell.find_first_of(", ;") != cell.npos;
+}
+
+}  // namespace
 
 bool IsCommentLine(std::string_view line) {
   line = Trimmed(line);
@@ -26,6 +42,15 @@ TableDialect TableDialect::Sniff(std::span<const TableLine> lines) {
       const std::span<const std::string_view> cells = dialect.Split(line.text);
       if (cells.size() < 2) continue;
       values += dialect.CountValues(cells);
+      // Commas that split the vectors in a row's cells are not its separator.
+      if (separator == '\t' || separator == ';') {
+        for (const std::string_view cell : cells) {
+          const auto commas = static_cast<size_t>(std::ranges::count(cell, ','));
+          if (commas >= 2 && commas <= 3 && !dialect.Number(cell) &&
+              IsVectorCell(Cat("( ", cell, ")")))
+            values += commas + 1;
+        }
+      }
       for (const std::string_view cell : cells) {
         if (!dialect.Number(cell)) continue;
         // "1,234" could be either, so it counts only where nothing is more evident.
@@ -87,7 +112,8 @@ void TableDialect::SplitAtSeparators(std::string_view line) {
     if (line.starts_with("=\"")) line.remove_prefix(1);  // A spreadsheet's way to keep digits.
     const bool quoted = line.starts_with('"');
     if (quoted) cells_.push_back(TakeQuoted(line));
-    const size_t end = line.find(separator_);
+    size_t end = line.starts_with('(') || line.starts_with('[') ? line.find_first_of(")]") : 0;
+    end = line.find(separator_, end == std::string_view::npos ? 0 : end);
     if (!quoted) cells_.push_back(Trimmed(line.substr(0, end)));
     if (end == std::string_view::npos) return;
     line.remove_prefix(end + 1);
@@ -97,7 +123,20 @@ void TableDialect::SplitAtSeparators(std::string_view line) {
 void TableDialect::SplitAtSpaces(std::string_view line) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
   bool may_join = false;
-  for (line = Trimmed(line); !line.empty(); line = Trimmed(line)) {
+  for (line = Trimmed(line); !line.empty();) {
+    if (is_space(line.front())) {
+      line.remove_prefix(1);
+      continue;
+    }
+    // Nearly every cell is a number, which is never joined to another.
+    const char* const end =
+        std::find_if_not(line.begin(), line.end(), [](char c) { return c >= '-' && c <= '9'; });
+    if (end != line.begin() && (end == line.end() || *end == ' ')) {
+      cells_.emplace_back(line.begin(), end);
+      line = {end, line.end()};
+      may_join = true;
+      continue;
+    }
     if (line.front() == '"') {
       cells_.push_back(TakeQuoted(line));
       may_join = false;
@@ -110,7 +149,8 @@ void TableDialect::SplitAtSpaces(std::string_view line) {
     const std::string_view cell = line.substr(0, length);
     line.remove_prefix(length);
     const bool is_time = cell.size() > 2 && (cell[1] == ':' || cell[2] == ':');
-    if (may_join && (is_unit || (is_time && ParseDate(cells_.back())))) {
+    if (may_join &&
+        ((is_unit && !IsVectorCell(cell)) || (is_time && IsDateInSomeOrder(cells_.back())))) {
       cells_.back() = {cells_.back().data(), cell.data() + cell.size()};
     } else {
       cells_.push_back(cell);
@@ -128,7 +168,9 @@ std::optional<double> TableDialect::Number(std::string_view cell) { return Parse
 size_t TableDialect::CountValues(std::span<const std::string_view> cells) {
   return static_cast<size_t>(
       std::count_if(cells.begin(), cells.end(), [this](std::string_view cell) {
-        return Number(cell) || ParseTimestamp(cell) || ParseTimeOfDay(cell);
+        return Number(cell) || ParseTimestamp(cell, DateOrder::kDayFirst) ||
+               ParseTimestamp(cell, DateOrder::kMonthFirst) || ParseTimeOfDay(cell) ||
+               IsVectorCell(cell);
       }));
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/formats/numbers.h"
+
 namespace afield {
 
 struct TableLine {
@@ -32,7 +34,7 @@ class TableDialect {
 
   // Trimmed, unquoted, and without the empty ones at the end. They last until the next call, and no
   // longer than `line`. Between spaces, a date with its time and a name with its (unit) are one
-  // cell.
+  // cell. So is anything in brackets, such as a vector.
   std::span<const std::string_view> Split(std::string_view line);
   // Whether the line last split ended inside quotes, so that its last cell goes on in the next.
   bool ended_in_quotes() const { return ended_in_quotes_; }
@@ -40,7 +42,16 @@ class TableDialect {
   // The cell as C would spell its number. It lasts until the next call.
   std::string_view Plain(std::string_view cell);
   std::optional<double> Number(std::string_view cell);
-  // How many of the cells are numbers or times.
+  // The quick way for a cell that is spelt as in C. If it fails, Number may not.
+  bool ReadFinite(std::string_view cell, double& number) const {
+    if (decimal_comma_) return false;
+    if (const std::optional<ShortDecimal> decimal = ShortDecimal::Of(cell)) {
+      number = decimal->value();
+      return true;
+    }
+    return ParseInto(cell, number) && std::isfinite(number);
+  }
+  // How many of the cells are numbers, times or vectors.
   size_t CountValues(std::span<const std::string_view> cells);
 
  private:

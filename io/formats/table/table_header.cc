@@ -1,12 +1,12 @@
 #include "io/formats/table/table_header.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
+#include "absl/strings/str_split.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "io/formats/table/column_name.h"
+#include "io/formats/table/table_row.h"
 #include "io/formats/words.h"
 
 namespace afield {
@@ -14,22 +14,41 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr size_t kTumWidth = 8;
+constexpr size_t kMostColumns = 20'000;
+constexpr std::string_view kTumNames = "t x y z qx qy qz qw";
+
+// What unnamed columns may be, with or without the time. A 0 or a 1 is a matrix's constant.
+constexpr std::string_view kUnnamedLayouts[] = {
+    kTumNames, "t qx qy qz qw x y z", "t r11 r12 r13 x r21 r22 r23 y r31 r32 r33 z",
+    "t r11 r12 r13 x r21 r22 r23 y r31 r32 r33 z 0 0 0 1",
+    "t r11 r21 r31 0 r12 r22 r32 0 r13 r23 r33 0 x y z 1"};
 
 bool IsRename(const std::string& column) { return column.find('=') != std::string::npos; }
 
-size_t CountKnown(std::span<const std::string> names) {
-  return static_cast<size_t>(std::count_if(names.begin(), names.end(), [](const std::string& name) {
-    return ParseColumnName(name).field != Field::kUnknown;
-  }));
+// The column that a profile or an option describes, as in "head:-ax[g]". The file's own unit holds
+// unless another is given.
+ColumnName ColumnOfTarget(std::string_view target, std::string_view own_name) {
+  const size_t colon = target.rfind(':');
+  ColumnName column = ParseColumnName(target.substr(colon + 1));
+  if (colon != std::string_view::npos) column.device = target.substr(0, colon);
+  if (column.unit.empty()) {
+    column.unit = BracketedUnit(own_name);
+    if (!UnitFits(column)) column.unit.clear();
+  }
+  column.is_meant = true;
+  return column;
 }
 
-bool NamesTumColumns(const Names& names) {
-  for (size_t i = 0; i < names.size(); ++i) {
-    const Field wanted = i == 0 ? Field::kTime : Field::kX + static_cast<int>(i - 1);
-    if (ParseColumnName(names[i]).field != wanted) return false;
+// Appends the numbers of "(0.5, 1, 2)", "[0.5 1 2]" or "X=0.5 Y=1 Z=2".
+void SplitVector(std::string_view cell, std::vector<std::string_view>& parts) {
+  // With a decimal comma, a comma that separates has a space after it.
+  const bool has_spaces = Trimmed(cell).find_first_of(" ;") != std::string_view::npos;
+  for (absl::string_view piece :
+       absl::StrSplit(ForAbseil(cell), absl::ByAnyChar(has_spaces ? "()[] ;" : "()[],"))) {
+    std::string_view part(piece.data(), piece.size());
+    if (part.ends_with(',')) part.remove_suffix(1);
+    if (!part.empty()) parts.push_back(part.substr(part.find('=') + 1));
   }
-  return names.size() == kTumWidth;
 }
 
 class HeaderFinder {
@@ -39,8 +58,13 @@ class HeaderFinder {
 
   absl::StatusOr<TableHeader> Find() {
     MeasureRows();
-    const bool given = !std::all_of(options_.columns.begin(), options_.columns.end(), IsRename);
-    const bool found = !options_.is_tum && FindNames();
+    if (widest_ > kMostColumns) {
+      return BadInput(report_.origin, ": a line has ", widest_, " cells, and the limit is ",
+                      kMostColumns, ". Export fewer columns.");
+    }
+    const bool given = !std::ranges::all_of(options_.columns, IsRename);
+    const bool found = !options_.is_tum && options_.form.names.empty() &&
+                       (options_.form.name_lines.empty() ? FindNames() : StackNames());
     if (!found && !given && header_.dialect.separator() == '\t') {
       // Tabs that only line the columns up may be doubled, or stand under a header with spaces.
       header_.dialect = header_.dialect.WithSeparator(TableDialect::kSpaces);
@@ -50,19 +74,24 @@ class HeaderFinder {
       return BadInput(report_.origin,
                       found ? ": it has a header and no rows. Record again."
                             : ": it is in no format that afield reads, and has no "
-                              "rows of numbers. `afield import --help` lists the formats.");
+                              "rows of numbers. `afield import --list` lists the formats.");
     }
     if (!found) {
       header_.first_row = rows_.front();
       header_.line = lines_[rows_.front()].number;
     }
-    if (given) {
-      AFIELD_RETURN_IF_ERROR(UseGivenNames());
-    } else if (found) {
-      AFIELD_RETURN_IF_ERROR(FitNamesToRows());
-    } else {
-      AFIELD_RETURN_IF_ERROR(CheckRenamed());
-      AFIELD_RETURN_IF_ERROR(AssumeTum());
+    AFIELD_RETURN_IF_ERROR(given ? UseGivenNames() : found ? FitNamesToRows() : FindLayout());
+    header_.most_cells = std::max(header_.width, header_.names.size());
+    header_.names.resize(header_.most_cells);
+    for (const std::string& name : header_.names) {
+      header_.columns.push_back(given ? ColumnOfTarget(name, "") : ColumnOf(name));
+    }
+    FindVectors();
+    if (!given) AFIELD_RETURN_IF_ERROR(RenameByMeaning());
+    for (size_t i = 0; i < header_.first_row; ++i) header_.title += lines_[i].text + "\n";
+    for (const size_t row : rows_) {
+      const std::span<const std::string_view> cells = header_.WithVectorParts(Cells(row));
+      header_.first_rows.emplace_back(cells.begin(), cells.end());
     }
     return std::move(header_);
   }
@@ -74,15 +103,42 @@ class HeaderFinder {
   bool by_spaces() const { return header_.dialect.separator() == TableDialect::kSpaces; }
   std::string Here() const { return report_.Where(header_.line); }
 
+  // By the options, or else the profile, or else the name alone.
+  ColumnName ColumnOf(const std::string& name) {
+    for (const std::string& column : options_.columns) {
+      const size_t equals = column.rfind('=');
+      if (equals != std::string::npos && WordsOf(column.substr(0, equals)) == WordsOf(name)) {
+        renamed_.push_back(column);
+        ColumnName renamed = ColumnOfTarget(std::string_view(column).substr(equals + 1), name);
+        renamed.rank = -2000;
+        return renamed;
+      }
+    }
+    const std::optional<std::pair<std::string, int>> known = NameInForm(options_.form, name);
+    if (!known) return ParseColumnName(name);
+    ColumnName column = ColumnOfTarget(known->first, name);
+    column.rank = known->second - 1000;
+    return column;
+  }
+
+  size_t CountKnown(std::span<const std::string> names) {
+    return static_cast<size_t>(std::ranges::count_if(names, [this](const std::string& name) {
+      return ColumnOf(name).field != Field::kUnknown || (!name.empty() && NamesVector(name));
+    }));
+  }
+
   // Finds the lines that hold values, and their usual width.
   void MeasureRows() {
     rows_.clear();
     std::map<size_t, size_t> rows_of_width;
     for (size_t i = 0; i < lines_.size(); ++i) {
-      if (IsCommentLine(lines_[i].text)) continue;
       const std::span<const std::string_view> cells = Cells(i);
+      widest_ = std::max(widest_, cells.size());
+      if (IsCommentLine(lines_[i].text)) continue;
       const size_t values = header_.dialect.CountValues(cells);
       const bool leads_with_value = values > 0 && header_.dialect.CountValues(cells.first(1)) == 1;
+      // Among stacked names, a title or a line of identifiers may have many numbers.
+      if (!leads_with_value && !options_.form.name_lines.empty()) continue;
       if (values < (leads_with_value ? 2U : 3U)) continue;
       rows_.push_back(i);
       const size_t count = ++rows_of_width[cells.size()];
@@ -93,7 +149,7 @@ class HeaderFinder {
     }
   }
 
-  // Of a line that is no row, after renaming. Empty if it cannot be the header.
+  // Of a line that is no row. Empty if it cannot be the header.
   Names NamesIn(size_t line) {
     std::string_view text = lines_[line].text;
     const bool is_comment = IsCommentLine(text);
@@ -104,28 +160,16 @@ class HeaderFinder {
     }
     const std::span<const std::string_view> cells = header_.dialect.Split(text);
     Names names(cells.begin(), cells.end());
-    for (std::string& name : names) name = Renamed(name);
     if (is_comment && by_spaces() && !rows_.empty()) {
       // A comment may be prose, and may go on after the names.
       if (names.size() < header_.width || CountKnown(std::span(names).subspan(header_.width)) > 0) {
         return {};
       }
       names.resize(header_.width);
-      const bool leads_with_time = ParseColumnName(names.front()).field == Field::kTime;
+      const bool leads_with_time = ColumnOf(names.front()).field == Field::kTime;
       if (!leads_with_time && CountKnown(names) + 1 < names.size()) return {};
     }
     return names;
-  }
-
-  std::string Renamed(const std::string& name) {
-    for (const std::string& column : options_.columns) {
-      const size_t equals = column.find('=');
-      if (equals != std::string::npos && WordsOf(column.substr(0, equals)) == WordsOf(name)) {
-        renamed_.push_back(column);
-        return column.substr(equals + 1);
-      }
-    }
-    return name;
   }
 
   // The header is the line above the rows that has the most names that we know.
@@ -134,7 +178,7 @@ class HeaderFinder {
     // A title may hold a few numbers, but hardly three lines of them.
     const size_t end = rows_.size() > 3 ? rows_[3] : rows_.empty() ? lines_.size() : rows_.back();
     for (size_t i = 0; i < end; ++i) {
-      if (std::binary_search(rows_.begin(), rows_.end(), i)) continue;
+      if (std::ranges::binary_search(rows_, i)) continue;
       Names names = NamesIn(i);
       const size_t known = CountKnown(names);
       if (known <= most_known || (IsCommentLine(lines_[i].text) && known < 3)) continue;
@@ -148,6 +192,34 @@ class HeaderFinder {
     std::erase_if(rows_, [this](size_t row) { return row < header_.first_row; });
     TakeRowOfUnits();
     if (rows_.empty()) TakeAnyLinesAsRows();
+    return true;
+  }
+
+  // Joins the lines that the profile lists. A cell of the first also covers the empty ones after
+  // it.
+  bool StackNames() {
+    if (rows_.empty()) return true;
+    std::vector<size_t> above;
+    for (size_t i = 0; i < rows_.front(); ++i) {
+      if (!Cells(i).empty()) above.push_back(i);
+    }
+    std::vector<Names> stack;
+    for (const int offset : options_.form.name_lines) {
+      const size_t index = static_cast<size_t>(offset) + (offset < 0 ? above.size() : 0);
+      if (index >= above.size()) return false;
+      const std::span<const std::string_view> cells = Cells(above[index]);
+      stack.emplace_back(cells.begin(), cells.end());
+      header_.line = lines_[above[index]].number;
+      header_.names.resize(std::max({header_.names.size(), cells.size(), header_.width}));
+    }
+    for (Names& line : stack) line.resize(header_.names.size());
+    for (size_t i = 0; i < header_.names.size(); ++i) {
+      if (i > 0 && stack[0][i].empty()) stack[0][i] = stack[0][i - 1];
+      for (const Names& line : stack) {
+        if (!line[i].empty()) header_.names[i] += (header_.names[i].empty() ? "" : "|") + line[i];
+      }
+    }
+    header_.first_row = rows_.front();
     return true;
   }
 
@@ -185,20 +257,61 @@ class HeaderFinder {
     return true;
   }
 
-  absl::Status CheckRenamed() const {
-    for (const std::string& column : options_.columns) {
-      if (std::count(renamed_.begin(), renamed_.end(), column) == 0) {
-        return BadInput(
-            Here(), ": --columns has ", Excerpt(column), ", but no column has that name. ",
-            header_.names.empty() ? "No header is known, so name every column from the left."
-                                  : Cat("The header is ", Excerpt(header_.text), "."));
+  // Gives each part of a vector in one cell a column of its own, after the others.
+  void FindVectors() {
+    for (size_t i = 0; i < header_.most_cells; ++i) {
+      const std::string name = header_.names[i];
+      if (header_.columns[i].field != Field::kUnknown || !NamesVector(name)) continue;
+      std::vector<std::string_view> parts;
+      std::string cell;
+      for (size_t row = 0; row < rows_.size() && cell.empty(); ++row) {
+        if (const auto cells = Cells(rows_[row]); i < cells.size()) cell = cells[i];
       }
+      SplitVector(cell, parts);
+      if (parts.size() < 3 || parts.size() > 4) continue;
+      const bool is_rotator = cell.find("P=") != std::string::npos;
+      header_.is_unreal = header_.is_unreal || is_rotator || cell.starts_with("X=");
+      const bool leads_with_w = parts.size() == 4 && options_.quat_order == "wxyz";
+      const std::string_view axes = is_rotator ? "yzxw" : leads_with_w ? "wxyz" : "xyzw";
+      const size_t bracket = std::min(name.find_first_of("(["), name.size());
+      for (size_t part = 0; part < parts.size(); ++part) {
+        header_.names.push_back(
+            Cat(name.substr(0, bracket), " ", axes.substr(part, 1), name.substr(bracket)));
+        header_.columns.push_back(ColumnOf(header_.names.back()));
+      }
+      header_.columns[i].is_meant = true;
+      header_.vectors.push_back({i, parts.size()});
+    }
+  }
+
+  // In OLD=NEW, OLD may be our name for a column and not the file's: "ax=ax[g]" suits "Accel X".
+  absl::Status RenameByMeaning() {
+    const std::vector<ColumnName> before = header_.columns;
+    for (const std::string& option : options_.columns) {
+      bool is_used = std::ranges::count(renamed_, option) > 0;
+      const size_t equals = option.rfind('=');
+      const ColumnName old = is_used ? ColumnName{} : ParseColumnName(option.substr(0, equals));
+      for (size_t i = 0; i < before.size() && old.field != Field::kUnknown; ++i) {
+        if (before[i].field != old.field ||
+            (!old.device.empty() && old.device != before[i].device)) {
+          continue;
+        }
+        ColumnName& column = header_.columns[i];
+        column = ColumnOfTarget(std::string_view(option).substr(equals + 1), header_.names[i]);
+        if (column.device.empty()) column.device = before[i].device;
+        column.rank = before[i].rank;
+        is_used = true;
+      }
+      if (is_used) continue;
+      return BadInput(Here(), ": --columns has ", Excerpt(option),
+                      ", but no column has that name. ",
+                      header_.text.empty() ? "Name every column from the left."
+                                           : Cat("The header is ", Excerpt(header_.text), "."));
     }
     return absl::OkStatus();
   }
 
   absl::Status FitNamesToRows() {
-    AFIELD_RETURN_IF_ERROR(CheckRenamed());
     if (header_.width == header_.names.size() + 1 && HasIndexColumn()) {
       header_.names.insert(header_.names.begin(), "");
     }
@@ -209,12 +322,13 @@ class HeaderFinder {
                       header_.dialect.separator() == ',' ? ", perhaps through decimal commas" : "",
                       ". Mend the header, or name every column with --columns.");
     }
-    header_.is_tum = by_spaces() && NamesTumColumns(header_.names);
+    header_.is_tum = by_spaces() && std::ranges::equal(header_.names, LayoutNames(kTumNames), {},
+                                                       FieldNamed, FieldNamed);
     return absl::OkStatus();
   }
 
   absl::Status UseGivenNames() {
-    if (std::any_of(options_.columns.begin(), options_.columns.end(), IsRename)) {
+    if (std::ranges::any_of(options_.columns, IsRename)) {
       return BadInput(report_.origin,
                       ": --columns mixes names in order with OLD=NEW. Use one form or the other.");
     }
@@ -222,24 +336,55 @@ class HeaderFinder {
       return BadInput(Here(), ": --columns names ", options_.columns.size(),
                       " columns, but the rows have ", header_.width, ". Name them from the left.");
     }
+    header_.width = by_spaces() ? header_.width : std::max(header_.width, header_.names.size());
     header_.names = options_.columns;
     return absl::OkStatus();
   }
 
-  // Whether the last four columns hold quaternions, in any of the rows that have one at all.
-  bool EndsInQuaternions() {
-    size_t unit = 0;
-    size_t other = 0;
+  static Names LayoutNames(std::string_view layout) {
+    return absl::StrSplit(ForAbseil(layout), ' ');
+  }
+  static Field FieldNamed(const std::string& name) { return ParseColumnName(name).field; }
+
+  // How far from a true rotation the usual row is, where these names say that it has one.
+  double MisfitOf(const Names& names) {
+    if (names.size() != header_.width) return 1;
+    std::vector<double> misfits;
     for (const size_t row : rows_) {
       const std::span<const std::string_view> cells = Cells(row);
       if (cells.size() != header_.width) continue;
-      double squared = 0;
-      for (const std::string_view cell : cells.last(4)) {
-        squared += std::pow(header_.dialect.Number(cell).value_or(0), 2);
+      double squares = 0;
+      bool has_constants = true;
+      std::array<double, 9> matrix{};
+      for (size_t i = 0; i < names.size(); ++i) {
+        const std::string& name = names[i];
+        const double value = header_.dialect.Number(cells[i]).value_or(0);
+        if (name == "0" || name == "1") has_constants &= value == (name == "1" ? 1 : 0);
+        if (name.starts_with('q')) squares += value * value;
+        if (IsAmong(name, "r11 r12 r13 r21 r22 r23 r31 r32 r33")) {
+          matrix.at(static_cast<size_t>((name[1] - '1') * 3 + name[2] - '1')) = value;
+        }
       }
-      if (squared > 0) ++(squared > 0.16 && squared < 6.25 ? unit : other);
+      if (squares > 0) misfits.push_back(std::abs(squares - 1));
+      if (matrix != std::array<double, 9>{})
+        misfits.push_back(has_constants && RotationOfMatrix(matrix) ? 0 : 1);
     }
-    return unit >= other;
+    if (misfits.empty()) return options_.form.names.empty() ? 1 : 0;
+    std::ranges::sort(misfits);
+    return misfits[(misfits.size() - 1) / 2];
+  }
+
+  // Empty if none fits. An earlier one wins unless it fits worse than rounding would explain.
+  Names BestLayout() {
+    Names best;
+    double least = 0.1;
+    for (Names& names : CandidateLayouts()) {
+      const double misfit = options_.is_tum && names.size() == header_.width ? 0 : MisfitOf(names);
+      if (misfit >= least) continue;
+      best = std::move(names);
+      least = misfit - 0.002;
+    }
+    return best;
   }
 
   // A line of as many words as there are columns, just above the rows.
@@ -253,35 +398,45 @@ class HeaderFinder {
     return above;
   }
 
-  absl::Status AssumeTum() {
-    const bool indexed = header_.width == kTumWidth + 1 && rows_.size() > 2 && HasIndexColumn();
-    const bool fits = header_.width == kTumWidth || indexed;
-    if (options_.is_tum && !fits) {
-      return BadInput(Here(), ": the rows have ", header_.width,
-                      " columns, where TUM has 8: t x y z qx qy qz qw. Name them with --columns.");
+  std::vector<Names> CandidateLayouts() {
+    if (!options_.form.names.empty()) return {options_.form.names};
+    std::vector<Names> candidates;
+    for (const std::string_view layout :
+         std::span(kUnnamedLayouts).first(options_.is_tum ? 1 : std::size(kUnnamedLayouts))) {
+      Names names = LayoutNames(layout);
+      candidates.push_back(names);
+      if (!options_.is_tum) candidates.emplace_back(names.begin() + 1, names.end());
+      names.insert(names.begin(), "-");
+      if (rows_.size() > 2 && HasIndexColumn()) candidates.push_back(names);
     }
+    return candidates;
+  }
+
+  absl::Status FindLayout() {
     if (const std::optional<size_t> line = UnknownHeader(); line && !options_.is_tum) {
       return BadInput(report_.Where(lines_[*line].number), ": the names in the header ",
                       Excerpt(lines_[*line].text),
                       " are not known. Give new ones with --columns, such as t,x,y,z,qx,qy,qz,qw.");
     }
-    if (!options_.is_tum && !(fits && EndsInQuaternions())) {
-      return BadInput(Here(), ": it has no header to say what its ", header_.width,
-                      " columns are. Name them with --columns, or in the rig's column map, as in "
-                      "--columns 't,ax[g],ay[g],az[g],gx,gy,gz'.");
+    if (Names names = BestLayout(); !names.empty()) {
+      const auto qx = std::ranges::find(names, "qx");
+      header_.is_tum = names.back() == "qw" && names.size() >= 8 && options_.form.names.empty();
+      if (options_.form.names.empty() && qx != names.end() && options_.quat_order == "wxyz") {
+        std::rotate(qx, qx + 3, qx + 4);
+      }
+      std::ranges::replace_if(
+          names, [](const std::string& name) { return IsAmong(name, "0 1"); }, "-");
+      header_.names = std::move(names);
+      return absl::OkStatus();
     }
-    header_.names = {"t", "x", "y", "z", "qx", "qy", "qz", "qw"};
-    if (options_.quat_order == "wxyz") {
-      std::rotate(header_.names.begin() + 4, header_.names.end() - 1, header_.names.end());
-    } else if (options_.quat_order.empty() && !options_.is_tum && !by_spaces()) {
-      report_.warnings.push_back(
-          Cat(Here(),
-              ": it has no header, and is read as TUM: t, x, y, z, qx, qy, qz, qw. If w "
-              "comes first, give --quat-order wxyz."));
+    if (options_.is_tum) {
+      return BadInput(Here(), ": the rows have ", header_.width,
+                      " columns, where TUM has 8: t x y z qx qy qz qw. Name them with --columns.");
     }
-    if (indexed) header_.names.insert(header_.names.begin(), "");
-    header_.is_tum = true;
-    return absl::OkStatus();
+    return BadInput(Here(), ": it has no header to say what its ", header_.width, " columns are",
+                    options_.form.names.empty() ? "" : ", and they do not fit the profile's names",
+                    ". Name them with --columns, or in the rig's column map, as in "
+                    "--columns 't,ax[g],ay[g],az[g],gx,gy,gz'.");
   }
 
   std::span<const TableLine> lines_;
@@ -289,10 +444,35 @@ class HeaderFinder {
   DecodeReport& report_;
   TableHeader header_;
   std::vector<size_t> rows_;  // Indices of lines.
-  Names renamed_;             // The options' columns that matched a name.
+  size_t widest_ = 0;
+  Names renamed_;  // The options' columns that matched a name.
 };
 
 }  // namespace
+
+std::span<const std::string_view> TableHeader::WithVectorParts(
+    std::span<const std::string_view> cells) {
+  if (vectors.empty()) return cells;
+  scratch.assign(cells.begin(), cells.end());
+  scratch.resize(most_cells);
+  for (const VectorColumn& vector : vectors) {
+    const size_t start = scratch.size();
+    const std::string_view cell = scratch[vector.index];
+    SplitVector(cell, scratch);
+    // A vector of another length is no number, in any of its parts.
+    if (scratch.size() != start + vector.size) scratch.resize(start);
+    scratch.resize(start + vector.size, cell);
+  }
+  return scratch;
+}
+
+std::vector<std::string_view> TableHeader::FirstCells(size_t column) const {
+  std::vector<std::string_view> cells;
+  for (const std::vector<std::string>& row : first_rows) {
+    if (column < row.size() && !row[column].empty()) cells.emplace_back(row[column]);
+  }
+  return cells;
+}
 
 absl::StatusOr<TableHeader> FindTableHeader(std::span<const TableLine> lines,
                                             const TableOptions& options, DecodeReport& report) {

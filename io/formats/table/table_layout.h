@@ -1,4 +1,5 @@
-// Which column of a table holds what.
+// Which column of a table holds what, and in which unit. It follows from the header, and the rows
+// are then read by it.
 #pragma once
 
 #include <array>
@@ -46,11 +47,16 @@ class ColumnSet {
 struct TableLayout {
   ColumnSet row;
   std::vector<ColumnSet> devices;  // Each has whole groups only: never an x without its y and z.
+  Conventions conventions;
+  std::string axes;   // Of the options, or else of the conventions.
+  std::string euler;  // The order of angles about x, y and z, if it is not the engine's of `axes`.
+  std::optional<double> rate_hz;  // Of the frames, or else of the rows, if the title gives it.
+  bool assumes_degrees = false;
 };
 
-// Raw IMU columns win over a pose, which is then an estimate or the truth. Warns of the columns
-// that go unused, and refuses what is ambiguous.
-absl::StatusOr<TableLayout> LayOutTable(const TableHeader& header, const TableOptions& options,
+// Raw IMU columns win over an orientation, which is then an estimate or the truth. Warns of the
+// columns that go unused, and refuses what is ambiguous.
+absl::StatusOr<TableLayout> LayOutTable(TableHeader& header, const TableOptions& options,
                                         DecodeReport& report);
 
 }  // namespace afield

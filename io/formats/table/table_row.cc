@@ -1,8 +1,10 @@
 #include "io/formats/table/table_row.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "afield/text.h"
+#include "core/tracking/device_frame.h"
 #include "io/formats/measurements.h"
 #include "io/formats/numbers.h"
 #include "io/formats/words.h"
@@ -13,14 +15,6 @@ namespace {
 // The radius that holds 68% of a round normal distribution, in sigmas.
 constexpr double kAccuracyPerSigma = 1.51;
 
-FixKind KindOfRtklibQuality(double quality) {
-  if (quality == 0) return FixKind::kNone;
-  if (quality == 1) return FixKind::kRtkFixed;
-  if (quality == 2) return FixKind::kRtkFloat;
-  if (quality == 3 || quality == 4) return FixKind::kDifferential;
-  return quality == 7 ? FixKind::kDeadReckoning : FixKind::kAutonomous;
-}
-
 // The sign that a hemisphere's letter gives to a latitude or a longitude.
 std::optional<double> SignOfHemisphere(std::string_view letter, Field coordinate) {
   const bool is_lat = coordinate == Field::kLat;
@@ -29,7 +23,62 @@ std::optional<double> SignOfHemisphere(std::string_view letter, Field coordinate
   return std::nullopt;
 }
 
+Quat TurnInOrder(std::string_view order, Vec3 about_rad) {
+  if (order == "vector") return Quat::FromRotationVector(about_rad);
+  Quat turned;
+  for (const char axis : order) {
+    const Vec3 unit = axis == 'x' ? kForward : axis == 'y' ? kLeft : kUp;
+    turned = turned * Quat::FromAxisAngle(unit, Dot(unit, about_rad));
+  }
+  return turned;
+}
+
+// Unreal's pitch raises the nose and its roll lowers the right side, against the turn of its axes.
+Quat UnrealRotation(Vec3 roll_pitch_yaw) {
+  return TurnInOrder("zyx", {-roll_pitch_yaw.x, -roll_pitch_yaw.y, roll_pitch_yaw.z});
+}
+
+Quat FromRollPitchYaw(Vec3 angles, std::string_view axes) {
+  if (axes == "unreal") return UnrealRotation(angles);
+  const bool is_y_up = AxisLetters(axes).find_first_of("ud") == 1;
+  return is_y_up ? TurnInOrder("yxz", {angles.y, angles.z, angles.x}) : TurnInOrder("zyx", angles);
+}
+
+// Points the body's forward axis along `direction`, with no roll.
+Quat FacingAlong(Vec3 direction, std::string_view axes) {
+  const std::string_view body = UsualBodyAxes(axes.empty() ? "enu" : axes);
+  const Vec3 forward = RawToward(body, 'f');
+  const Vec3 up = RawToward(body, 'u');
+  const Vec3 left = Cross(up, forward);
+  const double ahead = Dot(direction, forward);
+  const double aside = Dot(direction, left);
+  return Quat::FromAxisAngle(up, Atan2(aside, ahead)) *
+         Quat::FromAxisAngle(left, -Atan2(Dot(direction, up), std::hypot(ahead, aside)));
+}
+
 }  // namespace
+
+std::span<const std::string> EulerOrders() {
+  static const std::vector<std::string> kOrders = {"xyz", "xzy", "yxz",   "yzx",
+                                                   "zxy", "zyx", "vector"};
+  return kOrders;
+}
+
+std::optional<Quat> RotationOfMatrix(const std::array<double, 9>& m) {
+  const Vec3 x{m[0], m[3], m[6]};
+  const Vec3 y{m[1], m[4], m[7]};
+  const Vec3 z{m[2], m[5], m[8]};
+  if (!(Distance(Cross(x, y), z) + Distance(Cross(y, z), x) + std::abs(Length(y) - 1) < 0.1)) {
+    return std::nullopt;
+  }
+  // Each is the quaternion times four of one of its parts, and the longest is the most exact.
+  const Quat multiples[] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                            {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                            {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                            {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+  return Normalized(
+      *std::ranges::max_element(multiples, {}, [](const Quat& q) { return Dot(q, q); }));
+}
 
 std::string_view TableRow::Text(Field field) const {
   const TableColumn* column = columns_.Find(field);
@@ -71,7 +120,18 @@ void TableRow::Fail(std::string cause) {
 
 template <size_t kCount>
 std::optional<std::array<double, kCount>> TableRow::Numbers(Field first) {
+  if (columns_.Find(first) == nullptr) return std::nullopt;
   std::array<double, kCount> values{};
+  // Nearly every row has plain numbers throughout.
+  size_t plain = 0;
+  for (; plain < kCount && first != Field::kLat; ++plain) {
+    const TableColumn& column = *columns_.Find(first + static_cast<int>(plain));
+    if (column.index >= cells_.size() ||
+        !header_.dialect.ReadFinite(cells_[column.index], values[plain]))
+      break;
+    values[plain] *= column.scale;
+  }
+  if (plain == kCount) return values;
   std::optional<Field> bad;
   size_t empty = 0;
   Field field = first;
@@ -96,26 +156,31 @@ std::optional<Vec3> TableRow::Vector(Field first) {
   return v ? std::optional(Vec3{(*v)[0], (*v)[1], (*v)[2]}) : std::nullopt;
 }
 
-std::optional<Quat> TableRow::Rotation(bool y_up) {
+std::optional<Quat> TableRow::Rotation(const TableLayout& layout) {
   if (const std::optional<std::array<double, 4>> q = Numbers<4>(Field::kQx)) {
     const Quat rotation{(*q)[0], (*q)[1], (*q)[2], (*q)[3]};
     if (IsRotation(rotation)) return rotation;
     Fail(Cat("the quaternion's length is ", std::sqrt(Dot(rotation, rotation))));
     return std::nullopt;
   }
-  const std::optional<Vec3> angles = Vector(Field::kRoll);
-  if (!angles) return std::nullopt;
-  const Vec3 x{1, 0, 0};
-  const Vec3 y{0, 1, 0};
-  const Vec3 z{0, 0, 1};
-  return Quat::FromAxisAngle(y_up ? y : z, angles->z) *
-         Quat::FromAxisAngle(y_up ? x : y, angles->y) *
-         Quat::FromAxisAngle(y_up ? z : x, angles->x);
+  if (const std::optional<std::array<double, 9>> matrix = Numbers<9>(Field::kMatrix)) {
+    const std::optional<Quat> rotation = RotationOfMatrix(*matrix);
+    if (!rotation) Fail("the matrix is no rotation");
+    return rotation;
+  }
+  if (angles_ = Vector(Field::kRoll); angles_) return FromRollPitchYaw(*angles_, layout.axes);
+  if (angles_ = Vector(Field::kRx); angles_) {
+    if (!layout.euler.empty()) return TurnInOrder(layout.euler, *angles_);
+    return layout.axes == "unreal" ? UnrealRotation(*angles_) : TurnInOrder("yxz", *angles_);
+  }
+  const std::optional<Vec3> direction = Vector(Field::kFacingX);
+  if (!direction || direction == Vec3{}) return std::nullopt;
+  return FacingAlong(*direction, layout.axes);
 }
 
-std::optional<Payload> TableRow::Placement(bool y_up) {
+std::optional<Payload> TableRow::Placement(const TableLayout& layout) {
   const std::optional<Vec3> position_m = Vector(Field::kX);
-  const std::optional<Quat> orientation = Rotation(y_up);
+  const std::optional<Quat> orientation = Rotation(layout);
   if (!fault_.empty()) return std::nullopt;
   if (position_m) return PoseSample{*position_m, orientation};
   if (orientation) return OrientationSample{*orientation};
@@ -123,6 +188,8 @@ std::optional<Payload> TableRow::Placement(bool y_up) {
 }
 
 std::optional<ImuSample> TableRow::Imu() {
+  if (!columns_.Find(Field::kGx) && !columns_.Find(Field::kAx) && !columns_.Find(Field::kMx))
+    return std::nullopt;
   ImuSample imu{Vector(Field::kGx), Vector(Field::kAx)};
   // A magnetometer is often slower than the rest, and loggers fill the rows between with NaN.
   if (!IsAmong(Lowered(Text(Field::kMx)), "nan na null")) imu.mag_ut = Vector(Field::kMx);
@@ -131,35 +198,29 @@ std::optional<ImuSample> TableRow::Imu() {
 }
 
 std::optional<GnssFix> TableRow::Fix() {
+  if (columns_.Find(Field::kLat) == nullptr) return std::nullopt;
+  // What loggers write before their first fix.
+  if (IsAmong(Lowered(Text(Field::kLat)), "nan na null")) return GnssFix{.kind = FixKind::kNone};
   const std::optional<std::array<double, 2>> place = Numbers<2>(Field::kLat);
   if (!place) return std::nullopt;
   GnssFix fix{.lat_deg = (*place)[0], .lon_deg = (*place)[1], .height_m = Number(Field::kHeight)};
-  if (!IsOnEarth(fix)) {
-    Fail(Cat("latitude ", fix.lat_deg, " and longitude ", fix.lon_deg, " are no place in degrees"));
-    return std::nullopt;
-  }
-  // Phones write -1 for what they do not know.
-  const auto known = [this](Field field) {
-    const std::optional<double> value = Number(field);
-    return value >= 0 ? value : std::nullopt;
-  };
-  fix.horizontal_sigma_m = known(Field::kHorizontalSigma);
-  if (const std::optional<double> radius_m = known(Field::kAccuracy); radius_m && *radius_m > 0) {
+  fix.horizontal_sigma_m = Number(Field::kHorizontalSigma);
+  if (const std::optional<double> radius_m = Number(Field::kAccuracy); radius_m && *radius_m != 0) {
     fix.horizontal_sigma_m = *radius_m / kAccuracyPerSigma;
   }
-  fix.vertical_sigma_m = known(Field::kVerticalSigma);
-  fix.hdop = known(Field::kHdop);
-  fix.speed_mps = known(Field::kSpeed);
-  fix.course_rad = known(Field::kCourse);
-  fix.satellites = SatelliteCount(known(Field::kSatellites));
+  fix.vertical_sigma_m = Number(Field::kVerticalSigma);
+  fix.hdop = Number(Field::kHdop);
+  fix.speed_mps = Number(Field::kSpeed);
+  fix.course_rad = Number(Field::kCourse);
+  fix.satellites = SatelliteCount(Number(Field::kSatellites));
   fix.kind = FixKindNamed(Text(Field::kFixKind)).value_or(FixKind::kAutonomous);
-  if (const std::optional<double> q = Number(Field::kRtklibQuality)) {
-    fix.kind = KindOfRtklibQuality(*q);
-  }
-  if (Number(Field::kFixKind) == 0 || (fix.lat_deg == 0 && fix.lon_deg == 0)) {
+  if (Number(Field::kFixKind) == 0 || Number(Field::kFixStatus).value_or(0) < 0)
     fix.kind = FixKind::kNone;
+  const std::optional<GnssFix> checked = CheckedFix(fix);
+  if (!checked) {
+    Fail(Cat("latitude ", fix.lat_deg, " and longitude ", fix.lon_deg, " are no place in degrees"));
   }
-  return fix;
+  return checked;
 }
 
 }  // namespace afield

@@ -1,3 +1,4 @@
+// One row of a table as samples: its numbers, its rotations in any form, and its fixes.
 #pragma once
 
 #include <array>
@@ -11,6 +12,13 @@
 #include "io/formats/table/table_layout.h"
 
 namespace afield {
+
+// As --euler spells them. "zyx" turns about z, then about the turned y, then about the twice turned
+// x. "vector" is an axis whose length is the angle.
+std::span<const std::string> EulerOrders();
+
+// From a matrix's rows. Fails unless they are at right angles, of length 1 and not mirrored.
+std::optional<Quat> RotationOfMatrix(const std::array<double, 9>& m);
 
 // Reads one device's measurements from a row of a table. Empty cells mean that there is no such
 // measurement. Anything else that cannot be used is a fault.
@@ -27,8 +35,10 @@ class TableRow {
   std::optional<GnssFix> Fix();
   std::optional<ImuSample> Imu();
   // A PoseSample or an OrientationSample.
-  std::optional<Payload> Placement(bool y_up);
+  std::optional<Payload> Placement(const TableLayout& layout);
 
+  // In radians, if Placement has read any.
+  const std::optional<Vec3>& angles() const { return angles_; }
   // The first, or empty.
   const std::string& fault() const { return fault_; }
 
@@ -38,12 +48,13 @@ class TableRow {
   // A latitude or longitude, with any hemisphere that follows it or has a column of its own.
   std::optional<double> Coordinate(std::string_view cell, Field field);
   std::optional<Vec3> Vector(Field first);
-  std::optional<Quat> Rotation(bool y_up);
+  std::optional<Quat> Rotation(const TableLayout& layout);
   void Fail(std::string cause);
 
   std::span<const std::string_view> cells_;
   const ColumnSet& columns_;
   TableHeader& header_;
+  std::optional<Vec3> angles_;
   std::string fault_;
 };
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "io/formats/gnss/nmea_decoder.h"
+#include "io/formats/table/table_decoder.h"
 #include "io/import/import.h"
 #include "io/import/import_source.h"
 #include "tests/bench/replay/synthetic_nmea.h"
@@ -57,6 +58,36 @@ void DecodeNmea(benchmark::State& state) {
 }
 BENCHMARK(DecodeNmea)->Unit(benchmark::kMillisecond);
 
+// A headset's log, with a header and the digits that a float prints.
+void WriteSyntheticCsv(const std::string& path, int duration_s) {
+  std::ofstream file(path);
+  file << "time,head_x,head_y,head_z,head_qx,head_qy,head_qz,head_qw\n";
+  for (int i = 0; i < duration_s * 100; ++i) {
+    const double t = 0.01 * i;
+    file << absl::StrFormat("%.3f,%.7f,%.7f,%.7f,%.7f,%.7f,%.7f,%.7f\n", 1.7e9 + t, std::cos(t),
+                            std::sin(t), 1.7 + 0.02 * std::sin(9 * t), 0.01, -0.01, std::sin(t / 2),
+                            std::cos(t / 2));
+  }
+}
+
+void DecodeTable(benchmark::State& state, void (*write)(const std::string&, int duration_s)) {
+  constexpr size_t kBlock = 32 << 10;
+  const ScratchFolder folder;
+  write(folder.Path("a"), 1000);
+  const std::string table = ContentsOf(folder.Path("a"));
+  Readings readings;
+  for ([[maybe_unused]] auto round : state) {
+    const std::unique_ptr<Decoder> decoder = MakeTableDecoder("table");
+    for (size_t at = 0; at < table.size(); at += kBlock) {
+      readings.clear();
+      if (!decoder->Feed(std::string_view(table).substr(at, kBlock), readings).ok()) std::abort();
+    }
+  }
+  state.SetBytesProcessed(state.iterations() * static_cast<int64_t>(table.size()));
+}
+BENCHMARK_CAPTURE(DecodeTable, tum, WriteSyntheticTum)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(DecodeTable, csv, WriteSyntheticCsv)->Unit(benchmark::kMillisecond);
+
 void ImportFile(benchmark::State& state, void (*write)(const std::string&, int duration_s)) {
   const ScratchFolder folder;
   write(folder.Path("a"), static_cast<int>(state.range(0)));
@@ -83,6 +114,7 @@ BENCHMARK_CAPTURE(ImportFile, nmea, WriteSyntheticNmea)
     ->Arg(300)
     ->Arg(10'000)
     ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(ImportFile, csv, WriteSyntheticCsv)->Arg(5'000)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(ImportFile, tum, WriteSyntheticTum)
     ->Arg(100)
     ->Arg(5'000)

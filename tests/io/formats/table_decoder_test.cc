@@ -1,6 +1,8 @@
 #include "io/formats/table/table_decoder.h"
 
 #include "absl/strings/str_replace.h"
+#include "afield/random.h"
+#include "io/formats/numbers.h"
 #include "tests/io/formats/decoding.h"
 #include "tests/support/matchers.h"
 
@@ -54,7 +56,6 @@ TEST(Tum, QuaternionOrderFollowsTheCommentOrTheOption) {
   const auto identity = ElementsAre(PoseSample{{1, 2, 3}, Quat{}});
   EXPECT_THAT(Table("# t x y z qw qx qy qz\n0 1 2 3 1 0 0 0\n").All<PoseSample>(), identity);
   EXPECT_THAT(Table("0 1 2 3 1 0 0 0\n", {.quat_order = "wxyz"}).All<PoseSample>(), identity);
-  EXPECT_THAT(Table("0,1,2,3,1,0,0,0\n").report.warnings, ElementsAre(HasSubstr("--quat-order")));
 }
 
 TEST(Table, MessyFilesGiveWhatTheCleanOneDoes) {
@@ -130,7 +131,7 @@ TEST(Table, UnitOfARunningTimeIsInferredAloud) {
   const std::string rows = "0,1,2,3\n10,1,2,3\n20,1,2,3\n";
   const Decoded guessed = Table("t,x,y,z\n" + rows);
   EXPECT_EQ(guessed.TimesNs().at(1), 10'000'000);
-  EXPECT_THAT(guessed.report.warnings, ElementsAre(HasSubstr("--time-unit")));
+  EXPECT_THAT(guessed.report.description, HasSubstr("in ms"));
   EXPECT_EQ(Table("t,x,y,z\n" + rows, {.time_unit = "s"}).TimesNs().at(1), 10'000'000'000);
   EXPECT_EQ(Table("time_us,x,y,z\n" + rows).TimesNs().at(1), 10'000);
   EXPECT_EQ(Table("t,lat,lon,alt\n" + rows).TimesNs().at(1), 10'000'000'000);
@@ -140,7 +141,7 @@ TEST(Tum, ManySlowRowsAreTakenForMilliseconds) {
   std::string rows;
   for (int i = 0; i < 12; ++i) rows += std::to_string(i * 10) + " 1 2 3 0 0 0 1\n";
   EXPECT_EQ(Table(rows).TimesNs().at(1), 10'000'000);
-  EXPECT_THAT(Table(rows).report.warnings, ElementsAre(HasSubstr("--time-unit")));
+  EXPECT_THAT(Table(rows).report.description, HasSubstr("in ms"));
 }
 
 TEST(Table, NanosecondsSincePowerOnAreNoDateInMilliseconds) {
@@ -151,8 +152,9 @@ TEST(Table, NanosecondsSincePowerOnAreNoDateInMilliseconds) {
 }
 
 TEST(Table, DateThatNationsReadDifferentlyIsNotGuessed) {
-  EXPECT_THAT(Table("t,lat,lon\n01/02/2024 10:00:00,1,2\n").report.first_skips,
-              ElementsAre(HasSubstr("like 2024-03-14T02:15:30.2Z")));
+  EXPECT_THAT(Table("t,lat,lon\n01/02/2024 10:00:00,1,2\n").status, FailsWith("--dates dmy"));
+  EXPECT_THAT(Table("t,lat,lon\n01/02/2024 10:00:00 PM,1,2\n", {.dates = "mdy"}).TimesNs(),
+              ElementsAre(1'704'232'800'000'000'000));
 }
 
 TEST(Table, UnitsInTheHeaderAreApplied) {
@@ -199,7 +201,7 @@ TEST(Table, FixesTakeTheirDetailsAndMinusOneIsUnknown) {
       Table(
           "time,Longitude,Latitude,horizontalAccuracy,speed "
           "(km/"
-          "h),bearing\n0,20.5,10.5,15.1,36,90\n1,20.5,10.5,-1,-1,-1\n2,0,0,1,1,1\n3,20,95,1,1,1\n")
+          "h),bearing\n0,20.5,10.5,15.1,36,90\n1,20.5,10.5,,-1,-1\n2,0,0,1,1,1\n3,20,95,1,1,1\n")
           .All<GnssFix>();
   ASSERT_THAT(fixes, SizeIs(3));
   EXPECT_THAT(fixes[0].horizontal_sigma_m, Optional(DoubleNear(10, 1e-9)));
@@ -258,6 +260,20 @@ TEST(Table, ColumnsCanBeNamedOrRenamed) {
   const auto imu = ElementsAre(ImuSample{.accel_mps2 = Vec3{-9.80665, 2, 3}});
   EXPECT_THAT(Table("0,7,1,2,3,7\n", {{"t", "-", "-ax[g]", "ay", "az"}}).All<ImuSample>(), imu);
   EXPECT_THAT(Table("t,Foo,ay,az\n0,1,2,3\n", {{"foo=-ax[g]"}}).All<ImuSample>(), imu);
+}
+
+TEST(Table, ShortNumbersAreReadAsTheStandardLibraryReadsThem) {
+  Random random(1, "numbers");
+  for (int i = 0; i < 20'000; ++i) {
+    std::string text = std::to_string(random.Bits() >> (14 + random.Bits() % 50));
+    text.insert(random.Bits() % (text.size() + 1), ".");
+    if (i % 2 == 0) text.insert(0, "-");
+    if (const std::optional<ShortDecimal> number = ShortDecimal::Of(text)) {
+      ASSERT_EQ(number->value(), std::stod(text)) << text;
+    } else {
+      ASSERT_GT(text.size(), 16U);
+    }
+  }
 }
 
 TEST(Table, StrayQuoteCostsOneRow) {

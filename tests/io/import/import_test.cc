@@ -10,7 +10,6 @@
 namespace afield {
 namespace {
 
-using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -371,9 +370,9 @@ TEST_F(Importer, AxisThatTheBodyTurnsAboutShowsWhichIsUp) {
   EXPECT_THAT(ImportAll({{Write("z.txt", about_z)}}).status, IsOk());
 }
 
-TEST_F(Importer, PosesThatMayBeYUpAreNotTakenInSilence) {
+TEST_F(Importer, PosesThatMayBeYUpAreRefused) {
   // A head that walks about within half a metre and looks from side to side.
-  const auto warnings = [this](double height_m, double across_m, bool y_up) {
+  const auto status = [this](double height_m, double across_m, bool y_up) {
     std::string text;
     for (int i = 0; i < 20; ++i) {
       const double along_m = across_m + 0.25 * std::sin(i);
@@ -382,11 +381,11 @@ TEST_F(Importer, PosesThatMayBeYUpAreNotTakenInSilence) {
       text += y_up ? Cat(i, " 0 ", height_m, " ", along_m, " 0 ", s, " 0 ", c, "\n")
                    : Cat(i, " 0 ", along_m, " ", height_m, " 0 0 ", s, " ", c, "\n");
     }
-    return ImportAll({{Write("a.txt", text)}}).warnings;
+    return ImportAll({{Write("a.txt", text)}}).status;
   };
   for (const auto& [height_m, across_m] : {std::pair{1.7, 1.5}, {1.7, 3.0}, {0.0, 0.0}}) {
-    EXPECT_THAT(warnings(height_m, across_m, true), ElementsAre(HasSubstr("--axes unity")));
-    EXPECT_THAT(warnings(height_m, across_m, false), IsEmpty());
+    EXPECT_THAT(status(height_m, across_m, true), FailsWith("--axes unity"));
+    EXPECT_THAT(status(height_m, across_m, false), IsOk());
   }
 }
 
@@ -418,17 +417,6 @@ TEST_F(Importer, PointsThatAllHaveOneTimeAreRefused) {
   }
   EXPECT_THAT(ImportAll({{Write("a", gpx + "</gpx>")}}).status,
               FailsWith("its times are unusable"));
-}
-
-TEST_F(Importer, ImplausibleResultsAreWarnedOf) {
-  EXPECT_THAT(ImportAll({{Write("w", "0 0 0 1.7 1 0 0 0\n")}}).warnings,
-              ElementsAre(HasSubstr("--quat-order wxyz")));
-  const std::string tall = Tum("a.txt", {0, 1}, "0 170");
-  EXPECT_THAT(ImportAll({{tall}}).warnings,
-              ElementsAre(AllOf(HasSubstr("head is 170 m high"), HasSubstr("--units cm"))));
-  EXPECT_THAT(ImportAll({.files = {tall}, .units = "cm"}).warnings, IsEmpty());
-  EXPECT_THAT(ImportAll({{Write("b", "t,gx,gy,gz,ax,ay,az\n0,0,0,90,0,0,1\n")}}).warnings,
-              ElementsAre(HasSubstr("ax[g]"), HasSubstr("gx[deg/s]")));
 }
 
 TEST_F(Importer, UnitsOptionIsNotAppliedOnTopOfTheHeaders) {

@@ -130,6 +130,36 @@ TEST(ImportCommand, ImuOnGpsTimeLinesUpWithNmea) {
   EXPECT_NEAR(first("imu"), 40.961 - 18 - 21.75, 1e-9);
 }
 
+TEST(ImportCommand, PhoneThatIsCarriedOnAWalkFacesItsCourse) {
+  AFIELD_NEEDS_REAL_DATA();
+  const Shell shell;
+  ASSERT_EQ(
+      shell("afield import $DATA/gps_imu/sensorlogger_galaxy_a5 --level empty -o a.mcap").status,
+      0);
+  const std::vector<Value> poses =
+      shell("afield export a.mcap poses --role head | awk 'NR % 600 == 0'").Lines();
+  // The IMU's files cover 210 s to 390 s.
+  std::vector<double> errors_deg;
+  for (size_t i = 45; i < 76; ++i) {
+    const Vec3 step_m = Horizontal(VectorAt(poses.at(i + 1), "position_m") -
+                                   VectorAt(poses.at(i - 1), "position_m"));
+    const Quat facing = ValueReader(poses[i], "head")["quat_xyzw"].Rotation();
+    if (Length(step_m) > 5)
+      errors_deg.push_back(Degrees(AngleBetween(step_m, Horizontal(facing * kForward))));
+  }
+  ASSERT_GT(errors_deg.size(), 10U);
+  std::ranges::sort(errors_deg);
+  EXPECT_LT(errors_deg[errors_deg.size() / 2], 25);
+}
+
+TEST(ImportCommand, ListsFormatsAndProducersAndOtherwiseNeedsFiles) {
+  const Shell shell;
+  const std::string list = shell("afield import --list").out;
+  for (const char* name : {"nmea", "phyphox", "OptiTrack"}) EXPECT_THAT(list, HasSubstr(name));
+  EXPECT_THAT(shell("afield import -o a.mcap").err, HasSubstr("FILE is required"));
+  EXPECT_THAT(shell("afield import a.csv").err, HasSubstr("--output is required"));
+}
+
 TEST(ImportCommand, NamesARigEntryThatDoesNothing) {
   const Shell shell;
   shell.folder.Write("a.csv", "t,x,y,z\n0,0,0,1.7\n");
