@@ -73,9 +73,9 @@ ExpectationCheck::ExpectationCheck(const Expectations& expectations, const RunSe
   const auto partial = std::count_if(progress_.begin(), progress_.end(),
                                      [](const Progress& progress) { return progress.partial; });
   if (partial > 0) {
-    findings_.notes.push_back(
-        Cat(partial, " of the ", progress_.size(), " expectations in ", origin_,
-            " reach beyond what was played, so only their upper limits were judged."));
+    findings_.notes.push_back(Cat(
+        partial, " of the ", progress_.size(), " expectations in ", origin_,
+        " reach beyond what was played, so only the upper limits of their counts were judged."));
   }
 }
 
@@ -289,6 +289,14 @@ absl::Status ExpectationCheck::CheckWhatNeverMatched(const World& world) {
     if (window.to && !window.Contains(rate.EndOf(std::max<Tick>(0, rate.TickAt(*window.to) - 1)))) {
       return BadInput(place,
                       "no tick ends within between_s, so nothing can happen then. Widen it.");
+    }
+    for (const ParticipantPattern& who : {count->pattern.subject, count->pattern.object}) {
+      const auto met = classes_.find(who.name);
+      if (met == classes_.end() || met->second.empty() || who.entity_class.empty() ||
+          who.entity_class == met->second)
+        continue;
+      return BadInput(place, who.name, " is of the class \"", met->second,
+                      "\", so nothing can match. Give that class, or none.");
     }
     if (const std::string mistake = progress.doubts.Mistake(count->pattern, known);
         !mistake.empty()) {

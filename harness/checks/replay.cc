@@ -37,6 +37,10 @@ class Replay {
   absl::Status Judge(Sink* listener) {
     AFIELD_RETURN_IF_ERROR(ChooseCheck());
     if (!options_.ignored.empty()) ListEventNames();
+    for (const std::string& key : replayed_.idle_rig_entries) {
+      findings_.notes.push_back(
+          Cat("the rig's entry \"", key, "\" does nothing, since no stream has that name."));
+    }
     if (replayed_.empty) {
       findings_.failures.push_back(
           {Failure::Kind::kEmpty, "no ticks", std::nullopt,
@@ -73,6 +77,12 @@ class Replay {
     }
     if (check.empty() && options_.changes.bot_guns) check = "invariants";
     if (options_.update) {
+      if (const std::string& game = replayed_.run.setup().game;
+          game != trace_.header().setup.game) {
+        return BadInput(trace_.path(), ": is a trace of \"", trace_.header().setup.game,
+                        "\", and that level is for \"", game,
+                        "\". To play its samples in another game, export and import them.");
+      }
       if (check.empty()) check = "bits";
       return absl::OkStatus();
     }
@@ -146,10 +156,11 @@ class Replay {
                         ": the new level has another rate, so its ticks would not be ",
                         "the recorded ones. Give the level a rate_hz of ", header.rate.hz, ".");
       }
-      AFIELD_ASSIGN_OR_RETURN(recorder_,
-                              Recorder::Create({trace_.path(), /*force=*/true}, {}, run,
-                                               {header.command, header.synthetic, header.made_from,
-                                                header.recovered_from, FrameOrigin{trace_}}));
+      AFIELD_ASSIGN_OR_RETURN(
+          recorder_,
+          Recorder::Create({trace_.path(), /*force=*/true}, {}, run,
+                           {header.command, header.synthetic, header.made_from,
+                            header.recovered_from, FrameOrigin{trace_}, header.made_from_digest}));
     } else if (report_.check == "against") {
       AFIELD_ASSIGN_OR_RETURN(std::unique_ptr<AgainstCheck> check,
                               AgainstCheck::Create(OtherBuild(options_.against), trace_.path(),
@@ -247,14 +258,19 @@ class Replay {
   }
 
   void RequireComparison() {
-    if (options_.update || report_.check == "invariants" || report_.verified_ticks > 0 ||
-        report_.first_divergent_tick) {
+    if (options_.update || report_.check == "invariants" || report_.first_divergent_tick) return;
+    // The trace of a crash has its last tick's samples, and no results for them. At --to, the
+    // last three ticks may have only their tags to vouch for them.
+    const Tick left = report_.ticks - report_.verified_ticks;
+    if (report_.verified_ticks > 0 &&
+        (left <= (options_.to_s ? 3 : 1) || !losses_.empty() || !findings_.failures.empty())) {
       return;
     }
     findings_.failures.push_back(
-        {Failure::Kind::kEmpty, "nothing compared", std::nullopt,
-         "none of these ticks has recorded results to compare with. To judge them by invariants "
-         "alone, add --check invariants. To give them results, run replay --update."});
+        {Failure::Kind::kEmpty, "not compared", std::nullopt,
+         Cat(report_.verified_ticks > 0 ? Cat("none of the last ", left) : "none of these",
+             " ticks has recorded results to compare with. To judge them by invariants alone, add "
+             "--check invariants. To give them results, run replay --update.")});
   }
 
   absl::Status Update() {

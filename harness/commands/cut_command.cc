@@ -26,10 +26,10 @@ class CutCommand final : public Subcommand {
     AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared,
                             PrepareCut(call.games, trace, options_, call.console.warner()));
     // The command has paths in it, which may tell whose trace it was.
-    Provenance provenance{options_.move_to ? std::vector<std::string>() : call.arguments,
-                          trace.header().synthetic,
-                          {options_.move_to ? std::string(kWithheldName) : path_}};
+    Provenance provenance{.synthetic = trace.header().synthetic};
     if (!options_.move_to) {
+      provenance.command = call.arguments;
+      provenance.made_from = {path_};
       provenance.frames = {trace, trace.header().rate.TickAt(Time{} + Seconds(options_.from_s))};
     } else if (trace.FrameAtOrBefore(std::numeric_limits<Tick>::max())) {
       call.console.Warning(Cat(path_, ": its camera frames show where it was, and are left out."));

@@ -11,6 +11,7 @@
 #include "harness/commands/trace_search.h"
 #include "harness/console/subcommand.h"
 #include "harness/run/within_memory.h"
+#include "io/base/json.h"
 #include "io/base/output_file.h"
 
 namespace afield {
@@ -47,10 +48,6 @@ void Tell(const JudgedTrace& trace, bool brief, std::set<std::string>& told_note
                 report.expectations > 0 ? ", " + Counted(report.expectations, "expectation") : "",
                 ", final hash ", DescribeHash(*report.final_hash));
   }
-  if (report.verified_ticks < report.ticks && report.check != "invariants" && !report.updated &&
-      !report.first_divergent_tick) {
-    line += Cat("; only ", report.verified_ticks, " ticks had recorded results to compare with");
-  }
   console.Say(line);
   for (const Failure& failure : report.findings.failures) {
     const std::string text = Cat(trace.path, ": ", failure.message);
@@ -85,15 +82,18 @@ class ReplayCommand final : public Subcommand {
     flags.Choice("--content", {"recorded", "current"}, content_,
                  "The game's tuning: as it was, or as it is now (the default).");
     flags
-        .Custom("--set", "KEY=VALUE",
-                "Change the tuning, such as player.reach_m=0.4. May be repeated.",
-                [this](const std::string& text) -> absl::Status {
-                  AFIELD_ASSIGN_OR_RETURN(const std::vector<Setting> values, ParseSettings(text));
-                  if (values.size() > 1)
-                    return BadInput("it takes one value. To try several, use `sweep`.");
-                  options_.changes.settings.push_back(values[0]);
-                  return absl::OkStatus();
-                })
+        .Custom(
+            "--set", "KEY=VALUE", "Change the tuning, such as player.reach_m=0.4. May be repeated.",
+            [this](const std::string& text) -> absl::Status {
+              AFIELD_ASSIGN_OR_RETURN(const std::vector<Setting> values, ParseSettings(text));
+              if (values.size() > 1)
+                return BadInput("it takes one value. To try several, use `sweep`.");
+              if (std::ranges::count(options_.changes.settings, values[0].key, &Setting::key) > 0)
+                return BadInput(values[0].key,
+                                " is given twice. To try several values, use `sweep`.");
+              options_.changes.settings.push_back(values[0]);
+              return absl::OkStatus();
+            })
         .repeated = true;
     flags.Text("--against", "PROGRAM", options_.against,
                "Compare with another build of the game, and not with the recording.");
@@ -122,6 +122,10 @@ class ReplayCommand final : public Subcommand {
         FindTraces(places_, options_.update ? TraceUse::kRewrite : TraceUse::kRead));
     const std::vector<std::string>& paths = found.paths;
     if (!options_.expect.empty()) found.unread_expectations.clear();
+    if (options_.update && !found.unread_expectations.empty()) {
+      const auto& [path, why] = *found.unread_expectations.begin();
+      return BadInput(path, ": ", why, " Nothing was updated.");
+    }
     for (size_t i = 0; i < paths.size(); ++i) {
       if (shard_.Has(i)) traces_.push_back({paths[i]});
       inputs_.insert(inputs_.end(), {paths[i], ExpectationsPathOf(paths[i])});
@@ -130,6 +134,7 @@ class ReplayCommand final : public Subcommand {
     if (!junit_.path.empty()) {
       AFIELD_ASSIGN_OR_RETURN(junit, OutputFile::Create(junit_, "a JUnit file", inputs_));
     }
+    const Value label = shard_.Label(paths, DescribeOptions());
     AFIELD_RETURN_IF_ERROR(JudgeAll(call));
     AddWhatWasNotChecked(found, call.console);
     Value::Array results;
@@ -139,7 +144,7 @@ class ReplayCommand final : public Subcommand {
       elapsed_s.push_back(trace.elapsed_s);
     }
     Value corpus = ResultOfCorpus(std::move(results));
-    corpus["shard"] = shard_.ToValue();
+    for (const auto& [key, value] : *label.object()) corpus[key] = value;
     return TellOfCorpus(corpus, elapsed_s, std::move(junit), call.console);
   }
 
@@ -192,6 +197,14 @@ class ReplayCommand final : public Subcommand {
       AFIELD_ASSIGN_OR_RETURN(options_.changes.rig, LoadRig(rig_));
     }
     return absl::OkStatus();
+  }
+
+  // Those that decide a verdict, other than the paths of files.
+  std::string DescribeOptions() const {
+    std::string text = Cat(options_.check, content_, bot_, absl::StrJoin(options_.ignored, ","),
+                           " ", options_.from_s.value_or(0), " ", options_.to_s.value_or(0));
+    for (const auto& [key, value] : options_.changes.settings) text += Cat(key, "=", ToJson(value));
+    return text;
   }
 
   ReplayReport Judge(const GameCatalog& games, const std::string& path, Pulse& pulse) const {

@@ -1,10 +1,24 @@
 #include "harness/commands/shard.h"
 
+#include <filesystem>
+
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/checks/corpus.h"
+#include "io/trace/mcap/mcap_bytes.h"
 
 namespace afield {
+
+Value Shard::Label(std::span<const std::string> all_paths, const std::string& options) const {
+  // Not by whole paths, since each machine may keep its checkout somewhere else.
+  uint32_t digest = Crc32(options);
+  for (const std::filesystem::path path : all_paths) {
+    std::error_code error;
+    digest =
+        Crc32(Cat(path.filename().string(), " ", std::filesystem::file_size(path, error)), digest);
+  }
+  return Value::Object{{"shard", Value::Array{number, count}}, {"shard_of", Cat(digest)}};
+}
 
 absl::StatusOr<Verdict> TellOfCorpus(const Value& corpus, std::span<const double> elapsed_s,
                                      std::optional<OutputFile> junit, Console& console) {

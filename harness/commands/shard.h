@@ -16,8 +16,9 @@ struct Shard {
   uint64_t count = 1;
 
   bool Has(uint64_t index) const { return index % count == number - 1; }
-  // As --json gives it, for `merge`.
-  Value ToValue() const { return Value::Array{number, count}; }
+  // The keys that say which shard a result is, and of what work, so that `merge` joins only its
+  // fellows.
+  Value Label(std::span<const std::string> all_paths, const std::string& options) const;
 };
 
 // Prints a corpus's totals and its JSON, writes its JUnit file if there is one, and gives its

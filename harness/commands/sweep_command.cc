@@ -71,7 +71,7 @@ class SweepCommand final : public Subcommand {
       call.console.Progress(Cat(done, " of ", count, " runs"));
     };
     AFIELD_ASSIGN_OR_RETURN(Value sweep, Sweep(call.games, paths, options_));
-    sweep["shard"] = shard_.ToValue();
+    sweep.Merge(shard_.Label(found.paths, bot_));
     return TellOfSweep(sweep, std::move(csv), call.console);
   }
 
@@ -118,7 +118,12 @@ class MergeCommand final : public Subcommand {
     }
     Value::Array traces;
     for (auto& [path, trace] : by_path) {
-      if (!ValueReader(trace, "")["ok"].Flag()) call.console.Say(Cat("FAILED ", path));
+      const ValueReader result(trace, "");
+      if (!result["ok"].Flag()) call.console.Say(Cat("FAILED ", path));
+      if (result["error"].present()) call.console.Say(Cat("  ", Hanging(result["error"].Text())));
+      for (const ValueReader& failure : result["failures"].Items()) {
+        call.console.Say(Cat("  ", Hanging(failure["message"].Text())));
+      }
       traces.push_back(std::move(trace));
     }
     if (traces.empty())
@@ -157,6 +162,15 @@ class MergeCommand final : public Subcommand {
       return BadInput(
           "some of these are of `sweep`, and some of `replay`. Merge only the shards of one "
           "command.");
+    }
+    const auto work_of = [](const Value& shard) {
+      return ValueReader(shard, "")["shard_of"].Peek();
+    };
+    for (size_t i = 1; i < shards.size(); ++i) {
+      if (work_of(shards[i]) == work_of(shards[0])) continue;
+      return BadInput("shards 1 and ", i + 1,
+                      " had different traces or options, so some traces may not have been played. "
+                      "Run every shard on the same checkout, with the same command.");
     }
     return shards;
   }

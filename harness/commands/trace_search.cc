@@ -69,12 +69,9 @@ bool LooksLikeExpectations(const std::filesystem::path& path, const FolderConten
            !contents.others.contains(original);
   }
   if (has(".expect.") || has(".expects.")) return true;
-  const auto shares_its_name = [&](const std::filesystem::path& trace) {
-    return trace.parent_path() == path.parent_path() &&
-           absl::StartsWithIgnoreCase(name, trace.stem().string() + ".");
-  };
-  return (has("expect") ||
-          std::any_of(contents.traces.begin(), contents.traces.end(), shares_its_name)) &&
+  constexpr uintmax_t kLargestOpened = 1 << 20;  // Larger ones are levels.
+  std::error_code error;
+  return std::filesystem::file_size(path, error) <= kLargestOpened &&
          ReadJsonFile(path).value_or(Value()).Find("expect") != nullptr;
 }
 

@@ -8,6 +8,7 @@
 #include "core/base/status_macros.h"
 #include "io/base/json.h"
 #include "io/host/trace_source.h"
+#include "io/import/rig_entries.h"
 #include "io/levels/asset_files.h"
 #include "sim/bots/bot_guns.h"
 
@@ -115,7 +116,8 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
     const std::vector<std::string> steps =
         absl::StrSplit(key, absl::ByAnyChar(".[]"), absl::SkipEmpty());
     if (const absl::Status status = SetAt(steps, value, setup.content); !status.ok()) {
-      return BadInput(trace.path(), ": --set ", key, ": ", status.message());
+      return BadInput(trace.path(), ": --set ", key, ", in the game \"", setup.game,
+                      "\": ", status.message());
     }
   }
   return setup;
@@ -129,11 +131,21 @@ absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceRead
       const GameDefinition* game,
       changes.level ? games.GameFor(*changes.level) : games.Find(header.setup.game, trace.path()));
   AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes));
+  std::vector<std::string> idle_rig_entries;
+  if (changes.rig && setup.rig != header.setup.rig) {
+    std::vector<std::string> names;
+    for (const Sample& stream : trace.Streams())
+      names.push_back(std::get<StreamDeclaration>(stream.payload).name);
+    absl::StatusOr<std::vector<std::string>> idle = FitRigToStreams(names, setup.rig);
+    if (!idle.ok()) return BadInput(trace.path(), ": ", idle.status().message());
+    idle_rig_entries = *std::move(idle);
+  }
   const bool same_inputs = !changes.bot_guns && setup.level == header.setup.level &&
                            setup.rig == header.setup.rig && setup.content == header.setup.content;
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
   const bool same_revision = run.simulation().revision() == header.revision;
   TraceRun result{std::move(run), game, same_revision, same_inputs};
+  result.idle_rig_entries = std::move(idle_rig_entries);
   if (result.exact() && from > 0) AFIELD_RETURN_IF_ERROR(Seek(trace, from, result.run));
 
   const Tick first = result.run.simulation().ticks();

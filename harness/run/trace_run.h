@@ -36,6 +36,7 @@ struct TraceRun {
   bool same_revision = false;
   bool same_inputs = false;  // Level, rig, content and samples are all the recorded ones.
   bool empty = false;        // The trace has no tick to step.
+  std::vector<std::string> idle_rig_entries{};  // Those of a changed rig that name no stream.
   // What the trace's samples have been found to lack so far. It lasts as long as the run.
   const TraceCursor* samples = nullptr;
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/world/game_world.h"
 #include "harness/checks/event_comparison.h"
 #include "harness/checks/replay.h"
 #include "harness/search/relocation.h"
@@ -98,11 +99,13 @@ std::vector<double> StartsToTry(double from_s) {
 struct EventLog final : Sink {
   absl::Status OnTick(const Simulation& simulation) override {
     const std::span<const Event> raised = simulation.events();
+    if (simulation.ticks() == 1) first_tick_end = simulation.world().now();
     if (!raised.empty()) events[simulation.world().now()].assign(raised.begin(), raised.end());
     return absl::OkStatus();
   }
 
   std::map<Time, std::vector<Event>> events;
+  Time first_tick_end;
 };
 
 // Compares the run of a window with the same moments of the whole run.
@@ -110,9 +113,17 @@ class WindowComparison final : public Sink {
  public:
   WindowComparison(const EventLog& whole, Time from)
       : whole_(whole.events), from_(from), next_(whole_.upper_bound(from)) {
+    Vocabulary engine;
+    GameWorld::AddOwnNames(engine);
     for (const auto& [time, events] : whole_) {
+      // Of the game's own events, only its answers to the start and to a new player.
+      const bool greets = time == whole.first_tick_end ||
+                          std::ranges::count(events, "player_joined", &Event::name) > 0;
       for (const Event& event : events) {
-        if (time <= Time{} + kOpening || event.name == "player_joined") opening_.push_back(event);
+        if (greets || (time <= Time{} + kOpening &&
+                       std::ranges::count(engine.events, event.name, &EventType::name) > 0)) {
+          opening_.push_back(event);
+        }
       }
     }
   }

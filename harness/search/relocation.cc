@@ -43,7 +43,6 @@ absl::StatusOr<Relocation> Relocation::Plan(const TraceReader& trace,
                                             const Geodetic& to) {
   constexpr double kFarM = 1e5;
   Relocation plan(to);
-  if (from) plan.from_.emplace(*from);
   for (const Sample& stream : trace.Streams()) {
     const auto& declaration = std::get<StreamDeclaration>(stream.payload);
     plan.stream_names_.emplace(declaration.name, Cat("stream", plan.stream_names_.size() + 1));
@@ -55,10 +54,15 @@ absl::StatusOr<Relocation> Relocation::Plan(const TraceReader& trace,
     plan.left_out_.insert("the declination");
 
   std::map<StreamId, std::pair<std::vector<double>, std::vector<double>>> places_deg;
+  std::optional<Geodetic> origin = from;
+  StreamId origin_stream = 0;
   TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) {
     const auto& sample = std::get<Sample>(*record);
     if (const GnssFix* fix = SoundFixIn(sample)) {
+      if (origin && origin->height_m == 0) origin->height_m = fix->height_m.value_or(0);
+      if (origin && fix->lat_deg == origin->lat_deg && fix->lon_deg == origin->lon_deg)
+        origin_stream = sample.stream;
       places_deg[sample.stream].first.push_back(fix->lat_deg);
       places_deg[sample.stream].second.push_back(fix->lon_deg);
       plan.secret_ = Random(plan.secret_ ^ std::bit_cast<uint64_t>(fix->lon_deg), "").Bits() ^
@@ -78,6 +82,8 @@ absl::StatusOr<Relocation> Relocation::Plan(const TraceReader& trace,
     plan.streams_[stream].lat_step_deg = RoundingStepDeg(std::move(values_deg.first));
     plan.streams_[stream].lon_step_deg = RoundingStepDeg(std::move(values_deg.second));
   }
+  // Or an anchor that was taken from a fix would lie a whole number of cells from it.
+  if (origin) plan.from_.emplace(plan.Unrounded(*origin, plan.streams_[origin_stream]));
   return plan;
 }
 
@@ -95,14 +101,18 @@ void Relocation::Apply(RunSetup& setup) {
   setup.content = Moved(setup.content);
 }
 
-void Relocation::Move(GnssFix& fix, const StreamFacts& facts) {
+Geodetic Relocation::Unrounded(Geodetic place, const StreamFacts& facts) const {
   // A fix that repeats gets the same offset, so that standing still stays still.
-  Random dice(secret_,
-              Cat(std::bit_cast<uint64_t>(fix.lat_deg), " ", std::bit_cast<uint64_t>(fix.lon_deg)));
-  Geodetic place{fix.lat_deg, fix.lon_deg, fix.height_m.value_or(0)};
+  Random dice(secret_, Cat(std::bit_cast<uint64_t>(place.lat_deg), " ",
+                           std::bit_cast<uint64_t>(place.lon_deg)));
   place.lat_deg += dice.Uniform(-0.5, 0.5) * facts.lat_step_deg;
   place.lon_deg += dice.Uniform(-0.5, 0.5) * facts.lon_step_deg;
-  place = Moved(place);
+  return place;
+}
+
+void Relocation::Move(GnssFix& fix, const StreamFacts& facts) {
+  const Geodetic place =
+      Moved(Unrounded({fix.lat_deg, fix.lon_deg, fix.height_m.value_or(0)}, facts));
   fix.lat_deg = place.lat_deg;
   fix.lon_deg = place.lon_deg;
   if (fix.height_m) fix.height_m = place.height_m;
@@ -142,7 +152,8 @@ Geodetic Relocation::Moved(const Geodetic& place) {
   if (!from_) from_.emplace(place);
   const double level_m = from_->origin().height_m;
   Geodetic moved = to_.ToGeodetic(from_->ToLocal({place.lat_deg, place.lon_deg, level_m}));
-  moved.height_m = place.height_m + to_.origin().height_m - level_m;
+  // Zero stands for a height that is not known. Shifted, it would tell the true one.
+  moved.height_m = to_.origin().height_m + (place.height_m == 0 ? 0 : place.height_m - level_m);
   return moved;
 }
 

@@ -35,6 +35,7 @@ class Relocation {
 
   explicit Relocation(const Geodetic& to) : to_(to) {}
 
+  Geodetic Unrounded(Geodetic place, const StreamFacts& facts) const;
   void Move(GnssFix& fix, const StreamFacts& facts);
   Geodetic Moved(const Geodetic& place);
   // Moves every object that has a latitude and a longitude.

@@ -9,6 +9,8 @@ namespace afield {
 std::string_view Version() { return AFIELD_VERSION; }
 
 TraceHeader TraceHeaderOf(const Run& run, Provenance provenance) {
+  const uint32_t digest = provenance.made_from_digest ? *provenance.made_from_digest
+                                                      : DigestOfRecordings(provenance.made_from);
   return {.setup = run.setup(),
           .rate = run.rate(),
           .revision = run.simulation().revision(),
@@ -16,7 +18,8 @@ TraceHeader TraceHeaderOf(const Run& run, Provenance provenance) {
           .command = std::move(provenance.command),
           .synthetic = provenance.synthetic,
           .recovered_from = std::move(provenance.recovered_from),
-          .made_from = std::move(provenance.made_from)};
+          .made_from = std::move(provenance.made_from),
+          .made_from_digest = digest};
 }
 
 absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const Output& output,

@@ -28,6 +28,7 @@ struct Provenance {
   std::vector<std::string> made_from{};
   std::vector<std::string> recovered_from{};
   std::optional<FrameOrigin> frames{};
+  std::optional<uint32_t> made_from_digest{};  // By default, of those files as they are now.
 };
 
 TraceHeader TraceHeaderOf(const Run& run, Provenance provenance);

@@ -102,22 +102,16 @@ void StoreInRig(const FilePlan& plan, Value& rig) {
   }
 }
 
-absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
-                                                     std::span<const FilePlan> plans) {
+static absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
+                                                            std::span<const std::string> names,
+                                                            std::span<const std::string> paths) {
   std::vector<std::string> idle;
   const Value* streams = rig.Find("streams");
   if (streams == nullptr || streams->object() == nullptr) return idle;
-  std::vector<std::string> names;
-  for (const FilePlan& plan : plans) {
-    names.push_back(plan.argument.name);
-    for (const Channel& channel : plan.channels) {
-      if (!channel.device.empty()) names.push_back(Cat(plan.argument.name, ":", channel.device));
-    }
-  }
   for (const Value::Member& entry : *streams->object()) {
     const std::string& key = entry.key;
     if (std::ranges::any_of(names, [&](const auto& name) { return MatchesStream(key, name); }) ||
-        std::ranges::any_of(plans, [&](const auto& plan) { return plan.argument.path == key; })) {
+        std::ranges::count(paths, key) > 0) {
       continue;
     }
     const std::string before_colon = key.substr(0, key.find(':'));
@@ -139,6 +133,37 @@ absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
     idle.push_back(key);
   }
   return idle;
+}
+
+absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
+                                                     std::span<const FilePlan> plans) {
+  std::vector<std::string> names;
+  std::vector<std::string> paths;
+  for (const FilePlan& plan : plans) {
+    names.push_back(plan.argument.name);
+    paths.push_back(plan.argument.path);
+    for (const Channel& channel : plan.channels) {
+      if (!channel.device.empty()) names.push_back(Cat(plan.argument.name, ":", channel.device));
+    }
+  }
+  return IdleEntries(rig, names, paths);
+}
+
+absl::StatusOr<std::vector<std::string>> FitRigToStreams(std::span<const std::string> streams,
+                                                         Value& rig) {
+  std::vector<std::string> names(streams.begin(), streams.end());
+  for (const std::string& stream : streams) {
+    const std::string file = stream.substr(0, stream.find(':'));
+    if (file == stream || RigEntry(rig, file).is_null()) continue;
+    names.push_back(file);
+    Value entry = RigEntry(rig, file);
+    if (entry.object() == nullptr) continue;
+    // These chose the file's streams, and are no setting of each.
+    entry.Merge(Value::Object{{"import", {}}, {"role", {}}});
+    OverrideEntry(RigEntry(rig, stream), entry);
+    StoreEntry(stream, std::move(entry), rig);
+  }
+  return IdleEntries(rig, names, {});
 }
 
 }  // namespace afield

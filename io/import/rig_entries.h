@@ -30,4 +30,8 @@ void StoreInRig(const FilePlan& plan, Value& rig);
 absl::StatusOr<std::vector<std::string>> IdleEntries(const Value& rig,
                                                      std::span<const FilePlan> plans);
 
+// The same for the streams of a trace. It also hands a file's entry on to each of its streams.
+absl::StatusOr<std::vector<std::string>> FitRigToStreams(std::span<const std::string> streams,
+                                                         Value& rig);
+
 }  // namespace afield

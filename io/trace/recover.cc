@@ -82,6 +82,7 @@ absl::StatusOr<RecoveryReport> RecoverTrace(const std::string& in_path, const Ou
   }
   TraceHeader header = reader.header();
   header.made_from = {in_path};
+  header.made_from_digest = DigestOfRecordings(header.made_from);
   for (const TraceLoss& loss : survey.losses) header.recovered_from.push_back(loss.ToString());
   AFIELD_ASSIGN_OR_RETURN(TraceWriter writer, TraceWriter::Create(std::move(file), header));
 

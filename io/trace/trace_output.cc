@@ -1,9 +1,13 @@
 #include "io/trace/trace_output.h"
 
+#include <algorithm>
 #include <filesystem>
 
+#include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/base/input_file.h"
+#include "io/trace/mcap/mcap_bytes.h"
 #include "io/trace/trace_reader.h"
 
 namespace afield {
@@ -18,22 +22,55 @@ absl::Status CheckCanBeMadeAgain(const std::string& path) {
   if (header.made_from.empty()) {
     return WouldBeLost(path, "is a live recording, or may be the only copy of its samples");
   }
-  const auto holds_it = [&path](const fs::path& source) {
-    std::error_code error;
-    return fs::exists(source, error) && !fs::equivalent(source, path, error);
-  };
-  for (const std::string& source : header.made_from) {
-    if (source != kWithheldName && !holds_it(source) &&
-        !holds_it(fs::path(path).parent_path() / source)) {
-      return WouldBeLost(path,
-                         Cat("was made from ", source,
-                             ", which is not here. It may be the only copy of those samples"));
+  for (const fs::path& folder : {fs::path(), fs::path(path).parent_path()}) {
+    const auto can_be_read_again = [&](const std::string& source) {
+      std::error_code error;
+      return (fs::is_regular_file(folder / source, error) ||
+              fs::is_directory(folder / source, error)) &&
+             !fs::equivalent(folder / source, path, error);
+    };
+    if (std::ranges::all_of(header.made_from, can_be_read_again) &&
+        DigestOfRecordings(header.made_from, folder) == header.made_from_digest) {
+      return absl::OkStatus();
     }
   }
-  return absl::OkStatus();
+  return WouldBeLost(
+      path, Cat("was made from ", absl::StrJoin(header.made_from, " and "),
+                ", which is not here as it was. It may be the only copy of those samples"));
+}
+
+uint32_t DigestOfFile(const std::string& path) {
+  constexpr uint64_t kEndBytes = 65'536;
+  const absl::StatusOr<InputFile> file = InputFile::Open(path);
+  if (!file.ok()) return 0;
+  std::string end(std::min(kEndBytes, file->size()), '\0');
+  uint32_t digest = Crc32(Cat(file->size()));
+  for (const uint64_t offset : {uint64_t{0}, file->size() - end.size()}) {
+    if (file->Read(offset, end).ok()) digest = Crc32(end, digest);
+  }
+  return digest;
 }
 
 }  // namespace
+
+uint32_t DigestOfRecordings(std::span<const std::string> paths, const std::string& folder) {
+  namespace fs = std::filesystem;
+  uint32_t sum = 0;
+  for (const std::string& name : paths) {
+    const fs::path path = fs::path(folder) / name;
+    std::error_code error;
+    if (fs::is_regular_file(path, error)) sum += DigestOfFile(path);
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      // The trace itself may be written in there.
+      if (entry->is_regular_file(error) && entry->path().extension() != ".mcap" &&
+          !entry->path().filename().string().starts_with('.')) {
+        sum += DigestOfFile(entry->path());
+      }
+    }
+  }
+  return sum;
+}
 
 absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,
                                            std::span<const std::string> inputs) {

@@ -2,6 +2,7 @@
 // came from, so the answer is the same for a copy of it.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -9,8 +10,12 @@
 
 namespace afield {
 
+// Of the size and both ends of each file, or of each file in a folder. It changes when a logger
+// reuses a name. Relative paths start from `folder`.
+uint32_t DigestOfRecordings(std::span<const std::string> paths, const std::string& folder = "");
+
 // Without `force`, it replaces only a trace that can be made again: a synthetic one, or one whose
-// recordings are still there. It never replaces one of `inputs`.
+// recordings are still there as they were. It never replaces one of `inputs`.
 absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,
                                            std::span<const std::string> inputs);
 

@@ -26,9 +26,6 @@ inline constexpr Duration kMaxTraceSilence = Seconds(86'400);
 // Stands in for a stream whose declaration is lost, so that the others keep their numbers.
 inline constexpr std::string_view kLostStreamName = "(lost)";
 
-// Stands in for the name of a recording that could tell where a walk was.
-inline constexpr std::string_view kWithheldName = "(withheld)";
-
 struct TraceHeader {
   uint32_t format_version = kTraceFormatVersion;
   RunSetup setup{};
@@ -41,6 +38,7 @@ struct TraceHeader {
   std::vector<std::string> recovered_from{};
   // The recordings that its samples came from, as they were named. Empty for a live recording.
   std::vector<std::string> made_from{};
+  uint32_t made_from_digest = 0;  // DigestOfRecordings, as they were then.
 };
 
 // The lowest bits of a tick's hash, or all 64.

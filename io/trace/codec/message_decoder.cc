@@ -137,6 +137,7 @@ std::optional<TraceHeader> MessageDecoder::DecodeHeader(std::string_view data) {
   header.synthetic = in->synthetic();
   header.recovered_from = DecodeTexts(in->recovered_from(), budget);
   header.made_from = DecodeTexts(in->made_from(), budget);
+  header.made_from_digest = in->made_from_digest();
   if (!DecodeJson(in->content(), budget, header.setup.content) ||
       !DecodeJson(in->level(), budget, header.setup.level) ||
       !DecodeJson(in->rig(), budget, header.setup.rig) || !budget.ok() ||

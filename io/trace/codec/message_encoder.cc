@@ -97,7 +97,7 @@ std::string_view MessageEncoder::Encode(const TraceHeader& header) {
   return buffer_->Finish(
       trace::CreateHeader(builder, header.format_version, game, content, level, rig,
                           header.setup.seed, header.rate.hz, revision, writer, command,
-                          header.synthetic, recovered_from, made_from),
+                          header.synthetic, recovered_from, made_from, header.made_from_digest),
       trace::HeaderIdentifier());
 }
 

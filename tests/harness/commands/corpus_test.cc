@@ -105,6 +105,9 @@ TEST_F(CorpusTest, MergedShardsAreTheWholeAndAMissingOneIsRefused) {
     for (const char* key : keys) EXPECT_EQ(At(merged.Json(), key), At(whole.Json(), key)) << key;
     EXPECT_THAT(sh_("afield merge 1.json"), Exits(2, "is one of 2 shards"));
     EXPECT_THAT(sh_("afield merge 1.json 1.json"), Exits(2, "given twice"));
+    EXPECT_THAT(sh_(Cat("mv all/1.mcap . && afield ", command,
+                        " --json --shard 2/2 >2.json; mv 1.mcap all; afield merge 1.json 2.json")),
+                Exits(2, "different traces"));
   }
   EXPECT_THAT(sh_("afield merge s.json"), Exits(2, "is not what"));
 }
@@ -123,6 +126,8 @@ TEST_F(CorpusTest, ExpectationsCountForEachParticipantAndSumAField) {
   EXPECT_THAT(expect(R"("per": "subject", "count": {"min": 4})"),
               Exits(1, "only 3 times to player1"));
   EXPECT_THAT(expect(R"("per": "object", "count": {"max": 1})"), Exits(2, "Name the other"));
+  EXPECT_THAT(expect(R"("subject": "player1", "class": "grunt", "count": 0)"),
+              Exits(2, "is of the class"));
   EXPECT_THAT(expect(R"("per": "subject")"), Exits(2, "needs a count"));
 }
 

@@ -170,6 +170,31 @@ TEST_F(CutTest, AMovedWalkKeepsNoNoteNoDateAndNoRounding) {
   EXPECT_LT(most, 0.2);
 }
 
+TEST_F(CutTest, AMovedWindowsAnchorIsOffTheGridAndItsHeightsCountFromTheFirstKnown) {
+  std::string log;
+  for (int s = 0; s < 40; ++s) {
+    log += absl::StrFormat(
+        R"({"t_s": %d, "role": "head", "kind": "fix", "lat_deg": %.5f, "lon_deg": %.5f%s})"
+        "\n",
+        s, 60 + 1e-5 * s, 10 + 1e-5 * ((s * s) % 3), s % 8 == 7 ? R"(, "height_m": 349)" : "");
+  }
+  sh_.folder.Write("walk.jsonl", log);
+  ASSERT_THAT(sh_("afield import walk.jsonl --level empty -o walk.mcap && afield cut walk.mcap "
+                  "--from 9.5 --fresh --move-to 60,50 -o moved.mcap"),
+              Passes());
+  const Value level = TraceReader::Open(sh_.folder.Path("moved.mcap"))->header().setup.level;
+  EXPECT_GT(std::abs(std::remainder((RealAt(level, "anchor/lat_deg") - 60) / 1e-5, 1)), 1e-3);
+  EXPECT_EQ(RealAt(level, "anchor/height_m"), 0);
+  const std::vector<Value> fixes = sh_("afield export moved.mcap samples | grep height_m").Lines();
+  ASSERT_EQ(fixes.size(), 4);
+  for (const Value& fix : fixes) EXPECT_EQ(RealAt(fix, "height_m"), 0);
+}
+
+TEST_F(CutTest, AMonsterThatWasDeadDoesNotPassForTheOpeningOfARun) {
+  ASSERT_THAT(sh_("afield simulate patrol --duration 8 -o patrol.mcap"), Exits(0, "killed"));
+  EXPECT_THAT(sh_("afield cut patrol.mcap --from 5 --to 6.9 -o part.mcap"), Exits(2, "sentry"));
+}
+
 TEST_F(CutTest, AWindowThatPlaysDifferentlyIsRefusedWithAStartThatDoesNot) {
   // The armour is taken before 4 s, and is not there at 10 s, when the walker comes back to it.
   sh_.folder.Write("s.json", R"({"afield_scenario": 1, "duration_s": 12,

@@ -68,6 +68,15 @@ TEST_F(OutputsTest, ATraceWhoseLogIsGoneIsTheOnlyCopy) {
               Exits(2, "made from walk.tum, which is not here"));
 }
 
+TEST_F(OutputsTest, SoIsOneWhoseLogsNameWasUsedAgainOrThatNamesNone) {
+  ASSERT_THAT(sh_("afield import walk.tum -o walk.mcap && afield cut walk.mcap --move-to 0,0 -o "
+                  "moved.mcap"),
+              Passes());
+  EXPECT_THAT(sh_("sed -i s/1.7/1.6/ walk.tum && afield import walk.tum -o walk.mcap"),
+              Exits(2, "is not here as it was"));
+  EXPECT_THAT(sh_("afield cut run.mcap -o moved.mcap"), Exits(2, "may be the only copy"));
+}
+
 TEST_F(OutputsTest, ARecordingThatIsTakenAwayDuringItsRunIsSaved) {
   for (const char* mishap : {"rm day/a.mcap", "echo junk >day/a.mcap",
                              "cp run.mcap b && mv b day/a.mcap", "rm -r day"}) {

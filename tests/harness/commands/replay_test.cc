@@ -49,7 +49,32 @@ TEST_F(ReplayTest, DamageAnywhereFailsWhateverPartIsPlayed) {
   EXPECT_THAT(sh_("afield replay good.mcap --from 45"),
               Exits(1, "none of these ticks has recorded"));
   EXPECT_THAT(sh_("afield replay good.mcap --from 45 --check invariants"), Passes());
-  EXPECT_THAT(sh_("afield replay good.mcap"), Exits(0, "ticks had recorded results"));
+  EXPECT_THAT(sh_("afield replay good.mcap"), Exits(1, "none of the last"));
+  EXPECT_THAT(sh_("afield replay good.mcap --to 10"), Passes());
+  EXPECT_THAT(sh_("afield replay good.mcap --update && afield replay good.mcap"), Passes());
+}
+
+TEST_F(ReplayTest, ARigEntryThatNamesNoStreamIsNamed) {
+  sh_.folder.Write("walk.tum", "0 0 0 1.7 0 0 0 1\n0.5 0.5 0 1.7 0 0 0 1\n1 1 0 1.7 0 0 0 1\n");
+  ASSERT_THAT(sh_("afield import walk.tum -o walk.mcap"), Passes());
+  const auto replay_with = [this](const char* key) {
+    sh_.folder.Write("rig.json",
+                     Cat(R"({"afield_rig": 1, "streams": {")", key, R"(": {"latency_s": 0.1}}})"));
+    return sh_("afield replay walk.mcap --rig rig.json --check invariants");
+  };
+  EXPECT_THAT(replay_with("Walk.tum"), Exits(2, "is not applied to \"walk.tum\""));
+  EXPECT_THAT(replay_with("hike.nmea"), Exits(0, "\"hike.nmea\" does nothing"));
+  EXPECT_EQ(replay_with("walk.tum").err, "");
+}
+
+TEST_F(ReplayTest, AnUpdateKeepsTheGameAndWaitsForUnreadExpectations) {
+  Stroll(2);
+  const std::string before = ContentsOf(sh_.folder.Path("run.mcap"));
+  EXPECT_THAT(sh_("afield replay run.mcap --update --level spheres"),
+              Exits(2, "that level is for"));
+  sh_.folder.Write("checks.json", R"({"expect": [{"event": "killed"}]})");
+  EXPECT_THAT(sh_("afield replay . --update --level empty"), Exits(2, "Nothing was updated"));
+  EXPECT_EQ(ContentsOf(sh_.folder.Path("run.mcap")), before);
 }
 
 TEST_F(ReplayTest, AMillimetreInOneSampleFailsAtThatSamplesTick) {
@@ -260,7 +285,7 @@ TEST_F(ReplayTest, ACutOrSpoiltTraceIsNeverGoodUntilItIsRecovered) {
       if (sh_("afield recover bad.mcap -o good.mcap").status != 0) continue;
       ++recovered;
       EXPECT_THAT(sh_("afield replay good.mcap"),
-                  testing::AnyOf(Passes(), Exits(1, "none of these ticks has recorded")));
+                  testing::AnyOf(Passes(), Exits(1, "ticks has recorded")));
     }
   }
   EXPECT_GE(recovered, 18);

@@ -8,6 +8,7 @@
 #include "io/trace/mcap/mcap_file.h"
 #include "io/trace/mcap/mcap_writer.h"
 #include "io/trace/recover.h"
+#include "io/trace/trace_output.h"
 #include "tests/io/trace/example_trace.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -300,7 +301,9 @@ TEST_F(DamagedTrace, RecoveringAGoodTraceCopiesIt) {
   header.made_from = {path};
   ASSERT_THAT(WriteTrace(path, run, header, {}), IsOk());
   Recover(kTicks);
-  EXPECT_TRUE(ContentsOf(folder.Path("recovered.mcap")) == ContentsOf(path));
+  header.made_from_digest = DigestOfRecordings(header.made_from);
+  ASSERT_THAT(WriteTrace(folder.Path("copy.mcap"), run, header, {}), IsOk());
+  EXPECT_TRUE(ContentsOf(folder.Path("recovered.mcap")) == ContentsOf(folder.Path("copy.mcap")));
 }
 
 TEST_F(DamagedTrace, RecoveryRefusesToOverwriteItsInputOrToWriteNoTicks) {
