@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "afield/text.h"
+#include "afield/utf8.h"
 #include "core/events/event_batch.h"
 
 namespace afield {
@@ -137,7 +138,7 @@ void GameWorld::ApplyScanPatches() {
     const std::optional<GeometryChunk> chunk = tracker_.InWorld(sample.stream, *patch);
     if (!chunk || ReplaceChunk(*chunk)) continue;
     Raise(Event("patch_refused", Join(RoleOf(sample.stream)->player))
-              .With("patch", patch->patch.substr(0, kLongestNameTold)));
+              .With("patch", std::string(ClipUtf8(patch->patch, kLongestNameTold))));
   }
 }
 

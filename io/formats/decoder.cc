@@ -1,6 +1,7 @@
 #include "io/formats/decoder.h"
 
 #include "afield/text.h"
+#include "afield/utf8.h"
 
 namespace afield {
 
@@ -28,7 +29,7 @@ std::optional<uint32_t> DecodeReport::ChannelFor(std::string_view device, int64_
 std::string Excerpt(std::string_view text) {
   constexpr size_t kLongest = 60;
   std::string quoted = "\"";
-  for (const char c : text.substr(0, kLongest)) {
+  for (const char c : ClipUtf8(text, kLongest)) {
     quoted += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? '?' : c;
   }
   return quoted + (text.size() > kLongest ? "...\"" : "\"");

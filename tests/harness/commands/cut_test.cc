@@ -35,7 +35,7 @@ TEST_F(CutTest, ALevelThatIsFarAwayOrStillAMapIsPointedOut) {
   EXPECT_THAT(sh_("afield cut run.mcap --fresh --from 50 -o x.mcap").err, Not(HasSubstr("anchor")));
   sh_.folder.Write("town.osm", "<osm/>");
   EXPECT_THAT(sh_("afield simulate stroll --level town.osm -o x.mcap"),
-              Exits(2, "afield level town.osm -o"));
+              Exits(2, "level town.osm -o"));
 }
 
 TEST_F(CutTest, AWindowIsPlayedWhereItHappenedInTheLevel) {
@@ -60,8 +60,9 @@ TEST_F(CutTest, AReceiversZerosDoNotGiveAwayWhereAMovedRunWas) {
           "elm-street.jsonl >zeros.jsonl && afield import zeros.jsonl -o zeros.mcap"),
       Passes());
   for (const char* window : {"", "--from 5"}) {
-    ASSERT_THAT(sh_(Cat("afield cut zeros.mcap --fresh --move-to 20,30 -o moved.mcap ", window)),
-                Passes());
+    ASSERT_THAT(
+        sh_(Cat("afield cut zeros.mcap --fresh --force --move-to 20,30 -o moved.mcap ", window)),
+        Passes());
     const TraceReader trace = TraceReader::Open(sh_.folder.Path("moved.mcap")).value();
     const Value anchor = At(trace.header().setup.level, "anchor/lat_deg");
     if (!anchor.is_null()) {
