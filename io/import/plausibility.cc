@@ -193,7 +193,8 @@ class PoseCheck {
           kOrAsTheyAre);
     }
     const Spread z = motion_.Along(kRawZ);
-    if (BeginsAsItsOwnWorld() && z.deviation * metres_ > 0.005 &&
+    if (BeginsAsItsOwnWorld() && motion_.rotations.InWorld(kRawY).y > 0.5 &&
+        z.deviation * metres_ > 0.005 &&
         z.deviation >
             0.1 * std::max(motion_.Along(kRawX).deviation, motion_.Along(kRawY).deviation)) {
       return Cat("the poses may not be z-up: they begin at the origin with no rotation, and ",

@@ -154,6 +154,8 @@ class LayoutMaker {
 
   // Such as a clock in whole seconds, beside one in milliseconds.
   bool IsCoarse(size_t column) const {
+    const TableColumn* nanoseconds = layout_.row.Find(Field::kNanoseconds);
+    if (nanoseconds != nullptr && IsBeside(*nanoseconds, {column})) return false;
     std::vector<std::string_view> cells = header_.FirstCells(column);
     return std::ranges::unique(cells).size() * 2 > cells.size();
   }

@@ -75,6 +75,13 @@ TEST_F(Tables, ClockInWholeSecondsGivesWayToAFinerOne) {
   EXPECT_NEAR(DurationS(ImportAll({{path}})), 1.9, 1e-9);
 }
 
+TEST_F(Tables, StampInSecondsAndNanosecondsWinsOverTheTimeOfArrival) {
+  const std::string path =
+      Write("a", "time,header.stamp.secs,header.stamp.nsecs,gx,gy,gz\n",
+            [](int i) { return Cat(0.01 * i, ",", i / 10, ",", i % 10 * 100'000'000, ",0,0,0"); });
+  EXPECT_NEAR(DurationS(ImportAll({{path}})), 1.9, 1e-9);
+}
+
 TEST_F(Tables, NegativeAccuracyIsNoFix) {
   const Imported import =
       ImportAll({{Write("a", "time,latitude,longitude,horizontalAccuracy\n", [](int i) {
