@@ -41,7 +41,8 @@ void Carriers::Carry(const World& world, EntityId id, const Role& role,
     rides_.Add(id, {grip.marker, grip.role, now});
     return physics_.Place(id, pose);
   }
-  if (Distance(pose.position_m, body->world_from_body.position_m) > jump_m_) {
+  if (Distance(pose.position_m, body->world_from_body.position_m) > jump_m_ ||
+      carrier.continuous_since > ride->steady_from) {
     rides_.Edit(id)->steady_from = now + kAfterJump;
   }
   if (now < ride->steady_from) return physics_.Place(id, pose);

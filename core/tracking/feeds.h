@@ -36,10 +36,12 @@ struct PositionEstimate {
   Vec3 velocity_mps;
   double sigma_m = 0;
   Freshness freshness;
+  Time continuous_since;
 };
 
 struct OrientationEstimate {
   Quat orientation;
+  Vec3 spin_radps;
   Freshness freshness;
 };
 
@@ -47,6 +49,7 @@ struct TimedPosition {
   Time time;
   Vec3 position_m;
   Vec3 velocity_mps;
+  Time continuous_since{};
 
   void Visit(StateVisitor& state);
 };
@@ -54,27 +57,39 @@ struct TimedPosition {
 struct TimedOrientation {
   Time time;
   Quat orientation;
+  Vec3 spin_radps{};
 
   void Visit(StateVisitor& state);
+};
+
+struct PositionReading {
+  Vec3 position_m;
+  double sigma_m = 0;
+  // The device sent 0, 0, 0, as those do that measure only rotation.
+  bool at_origin = false;
 };
 
 class PositionFeed {
  public:
   // `spin_radps` is how the body is turning, or zero if that is not known.
-  void Add(const Receipt& from, Vec3 position_m, double sigma_m, Vec3 spin_radps);
+  void Add(const Receipt& from, const PositionReading& reading, Vec3 spin_radps);
   // Without `predict`, it stays at the newest measurement.
   PositionEstimate At(Time when, Duration tick, bool predict) const;
 
   StreamId stream() const { return stream_; }
   bool in_world_frame() const { return in_world_frame_; }
   bool empty() const { return history_.empty(); }
+  bool has_left_origin() const { return has_left_origin_; }
   bool IsLive(Time now) const { return !empty() && reports_.IsLive(now); }
 
   void Visit(StateVisitor& state);
 
  private:
+  bool Leaps(const Receipt& from, Vec3 position_m) const;
+
   StreamId stream_ = 0;
   bool in_world_frame_ = false;
+  bool has_left_origin_ = false;
   double sigma_m_ = 0;
   ReportRate reports_;
   TimeSeries<TimedPosition> history_;
@@ -90,11 +105,14 @@ struct OrientationReading {
   OrientationSource source = OrientationSource::kPose;
   bool knows_north = true;
   std::optional<Vec3> spin_radps{};  // From a gyroscope, about fixed axes.
+  double correction_rad = 0;         // How far a filter has just changed its mind about the yaw.
 };
 
 class OrientationFeed {
  public:
-  void Add(const Receipt& from, const OrientationReading& reading);
+  // `shown` is the way that the role has been facing without this feed. A heading goes on from
+  // there, and from before any correction, and is eased over to the reading's.
+  void Add(const Receipt& from, const OrientationReading& reading, std::optional<Quat> shown);
   // Before the heading's correction.
   OrientationEstimate At(Time when, Duration tick, bool predict) const;
 
@@ -111,6 +129,8 @@ class OrientationFeed {
   void Visit(StateVisitor& state);
 
  private:
+  Quat Eased(Time measured, const OrientationReading& reading, std::optional<Quat> shown);
+
   StreamId stream_ = 0;
   OrientationSource source_ = OrientationSource::kPose;
   bool in_world_frame_ = false;
@@ -121,6 +141,8 @@ class OrientationFeed {
   TimedOrientation stride_start_;
   MotionPredictor predictor_;
   HeadingCorrection heading_;
+  Time began_;
+  double unshown_rad_ = 0;  // What is added to the readings' yaw, on its way to zero.
 };
 
 }  // namespace afield

@@ -17,6 +17,12 @@ struct PlaceFix {
   bool sighted = false;               // From a marker.
 };
 
+// The variances, per axis, that a fix deserves.
+struct FixTrust {
+  double position_m2 = 0;
+  double velocity_m2ps2 = 0;
+};
+
 // Learns from a run of fixes how their source errs, which it does not say.
 //
 // Most of a receiver's stated error changes only over minutes, and no filter can remove that. Only

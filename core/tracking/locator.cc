@@ -5,33 +5,46 @@
 namespace afield {
 namespace {
 
+// A receiver's speed is sound if the fixes have lately kept to it, as nearly as this.
+constexpr double kSoundSpeedMps = 0.4;
+constexpr double kDoubtPerError = 8;
+constexpr double kSpeedAveragedS = 10;
 constexpr double kHaltS = 1.5;
 constexpr double kStandingMps = 0.2;
 constexpr double kFastestCreepMps = 0.7;
-constexpr double kLongestLeashM = 5;
+constexpr double kUnderWayMps = 0.5;
+// By then a walker's steps have strayed by about 6 m.
+constexpr Duration kLongestReckoning = Seconds(30);
 
-constexpr double kFurthestGlideM = 200;
 // How long the error that markers showed a receiver to have stays the same.
 constexpr double kReceiverErrorLastsS = 60;
 constexpr double kHeightEaseS = 0.2;
 constexpr double kFastestClimbMps = 3;
 
-// A small correction to a precise path is made quickly, before it is out of date. A large one adds
-// about 2 m/s to a walker's speed, and a poor receiver's, which are mostly noise, take a second.
-double GlideSeconds(double distance_m, double sigma_m, double speed_mps) {
-  const double added_mps = std::max(2.0, speed_mps / 2);
-  return std::clamp(std::max(0.6 * distance_m, 1.5 * (distance_m - 1)) / added_mps,
-                    std::min(0.25 + 0.25 * sigma_m, 1.0), 6.0);
-}
-
 }  // namespace
 
+// A receiver that stands may repeat its position, but not along with the same speed of travel.
+bool Locator::IsFrozen(const PlaceFix& fix) const {
+  return fix.position_m == newest_fix_m_ && fix.speed_mps == stated_speed_mps_ &&
+         fix.speed_mps > kUnderWayMps;
+}
+
+void Locator::SeeStride(const PlaceFix& fix, double elapsed_s) {
+  const double stride_m = Distance(fix.position_m, newest_fix_m_);
+  follower_.SeeFixMove(stride_m, elapsed_s);
+  stride_mps_ = stride_m / elapsed_s;
+  const double outrun_m =
+      std::clamp(stride_mps_ - fix.speed_mps.value_or(0), -2.0, 2.0) * elapsed_s;
+  outrun_mps_ = (outrun_mps_ * kSpeedAveragedS + outrun_m) / (kSpeedAveragedS + elapsed_s);
+}
+
 void Locator::AddFix(const Receipt& from, PlaceFix fix) {
-  if (newest_fix_ >= fix.time) return;
+  if (newest_fix_ >= fix.time || IsFrozen(fix)) return;
   const double elapsed_s = newest_fix_ ? (fix.time - *newest_fix_).seconds() : 0;
+  if (newest_fix_) SeeStride(fix, elapsed_s);
   newest_fix_ = fix.time;
-  // Nobody has been shown a path since tracking was lost, so there is none to keep smooth.
-  if (!IsLive(from.arrival)) leaps_ = true;
+  newest_fix_m_ = fix.position_m;
+  if (!IsFixed(from.arrival)) follower_.Rejoin();
   fixes_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   if (sightings_.IsLive(from.arrival)) {
     const WalkFilter& filter = estimator_.filter();
@@ -43,8 +56,7 @@ void Locator::AddFix(const Receipt& from, PlaceFix fix) {
   }
   receiver_error_m_ = receiver_error_m_ * Exp(-elapsed_s / kReceiverErrorLastsS);
   fix.position_m -= receiver_error_m_;
-  estimate_changed_ |= estimator_.Add(fix);
-  stated_speed_mps_ = fix.speed_mps;
+  Take(from, fix);
 }
 
 void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) {
@@ -53,11 +65,27 @@ void Locator::AddSighting(const Receipt& from, Vec3 position_m, double sigma_m) 
   newest_sighting_ = from.measured;
   const Time time =
       empty() ? from.measured : std::max(from.measured, estimator_.time() + Milliseconds(0.001));
+  if (!IsFixed(from.arrival)) follower_.Rejoin();
   sightings_.Hear(from.arrival, ReportRate::kReceiver, from.timeout);
   sighted_height_m_ = position_m.z;
-  stated_speed_mps_.reset();
-  estimate_changed_ |= estimator_.Add(
-      {.time = time, .position_m = Horizontal(position_m), .sigma_m = sigma_m, .sighted = true});
+  Take(from,
+       {.time = time, .position_m = Horizontal(position_m), .sigma_m = sigma_m, .sighted = true});
+}
+
+void Locator::Take(const Receipt& from, const PlaceFix& fix) {
+  stated_speed_mps_ = fix.speed_mps;
+  reckoned_until_ = from.arrival + from.timeout.value_or(kLongestReckoning);
+  const WalkEstimator::Outcome outcome = estimator_.Add(fix);
+  if (outcome == WalkEstimator::Outcome::kIgnored) return;
+  if (outcome == WalkEstimator::Outcome::kOverturned) follower_.Rejoin();
+  if (outcome != WalkEstimator::Outcome::kRejected) {
+    reckoner_.Add(fix, estimator_.TrustIn(fix), outcome == WalkEstimator::Outcome::kFollowsOn);
+  }
+  standing_ = IsStanding();
+  const double gap_s = (estimator_.by_markers() ? sightings_ : fixes_).gap_s();
+  course_ = {estimator_.time(), estimator_.filter().position_m(),
+             standing_ ? Vec3{} : BelievableVelocity(), standing_ ? 0 : estimator_.turn_radps(),
+             std::clamp(2 * gap_s, 1.0, 10.0)};
 }
 
 TimedPosition Locator::Course::At(Time when) const {
@@ -71,9 +99,9 @@ TimedPosition Locator::Course::At(Time when) const {
 // A poor receiver's position creeps while it stands, but its speed stays near zero.
 bool Locator::IsStanding() const {
   const WalkFilter& filter = estimator_.filter();
-  if (filter.chance_still() > (holding_ ? 0.2 : 0.8)) return true;
+  if (filter.chance_still() > (standing_ ? 0.2 : 0.8)) return true;
   return stated_speed_mps_.value_or(1) < kStandingMps &&
-         Length(filter.velocity_mps()) < std::min(sigma_m_, kFastestCreepMps);
+         Length(filter.velocity_mps()) < std::min(estimator_.sigma_m(), kFastestCreepMps);
 }
 
 // Multipath can drag the fixes away by degrees, much faster than the receiver says it is moving.
@@ -85,50 +113,49 @@ Vec3 Locator::BelievableVelocity() const {
   return velocity_mps * (fastest_mps / std::max(Length(velocity_mps), fastest_mps));
 }
 
-void Locator::SetCourse(Time since) {
-  const TimedPosition old = course_.At(since);
-  const Vec3 shown_m = old.position_m + glide_.OffsetAt(since);
-  const Vec3 shown_mps = old.velocity_mps + glide_.VelocityAt(since);
-  const WalkFilter& filter = estimator_.filter();
-  sigma_m_ = estimator_.sigma_m();
-
-  const bool held = holding_ && !leaps_;
-  holding_ = IsStanding();
-  const double gap_s = (estimator_.by_markers() ? sightings_ : fixes_).gap_s();
-  Course course{estimator_.time(), filter.position_m(), holding_ ? Vec3{} : BelievableVelocity(),
-                holding_ ? 0 : estimator_.turn_radps(), std::clamp(2 * gap_s, 1.0, 10.0)};
-  if (held && holding_) {
-    // The held point is on a leash: an estimate that wanders within its own error leaves it be.
-    const Vec3 strayed_m = course.position_m - course_.position_m;
-    const double leash_m = std::min(3 * sigma_m_, kLongestLeashM);
-    const double pull_m = std::max(Length(strayed_m) - leash_m, 0.0);
-    // Wander pulls gently. A hard pull means that the point was wrong, and is to be chosen afresh.
-    if (pull_m < leash_m / 2)
-      course.position_m = course_.position_m + Normalized(strayed_m) * pull_m;
+Whereabouts Locator::Estimate(Time now) const {
+  Whereabouts estimate{.sigma_m = estimator_.sigma_m()};
+  if ((now - course_.start).seconds() <= course_.steady_s) {
+    estimate.fix_speed_mps = std::min(stride_mps_, Length(estimator_.filter().velocity_mps()));
+    if (stated_speed_mps_ > kUnderWayMps) {
+      estimate.pace_mps = std::max(stated_speed_mps_.value_or(0) + outrun_mps_, kUnderWayMps);
+      estimate.pace_doubt_mps =
+          kDoubtPerError * std::max(std::abs(outrun_mps_) - kSoundSpeedMps, 0.0);
+    }
   }
-  course_ = course;
-
-  const TimedPosition fresh = course_.At(since);
-  const double apart_m = Distance(shown_m, fresh.position_m);
-  leaps_ = leaps_ || apart_m > kFurthestGlideM;
-  glide_ = leaps_ ? Glide()
-                  : Glide(since, GlideSeconds(apart_m, sigma_m_, Length(course.velocity_mps)),
-                          shown_m - fresh.position_m, shown_mps - fresh.velocity_mps);
+  if (IsReckoned(now)) {
+    estimate.position_m = reckoner_.PositionAt(now);
+    estimate.velocity_mps = reckoner_.velocity_mps();
+    estimate.standing = reckoner_.standing() && Length(estimate.velocity_mps) < kStandingMps;
+    // Steps show a stop before the receiver does.
+    if (reckoner_.standing()) estimate.pace_mps.reset();
+  } else {
+    const TimedPosition ahead = course_.At(now);
+    estimate.position_m = ahead.position_m;
+    estimate.velocity_mps = ahead.velocity_mps;
+    estimate.standing = standing_;
+  }
+  return estimate;
 }
 
 Vec3 Locator::Advance(Time now, Duration tick) {
-  if (estimate_changed_) SetCourse(now - tick);
-  estimate_changed_ = false;
-  return course_.At(now).position_m + glide_.OffsetAt(now);
+  if (!IsLive(now) && has_path()) {
+    follower_.Halt();
+    return follower_.position_m();
+  }
+  const Whereabouts estimate = Estimate(now);
+  if (!follower_.Follow(estimate, tick.seconds())) continuous_since_ = now;
+  const double unsure_m = (IsReckoned(now) ? reckoner_.drift_m() : 0) + follower_.lag_m() / 2;
+  sigma_m_ = std::sqrt(estimate.sigma_m * estimate.sigma_m + unsure_m * unsure_m);
+  return follower_.position_m();
 }
 
 void Locator::Record(Time now, Duration tick, double assumed_height_m) {
   if (!IsLive(now) && has_path()) return;
-  const TimedPosition ahead = course_.At(now);
-  PathPoint point{now, ahead.position_m + glide_.OffsetAt(now),
-                  ahead.velocity_mps + glide_.VelocityAt(now), std::min(estimator_.time(), now)};
+  PathPoint point{now, follower_.position_m(), follower_.velocity_mps(),
+                  std::min(estimator_.time(), now), continuous_since_};
   point.position_m.z = has_height(now) ? sighted_height_m_ : assumed_height_m;
-  if (has_path() && !leaps_) {
+  if (has_path() && continuous_since_ != now) {
     const double last_m = path_.newest().position_m.z;
     const double left_m = point.position_m.z - last_m;
     if (std::abs(left_m) > 1e-6) {
@@ -136,15 +163,16 @@ void Locator::Record(Time now, Duration tick, double assumed_height_m) {
       point.position_m.z = last_m + point.velocity_mps.z * tick.seconds();
     }
   }
-  leaps_ = false;
   path_.Add(point);
 }
 
 PositionEstimate Locator::At(Time when, Duration tick, bool predict) const {
-  const auto [before, after, fraction] = path_.Around(when);
+  const auto [before, after, between] = path_.Around(when);
+  const double fraction = after.continuous_since > before.time ? 0 : between;
   PositionEstimate estimate{Lerp(before.position_m, after.position_m, fraction),
                             Lerp(before.velocity_mps, after.velocity_mps, fraction), sigma_m_,
-                            Freshness::Of(when, before.measured, before.measured, tick)};
+                            Freshness::Of(when, before.measured, before.measured, tick),
+                            before.continuous_since};
   if (predict && when > after.time) {
     estimate.position_m += after.velocity_mps * std::min((when - after.time).seconds(), 1.0);
   }
@@ -164,23 +192,28 @@ void Locator::PathPoint::Visit(StateVisitor& state) {
   state.Field("position_m", position_m);
   state.Field("velocity_mps", velocity_mps);
   state.Field("measured", measured);
+  state.Field("continuous_since", continuous_since);
 }
 
 void Locator::Visit(StateVisitor& state) {
   state.Field("estimator", estimator_);
+  state.Field("reckoner", reckoner_);
   state.Field("fixes", fixes_);
   state.Field("sightings", sightings_);
   state.Field("newest_fix", newest_fix_);
+  state.Field("newest_fix_m", newest_fix_m_);
   state.Field("newest_sighting", newest_sighting_);
+  state.Field("reckoned_until", reckoned_until_);
   state.Field("receiver_error_m", receiver_error_m_);
   state.Field("sighted_height_m", sighted_height_m_);
   state.Field("stated_speed_mps", stated_speed_mps_);
-  state.Field("estimate_changed", estimate_changed_);
-  state.Field("leaps", leaps_);
-  state.Field("holding", holding_);
-  state.Field("sigma_m", sigma_m_);
+  state.Field("stride_mps", stride_mps_);
+  state.Field("outrun_mps", outrun_mps_);
+  state.Field("standing", standing_);
   state.Field("course", course_);
-  state.Field("glide", glide_);
+  state.Field("follower", follower_);
+  state.Field("sigma_m", sigma_m_);
+  state.Field("continuous_since", continuous_since_);
   state.Field("path", path_);
 }
 

@@ -1,20 +1,24 @@
+// Where someone is outdoors: a smooth path, a point every tick, from GNSS fixes, sightings of
+// surveyed markers and steps. The WalkEstimator decides which fixes to believe, the Reckoner fills
+// the gaps between them, and the PathFollower eases in their corrections.
 #pragma once
 
 #include <optional>
 
 #include "core/tracking/feeds.h"
-#include "core/tracking/glide.h"
+#include "core/tracking/path_follower.h"
+#include "core/tracking/reckoner.h"
 #include "core/tracking/walk_estimator.h"
 
 namespace afield {
 
-// A smooth path, a point every tick, from GNSS fixes and sightings of surveyed markers. It is in
-// the real frame, and uses nothing that has not yet arrived.
+// It is in the real frame, and uses nothing that has not yet arrived.
 class Locator {
  public:
   void AddFix(const Receipt& from, PlaceFix fix);
   // While markers are in sight they overrule the receiver, and show what its error is.
   void AddSighting(const Receipt& from, Vec3 position_m, double sigma_m);
+  void AddMotion(const BodyMotion& motion) { reckoner_.Add(motion); }
 
   // Moves on to the end of a tick, and gives the horizontal position there.
   Vec3 Advance(Time now, Duration tick);
@@ -24,10 +28,10 @@ class Locator {
   PositionEstimate At(Time when, Duration tick, bool predict) const;
   bool empty() const { return estimator_.empty(); }
   bool has_path() const { return !path_.empty(); }
-  bool IsLive(Time now) const { return fixes_.IsLive(now) || sightings_.IsLive(now); }
+  bool IsLive(Time now) const { return IsFixed(now) || IsReckoned(now); }
   bool has_height(Time now) const { return sightings_.IsLive(now); }
-  // Without the sideways drift of a correction.
-  Vec3 travel_mps() const { return course_.velocity_mps; }
+  // By the fixes alone, without the sideways drift of a correction. Zero while there are none.
+  Vec3 TravelMps(Time now) const { return IsFixed(now) ? course_.velocity_mps : Vec3{}; }
 
   void Visit(StateVisitor& state);
 
@@ -49,28 +53,38 @@ class Locator {
     Vec3 position_m;
     Vec3 velocity_mps;
     Time measured;
+    Time continuous_since;
 
     void Visit(StateVisitor& state);
   };
 
+  bool IsFixed(Time now) const { return fixes_.IsLive(now) || sightings_.IsLive(now); }
+  bool IsReckoned(Time now) const { return now <= reckoned_until_ && reckoner_.IsUsable(now); }
+  bool IsFrozen(const PlaceFix& fix) const;
+  void SeeStride(const PlaceFix& fix, double elapsed_s);
+  void Take(const Receipt& from, const PlaceFix& fix);
   bool IsStanding() const;
   Vec3 BelievableVelocity() const;
-  void SetCourse(Time since);
+  Whereabouts Estimate(Time now) const;
 
   WalkEstimator estimator_;
+  Reckoner reckoner_;
   ReportRate fixes_;
   ReportRate sightings_;
   std::optional<Time> newest_fix_;
+  Vec3 newest_fix_m_;
   std::optional<Time> newest_sighting_;
+  Time reckoned_until_;
   Vec3 receiver_error_m_;
   double sighted_height_m_ = 0;
   std::optional<double> stated_speed_mps_;
-  bool estimate_changed_ = false;
-  bool leaps_ = true;  // The path is to begin again at the estimate.
-  bool holding_ = false;
-  double sigma_m_ = 0;
+  double stride_mps_ = 0;  // From the fix before the newest to that.
+  double outrun_mps_ = 0;  // By how much the fixes have lately outrun their stated speed.
+  bool standing_ = false;  // By the fixes.
   Course course_;
-  Glide glide_;
+  PathFollower follower_;
+  double sigma_m_ = 0;
+  Time continuous_since_;
   TimeSeries<PathPoint> path_;
 };
 

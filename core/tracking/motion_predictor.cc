@@ -14,12 +14,7 @@ constexpr double kFurthestS = 0.1;
 void MotionPredictor::Step(Vec3 change, double step_s, double fastest_per_s, Vec3 spin_radps) {
   const Vec3 rate = change / step_s;
   const double haste = Length(rate) / fastest_per_s;
-  if (step_s > kLongestStepS || haste > 1) {
-    run_ = 0;
-    steps_ = {};
-    forecast_ = {};
-    return;
-  }
+  if (step_s > kLongestStepS || haste > 1) return Interrupt();
   step_s_ = step_s_ == 0 ? step_s : step_s_ + 0.1 * (std::min(step_s, 2 * step_s_) - step_s_);
   const Stride step{rate, Cross(spin_radps, rate) * step_s_, haste};
   if (run_ == 0) steps_.fill(step);
@@ -28,6 +23,12 @@ void MotionPredictor::Step(Vec3 change, double step_s, double fastest_per_s, Vec
   run_ = std::min(run_ + 1, 3);
   if (run_ == 3) Learn();
   Forecast();
+}
+
+void MotionPredictor::Interrupt() {
+  run_ = 0;
+  steps_ = {};
+  forecast_ = {};
 }
 
 MotionPredictor::Inputs MotionPredictor::InputsAt(size_t age) const {
@@ -103,8 +104,9 @@ Vec3 MotionPredictor::ChangeAfter(double ahead_s) const {
 }
 
 Vec3 MotionPredictor::steady_rate() const {
-  if (step_s_ > 0.025) return newest_rate();
-  return (steps_[0].rate + steps_[1].rate + steps_[2].rate) / 3;
+  // Any longer, and the peak of a swing is missed.
+  if (step_s_ > 0.0095) return newest_rate();
+  return (steps_[0].rate + steps_[1].rate) / 2;
 }
 
 void MotionPredictor::Stride::Visit(StateVisitor& state) {

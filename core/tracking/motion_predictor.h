@@ -21,6 +21,8 @@ class MotionPredictor {
   // `spin_radps` is how the body is turning, if that is known. A step that is too long, or faster
   // than `fastest_per_s`, breaks the motion and is not learnt.
   void Step(Vec3 change, double step_s, double fastest_per_s, Vec3 spin_radps = {});
+  // The next step does not follow on from the last.
+  void Interrupt();
 
   // Levels off at the furthest that can be foreseen.
   Vec3 ChangeAfter(double ahead_s) const;

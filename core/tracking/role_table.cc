@@ -71,7 +71,8 @@ void RoleTable::EndTick(std::vector<TrackingChange>& changes) {
   for (Row& row : rows_) {
     RoleTrack& track = row.track;
     const PlayerRow& player = PlayerAt(track.role().player);
-    track.Advance({now_, tick_, *player.rig, player.space.At(now_)}, floor_below_);
+    track.Advance({now_, tick_, *player.rig, player.space.At(now_), site_.awaits_heading()},
+                  floor_below_);
     if (!site_.awaits_heading() || !track.is_head()) continue;
     if (const std::optional<double> heading_rad = track.KnownHeading(now_)) {
       site_.TurnTo(*heading_rad, track.Located(now_));
@@ -129,8 +130,8 @@ TrackedPose RoleTable::Evaluate(const RoleTrack& track, int player, Time when, T
 TrackedPose RoleTable::Evaluate(const Role& role, Time when, Time placed) const {
   if (const Row* row = Find(role)) return Evaluate(row->track, role.player, when, placed);
   if (role.part == "head") return Evaluate(unfed_head_, role.player, when, placed);
-  return Evaluate(role.part.starts_with("marker/") ? unfed_marker_ : unfed_part_, role.player, when,
-                  placed);
+  if (role.part.starts_with("marker/")) return Evaluate(unfed_marker_, role.player, when, placed);
+  return Evaluate(GoesWithHead(role) ? unfed_gun_ : unfed_part_, role.player, when, placed);
 }
 
 TrackedPose RoleTable::PoseAsSeen(const Role& role, Time when, Time seen) const {

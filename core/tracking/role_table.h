@@ -80,7 +80,8 @@ class RoleTable {
   Duration tick_;  // The longest that one is.
   // These stand in for roles that no stream feeds.
   RoleTrack unfed_head_{Role{1, "head"}};
-  RoleTrack unfed_part_{Role{1, "gun"}};
+  RoleTrack unfed_gun_{Role{1, "gun"}};
+  RoleTrack unfed_part_{Role{1, "declared"}};
   RoleTrack unfed_marker_{Role{1, "marker/any"}};
 
   Time since_;  // The start of the tick that ends now.

@@ -9,6 +9,7 @@ namespace {
 // Any slower, and the direction of travel is mostly noise or sway.
 constexpr double kLeastCourseMps = 0.5;
 constexpr double kCourseEaseS = 0.25;
+constexpr double kFastestFacingRadps = Radians(120);
 
 template <typename Feed, typename Matches>
 Feed& FindOrAddFeed(std::vector<Feed>& feeds, Matches matches) {
@@ -29,11 +30,16 @@ Freshness UnlessLost(Freshness freshness, bool live) {
 
 }  // namespace
 
+bool GoesWithHead(const Role& role) {
+  return role.part == "gun" || role.part == "hand" || role.part == "scan";
+}
+
 RoleTrack::RoleTrack(Role role) : role_(std::move(role)) { Classify(); }
 
 void RoleTrack::Classify() {
   is_head_ = role_.part == "head";
   is_carried_ = !is_head_ && !role_.part.starts_with("marker/");
+  needs_sensor_ = !is_head_ && !GoesWithHead(role_);
 }
 
 const PositionFeed* RoleTrack::position_feed() const {
@@ -44,21 +50,24 @@ const OrientationFeed* RoleTrack::orientation_feed() const {
   return Chosen(orientation_feeds_, orientation_choice_);
 }
 
-std::optional<double> RoleTrack::AddPosition(const Receipt& from, Vec3 position_m, double sigma_m) {
+std::optional<double> RoleTrack::AddPosition(const Receipt& from, const PositionReading& reading) {
   PositionFeed& feed = FindOrAddFeed(
       position_feeds_, [&](const PositionFeed& other) { return other.stream() == from.stream; });
   const OrientationFeed* turning = orientation_feed();
   const bool spins = turning != nullptr && turning->IsLive(from.arrival);
-  feed.Add(from, position_m, sigma_m, spins ? turning->spin_radps() : Vec3{});
+  feed.Add(from, reading, spins ? turning->spin_radps() : Vec3{});
   ChooseFeeds(from.arrival);
   if (!is_head_ || position_feed() != &feed) return std::nullopt;
-  return jumps_.Update(from.measured, {position_m, RealOrientationAt(from.measured)});
+  return jumps_.Update(from.measured, {reading.position_m, RealOrientationAt(from.measured)});
 }
 
 void RoleTrack::AddOrientation(const Receipt& from, const OrientationReading& reading) {
+  // Poses are never smoothed.
+  const bool takes_over = course_rad_ && reading.source != OrientationSource::kPose;
+  const auto shown = takes_over ? std::optional(RealOrientationAt(from.arrival)) : std::nullopt;
   FindOrAddFeed(orientation_feeds_, [&](const OrientationFeed& other) {
     return other.stream() == from.stream && other.source() == reading.source;
-  }).Add(from, reading);
+  }).Add(from, reading, shown);
   ChooseFeeds(from.arrival);
 }
 
@@ -78,7 +87,8 @@ void RoleTrack::AddSighting(const Receipt& from, const Pose& real_from_marker,
     orientation = Quat::FromYawPitchRoll(yaw_rad) * tracked;
   }
   const Vec3 position_m = real_from_marker.position_m - orientation * body_from_marker.position_m;
-  if (const PositionFeed* feed = position_feed(); feed != nullptr && feed->IsLive(from.arrival)) {
+  if (const PositionFeed* feed = position_feed();
+      feed != nullptr && feed->IsLive(from.arrival) && feed->has_left_origin()) {
     if (feed->in_world_frame()) return;
     space.Survey(from.arrival, yaw_rad, feed->At(from.measured, {}, true).position_m, position_m);
     return;
@@ -99,8 +109,14 @@ void RoleTrack::TurnCompasses(double yaw_rad) {
 
 // With nothing live, the last choice stands, and gives the last known pose.
 void RoleTrack::ChooseFeeds(Time now) {
-  const auto live = std::find_if(position_feeds_.begin(), position_feeds_.end(),
-                                 [now](const PositionFeed& feed) { return feed.IsLive(now); });
+  // A source that has only ever said 0, 0, 0 gives way to anything that has located the role.
+  const bool located = !locator_.empty() ||
+                       std::any_of(position_feeds_.begin(), position_feeds_.end(),
+                                   [](const PositionFeed& feed) { return feed.has_left_origin(); });
+  const auto live =
+      std::find_if(position_feeds_.begin(), position_feeds_.end(), [&](const PositionFeed& feed) {
+        return feed.IsLive(now) && (feed.has_left_origin() || !located);
+      });
   if (live != position_feeds_.end()) {
     position_choice_ = static_cast<uint32_t>(live - position_feeds_.begin());
   } else if (locator_.IsLive(now)) {
@@ -137,24 +153,33 @@ void RoleTrack::FollowCourse(const Surroundings& around) {
 
   const PositionFeed* feed = position_feed();
   const bool live = feed != nullptr ? feed->IsLive(around.now) : locator_.IsLive(around.now);
-  const Vec3 velocity_mps =
-      feed != nullptr ? feed->At(around.now, {}, false).velocity_mps : locator_.travel_mps();
+  const Vec3 velocity_mps = feed != nullptr ? feed->At(around.now, {}, false).velocity_mps
+                                            : locator_.TravelMps(around.now);
   if (!live || Length(Horizontal(velocity_mps)) < kLeastCourseMps) return;
   const double course_rad = Atan2(velocity_mps.y, velocity_mps.x);
-  const double tick_s = around.tick.seconds();
   if (sensed) {
     // In a room people step sideways and back as often as forward.
     const Quat tracked = turning->At(around.now, {}, false).orientation;
     if (feed != nullptr || std::abs((tracked * kForward).z) > 0.95) return;
     orientation_feeds_[*orientation_choice_].heading().FromCourse(
-        around.now, course_rad - Yaw(tracked), tick_s);
+        around.now, course_rad - Yaw(tracked),
+        Length(Horizontal(velocity_mps)) * around.tick.seconds());
     return;
   }
-  if (!course_rad_)
-    course_rad_ = turning != nullptr ? Yaw(RealOrientationAt(around.now)) : course_rad;
-  course_rad_ =
-      WrapAngle(*course_rad_ + WrapAngle(course_rad - *course_rad_) * tick_s / kCourseEaseS);
-  facing_.Add({around.now, Quat::FromYawPitchRoll(*course_rad_)});
+  Face(course_rad, around);
+}
+
+void RoleTrack::Face(double course_rad, const Surroundings& around) {
+  const double tick_s = around.tick.seconds();
+  const Quat course = Quat::FromYawPitchRoll(course_rad);
+  // A level that turns to the first course does the turning for the head.
+  const bool turns_level = around.awaits_heading && !course_rad_ && !has_orientation();
+  const Quat shown = turns_level ? course : RealOrientationAt(around.now);
+  const double share =
+      std::min({tick_s / kCourseEaseS, 1.0,
+                kFastestFacingRadps * tick_s / (AngleBetween(shown, course) + 1e-9)});
+  course_rad_ = course_rad;
+  facing_.Add({around.now, Normalized(Slerp(shown, course, share))});
 }
 
 Quat RoleTrack::RealOrientationAt(Time when) const {
@@ -202,9 +227,11 @@ std::optional<OrientationEstimate> RoleTrack::OrientationAt(Time when,
   const bool live = feed->IsLive(around.now);
   OrientationEstimate estimate = feed->At(when, around.tick, live);
   estimate.freshness = UnlessLost(estimate.freshness, live);
+  if (estimate.freshness.quality == PoseQuality::kLost) estimate.spin_radps = {};
   if (feed->in_world_frame()) return estimate;
-  estimate.orientation =
-      around.placement.rotation() * feed->heading().rotation() * estimate.orientation;
+  const Quat world_from_feed = around.placement.rotation() * feed->heading().rotation();
+  estimate.orientation = world_from_feed * estimate.orientation;
+  estimate.spin_radps = world_from_feed * estimate.spin_radps;
   return estimate;
 }
 
@@ -230,18 +257,18 @@ TrackedPose RoleTrack::PoseAt(Time when, const Surroundings& around,
     body.orientation = (in_world ? Quat{} : around.placement.rotation()) * RealOrientationAt(when);
   } else if (orientation) {
     body.orientation = orientation->orientation;
+    pose.spin_radps = orientation->spin_radps;
     pose.orientation_quality = orientation->freshness.quality;
-    if (const OrientationFeed& feed = *orientation_feed(); feed.IsLive(around.now)) {
-      const Quat world_from_feed = around.placement.rotation() * feed.heading().rotation();
-      pose.spin_radps = (feed.in_world_frame() ? Quat{} : world_from_feed) * feed.spin_radps();
-    }
     // A head that has lost only its compass can still be found, and will face its course.
     const bool spared =
         is_head_ && position && orientation->freshness.quality == PoseQuality::kLost;
     if (!spared) rests_on(orientation->freshness);
+  } else if (is_carried_) {
+    body.orientation = head.world_from_body.orientation;
+    pose.spin_radps = head.spin_radps;
+    pose.orientation_quality = head.orientation_quality;
   } else {
-    body.orientation =
-        is_carried_ ? head.world_from_body.orientation : space.world_from_space.orientation;
+    body.orientation = space.world_from_space.orientation;
   }
 
   if (position) {
@@ -250,18 +277,23 @@ TrackedPose RoleTrack::PoseAt(Time when, const Surroundings& around,
     pose.position_sigma_m = position->sigma_m;
     pose.has_height = position_feed() != nullptr || locator_.has_height(around.now);
     pose.position_quality = position->freshness.quality;
+    pose.continuous_since = position->continuous_since;
     rests_on(position->freshness);
   } else if (is_carried_) {
     const Vec3 carry_m = orientation ? around.rig.carry_m * space.scale : Vec3{};
     body.position_m =
         head.world_from_body.position_m + body.orientation * Horizontal(carry_m) + kUp * carry_m.z;
-    pose.velocity_mps = head.velocity_mps;
+    pose.velocity_mps =
+        head.velocity_mps + Cross(pose.spin_radps, body.orientation * Horizontal(carry_m));
+    pose.position_quality = head.position_quality;
+    pose.continuous_since = head.continuous_since;
     pose.position_sigma_m = head.position_sigma_m;
     if (head.has_position || !orientation) rests_on({head.quality, head.age});
   } else {
     body.position_m = around.placement.FromSpace(kUp * (is_head_ ? around.rig.eye_height_m : 0));
   }
 
+  if (needs_sensor_ && !position && !orientation) return {.world_from_body = body};
   if (worst) {
     pose.quality = worst->quality;
     pose.age = worst->age;

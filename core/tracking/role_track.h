@@ -18,7 +18,12 @@ struct Surroundings {
   Duration tick;
   const Rig& rig;
   const Placement& placement;
+  bool awaits_heading = false;  // The level will be turned to the first that is known.
 };
+
+// Whether the role is tracked at its player's head while nothing measures it. One that a game
+// declares is not: a shield or a foot that nobody wears is nowhere.
+bool GoesWithHead(const Role& role);
 
 // Everything that has been measured of one role, from which it takes the best that is live.
 // Measurements are of the body, in the real frame unless their receipt says otherwise.
@@ -28,9 +33,10 @@ class RoleTrack {
   explicit RoleTrack(Role role);
 
   // Returns the upward speed, if this is a head and it has just begun a jump.
-  std::optional<double> AddPosition(const Receipt& from, Vec3 position_m, double sigma_m);
+  std::optional<double> AddPosition(const Receipt& from, const PositionReading& reading);
   void AddOrientation(const Receipt& from, const OrientationReading& reading);
   void AddFix(const Receipt& from, const PlaceFix& fix) { locator_.AddFix(from, fix); }
+  void AddMotion(const BodyMotion& motion) { locator_.AddMotion(motion); }
   // Corrects whatever else tracks this role, or stands in for it.
   void AddSighting(const Receipt& from, const Pose& real_from_marker, const Pose& body_from_marker,
                    double sigma_m, PlayerSpace& space);
@@ -59,6 +65,7 @@ class RoleTrack {
   void Classify();
   void ChooseFeeds(Time now);
   void FollowCourse(const Surroundings& around);
+  void Face(double course_rad, const Surroundings& around);
   // Null where the locator gives the position, or the course the orientation, or nothing does.
   const PositionFeed* position_feed() const;
   const OrientationFeed* orientation_feed() const;
@@ -70,7 +77,8 @@ class RoleTrack {
 
   Role role_;
   bool is_head_ = true;
-  bool is_carried_ = false;  // Goes with the head where it is not measured.
+  bool is_carried_ = false;    // Goes with the head where it is not measured.
+  bool needs_sensor_ = false;  // It is not tracked until something measures it.
   std::vector<PositionFeed> position_feeds_;
   std::vector<OrientationFeed> orientation_feeds_;
   std::optional<uint32_t> position_choice_;

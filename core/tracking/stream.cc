@@ -10,6 +10,7 @@ namespace {
 // Room for map coordinates, whose northings reach ten thousand kilometres.
 constexpr double kFurthestPoseM = 2e7;
 constexpr double kFurthestMarkerM = 1000;
+constexpr double kGravityMps2 = 9.81;
 constexpr double kLeastSpeedWithCourseMps = 0.3;
 
 // Comparisons with NaN are false, so each of these refuses it.
@@ -18,32 +19,7 @@ bool IsWithin(const std::optional<double>& value, double low, double high) {
   return value && *value >= low && *value <= high;
 }
 
-// Per axis, at a dilution of precision of one.
-double TypicalSigmaM(FixKind kind) {
-  switch (kind) {
-    case FixKind::kRtkFixed:
-      return 0.02;
-    case FixKind::kRtkFloat:
-      return 0.3;
-    case FixKind::kDifferential:
-      return 1.5;
-    case FixKind::kDeadReckoning:
-      return 10;
-    case FixKind::kNone:
-    case FixKind::kAutonomous:
-    case FixKind::kSimulated:
-      break;
-  }
-  return 3;
-}
-
-double SigmaOfFix(const GnssFix& fix) {
-  // Receivers that have no estimate write zero.
-  if (IsWithin(fix.horizontal_sigma_m, 1e-9, 1e9)) {
-    return std::clamp(*fix.horizontal_sigma_m, 0.005, 1e4);
-  }
-  return TypicalSigmaM(fix.kind) * (IsWithin(fix.hdop, 1e-9, 1e3) ? std::max(*fix.hdop, 0.7) : 1);
-}
+Vec3 AxisPart(const Quat& q) { return {q.x, q.y, q.z}; }
 
 }  // namespace
 
@@ -84,7 +60,7 @@ Quat Stream::BodyOrientation(const Quat& tracker_from_sensor) const {
 }
 
 std::optional<double> Stream::Feed(const Receipt& from, const PoseSample& sample,
-                                   RoleTrack& track) const {
+                                   RoleTrack& track) {
   // A tracker that has lost its target spoils one half, and the other is not to be trusted either.
   const Vec3 sensor_m = frame_.Position(sample.position_m);
   if (!(Length(sensor_m) < kFurthestPoseM)) return std::nullopt;
@@ -92,21 +68,29 @@ std::optional<double> Stream::Feed(const Receipt& from, const PoseSample& sample
 
   std::optional<Quat> orientation;
   if (sample.orientation) orientation = BodyOrientation(frame_.Orientation(*sample.orientation));
-  if (orientation && settings_.use != PoseUse::kPosition)
+  // A test's puppet says that it is exact, and may shake and then stop as it likes.
+  if (!from.in_world_frame || sample.position_sigma_m != 0.0) {
+    position_watch_.Add(from.arrival, sample.position_m);
+    if (sample.orientation) orientation_watch_.Add(from.arrival, AxisPart(*sample.orientation));
+  }
+  if (orientation && settings_.use != PoseUse::kPosition && !orientation_watch_.frozen())
     track.AddOrientation(from, {*orientation});
-  if (settings_.use == PoseUse::kOrientation) return std::nullopt;
+  if (settings_.use == PoseUse::kOrientation || position_watch_.frozen()) return std::nullopt;
 
   Vec3 position_m = settings_.real_from_tracker * sensor_m;
   if (const Vec3 lever_m = settings_.body_from_sensor.position_m; lever_m != Vec3{}) {
     position_m -= (orientation ? *orientation : track.RealOrientationAt(from.measured)) * lever_m;
   }
   const bool has_sigma = IsWithin(sample.position_sigma_m, 0, 1e4);
-  return track.AddPosition(from, position_m,
-                           has_sigma ? frame_.Length(*sample.position_sigma_m) : 0);
+  return track.AddPosition(from,
+                           {position_m, has_sigma ? frame_.Length(*sample.position_sigma_m) : 0,
+                            sample.position_m == Vec3{}});
 }
 
-void Stream::Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track) const {
+void Stream::Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track) {
   if (settings_.use == PoseUse::kPosition || !IsRotation(sample.orientation)) return;
+  orientation_watch_.Add(from.arrival, AxisPart(sample.orientation));
+  if (orientation_watch_.frozen()) return;
   const Quat orientation = BodyOrientation(frame_.Orientation(sample.orientation));
   track.AddOrientation(from, {sample.true_north ? orientation : true_from_magnetic_ * orientation,
                               OrientationSource::kCompass});
@@ -118,12 +102,14 @@ void Stream::Feed(const Receipt& from, const ImuSample& sample, RoleTrack& track
   if (sample.gyro_radps && Length(*sample.gyro_radps) < 1e3) {
     converted.gyro_radps = frame_.Spin(*sample.gyro_radps);
   }
-  if (sample.accel_mps2 && IsFinite(*sample.accel_mps2)) {
+  if (sample.accel_mps2 && Length(*sample.accel_mps2) < 500) {
+    // Not the gyroscope, since some report exactly zero at rest.
+    force_watch_.Add(from.arrival, *sample.accel_mps2);
     converted.accel_mps2 = frame_.Direction(*sample.accel_mps2);
   }
   if (sample.mag_ut && IsFinite(*sample.mag_ut))
     converted.mag_ut = frame_.Direction(*sample.mag_ut);
-  if (converted == ImuSample{}) return;
+  if (converted == ImuSample{} || force_watch_.frozen()) return;
 
   if (!imu_) {
     imu_.emplace();
@@ -139,17 +125,23 @@ void Stream::Feed(const Receipt& from, const ImuSample& sample, RoleTrack& track
   // The filter's answer is for its newest sample, which a late one is not.
   Receipt newest = from;
   newest.measured = newest_imu_;
-  track.AddOrientation(newest, {BodyOrientation(frame_.OfBody(world_from_sensor)),
-                                OrientationSource::kImu, knows_north,
-                                settings_.real_from_tracker.orientation * world_from_sensor *
-                                    imu_->angular_velocity_radps()});
+  const Quat body = BodyOrientation(frame_.OfBody(world_from_sensor));
+  const Quat real_from_sensor = settings_.real_from_tracker.orientation * world_from_sensor;
+  track.AddOrientation(
+      newest, {body, OrientationSource::kImu, knows_north,
+               real_from_sensor * imu_->angular_velocity_radps(), imu_->heading_correction_rad()});
+  if (!converted.accel_mps2 || *converted.accel_mps2 == Vec3{}) return;
+  track.AddMotion({from.stream, from.measured,
+                   real_from_sensor * *converted.accel_mps2 - kUp * kGravityMps2, body,
+                   knows_north});
 }
 
-void Stream::Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track) const {
+void Stream::Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track) {
   if (fix.kind == FixKind::kNone || settings_.use == PoseUse::kOrientation) return;
   if (!IsWithin(fix.lat_deg, -90, 90) || !IsWithin(fix.lon_deg, -360, 360)) return;
   const Geodetic place{fix.lat_deg, fix.lon_deg,
                        IsWithin(fix.height_m, -1e3, 2e4) ? *fix.height_m : 0};
+  if (!acquisition_.Admits(fix, from.arrival)) return;
   const Vec3 lever_m =
       track.RealOrientationAt(from.measured) * settings_.body_from_sensor.position_m;
   PlaceFix located{from.measured, site.Locate(place) - Horizontal(lever_m), SigmaOfFix(fix)};
@@ -202,6 +194,10 @@ void Stream::Visit(StateVisitor& state) {
   state.Field("controls", controls_);
   state.Field("imu", imu_);
   state.Field("newest_imu", newest_imu_);
+  state.Field("acquisition", acquisition_);
+  state.Field("position_watch", position_watch_);
+  state.Field("orientation_watch", orientation_watch_);
+  state.Field("force_watch", force_watch_);
 }
 
 }  // namespace afield

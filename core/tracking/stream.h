@@ -3,7 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "core/tracking/acquisition.h"
 #include "core/tracking/controls.h"
+#include "core/tracking/freeze_watch.h"
 #include "core/tracking/inertial/orientation_filter.h"
 #include "core/tracking/rig.h"
 #include "core/tracking/role_track.h"
@@ -12,7 +14,8 @@
 
 namespace afield {
 
-// One declared stream. It refuses samples that are nonsense, and puts the rest through the rig.
+// One declared stream. It refuses samples that are nonsense or frozen, and puts the rest through
+// the rig.
 class Stream {
  public:
   Stream() = default;
@@ -25,10 +28,10 @@ class Stream {
 
   Receipt Stamp(const Sample& sample, Time now);
   // Returns the upward speed of a jump that the pose shows to have begun.
-  std::optional<double> Feed(const Receipt& from, const PoseSample& sample, RoleTrack& track) const;
-  void Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track) const;
+  std::optional<double> Feed(const Receipt& from, const PoseSample& sample, RoleTrack& track);
+  void Feed(const Receipt& from, const OrientationSample& sample, RoleTrack& track);
   void Feed(const Receipt& from, const ImuSample& sample, RoleTrack& track);
-  void Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track) const;
+  void Feed(const Receipt& from, const GnssFix& fix, Site& site, RoleTrack& track);
   // Missing if the sighting is nonsense.
   std::optional<Pose> BodyFromMarker(const MarkerSighting& sighting) const;
   double SigmaOf(const MarkerSighting& sighting) const;
@@ -52,6 +55,10 @@ class Stream {
   Controls controls_;
   std::optional<OrientationFilter> imu_;
   Time newest_imu_;
+  Acquisition acquisition_;
+  FreezeWatch position_watch_;
+  FreezeWatch orientation_watch_;
+  FreezeWatch force_watch_;
 
   // Derived by Configure.
   std::optional<Rig> own_rig_;

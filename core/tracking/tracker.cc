@@ -151,7 +151,7 @@ void Tracker::Parts::TakeSighting(const Receipt& from, const MarkerSighting& sig
   in_world.in_world_frame = true;
   RoleTrack& track = table.TrackOf(*marker);
   track.AddOrientation(in_world, {Normalized(seen.orientation), OrientationSource::kMarker});
-  track.AddPosition(in_world, seen.position_m, sigma_m * scale);
+  track.AddPosition(in_world, {seen.position_m, sigma_m * scale});
 }
 
 // A joiner reaches only their own rig.

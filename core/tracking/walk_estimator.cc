@@ -10,7 +10,7 @@ constexpr Duration kLongestLeap = Seconds(8);
 // After a silence this long, the old motion says nothing.
 constexpr Duration kLongestCoast = Seconds(120);
 // Squared distances from the expected place, in standard deviations.
-constexpr double kGlitch = 2.5 * 2.5;
+constexpr double kGlitch = 4 * 4;
 constexpr double kGate = 4 * 4;
 constexpr double kSlowErrorChangesS = 10;
 // Of the stated variance, what the slow error gains in a second.
@@ -23,7 +23,7 @@ constexpr double kFastestTravelMps = 400;
 // How far from the expected place a fix can be without being a leap: by its own stated error, or
 // because the player has turned about or broken into a run.
 double ReachM(const PlaceFix& fix, double speed_mps, double elapsed_s) {
-  return 1 + std::max(2 * fix.sigma_m, std::min(2 * speed_mps + 1, 5.0) * elapsed_s);
+  return 1 + 2 * fix.sigma_m + std::min(2 * speed_mps + 1, 5.0) * elapsed_s;
 }
 
 }  // namespace
@@ -58,6 +58,11 @@ double WalkEstimator::Account::Weigh(const PlaceFix& fix, const FixNoise& noise)
     filter.Loosen(slow_variance_m2 - 2 * stated_m2);
     slow_variance_m2 = 2 * stated_m2;
   }
+  return VarianceOf(fix, noise);
+}
+
+double WalkEstimator::Account::VarianceOf(const PlaceFix& fix, const FixNoise& noise) const {
+  const double stated_m2 = fix.sigma_m * fix.sigma_m;
   return noise.scatter_share() * std::min(stated_m2, 2 * slow_variance_m2) +
          std::max(stated_m2 - 2 * slow_variance_m2, 0.0);
 }
@@ -116,15 +121,18 @@ bool WalkEstimator::RivalPrevails(const PlaceFix& fix, const FixNoise& noise) {
          fix.time - rejecting_since_ >= kLongestLeap + kLongestLeap;
 }
 
-bool WalkEstimator::Add(const PlaceFix& fix) {
-  if (!empty() && (fix.time <= time() || believed_.IsStale(fix))) return false;
+WalkEstimator::Outcome WalkEstimator::Add(const PlaceFix& fix) {
+  if (!empty() && (fix.time <= time() || believed_.IsStale(fix))) return Outcome::kIgnored;
   FixNoise& noise = fix.sighted ? marker_noise_ : receiver_noise_;
   // What was known before an outage does not outweigh a few fixes after it.
   if (!empty() && fix.time - time() > kLongestLeap) believed_.fixes = 1;
+  Outcome outcome = Outcome::kFollowsOn;
   if (empty() || fix.time - time() > kLongestCoast) {
+    outcome = Outcome::kBegins;
     believed_.Begin(fix, noise);
     noise.Interrupt();
   } else if (fix.sighted != by_markers_) {
+    outcome = Outcome::kBegins;
     // The distance between two kinds of fix is neither a leap nor a speed.
     const Vec3 apart_m = fix.position_m - believed_.filter.position_m();
     believed_.filter.Loosen(Dot(apart_m, apart_m));
@@ -133,14 +141,20 @@ bool WalkEstimator::Add(const PlaceFix& fix) {
   } else if (const bool suspect = rival_.fixes > 0 && rival_.MissM(fix) < believed_.MissM(fix);
              !believed_.Follow(fix, noise, suspect)) {
     noise.Interrupt();
-    if (!RivalPrevails(fix, noise)) return true;
+    if (!RivalPrevails(fix, noise)) return Outcome::kRejected;
+    outcome = Outcome::kOverturned;
     believed_ = rival_;
   }
   if (Length(believed_.filter.velocity_mps()) > kFastestTravelMps) believed_.Begin(fix, noise);
   noise.Learn(fix);
   rival_.fixes = 0;
   by_markers_ = fix.sighted;
-  return true;
+  return outcome;
+}
+
+FixTrust WalkEstimator::TrustIn(const PlaceFix& fix) const {
+  const FixNoise& noise = fix.sighted ? marker_noise_ : receiver_noise_;
+  return {believed_.VarianceOf(fix, noise), noise.VelocityVariance(fix.sigma_m)};
 }
 
 double WalkEstimator::sigma_m() const {

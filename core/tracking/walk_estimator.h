@@ -9,8 +9,16 @@ namespace afield {
 // Decides how far each fix is to be believed, and keeps the filter that those believed go into.
 class WalkEstimator {
  public:
-  // False if it changed nothing: a fix that is stale, or no later than the newest, is ignored.
-  bool Add(const PlaceFix& fix);
+  enum class Outcome : uint8_t {
+    kIgnored,     // It is stale, or no later than the newest, and has changed nothing.
+    kRejected,    // Its position is taken for a leap.
+    kFollowsOn,   // It continues the path.
+    kBegins,      // It is the first of its kind, or the first for a long time.
+    kOverturned,  // The fixes that were being rejected are now believed.
+  };
+
+  Outcome Add(const PlaceFix& fix);
+  FixTrust TrustIn(const PlaceFix& fix) const;
 
   bool empty() const { return believed_.fixes == 0; }
   // The estimate is for this time, the newest fix's.
@@ -50,6 +58,8 @@ class WalkEstimator {
     // From the place expected at its time.
     double MissM(const PlaceFix& fix) const;
     // The variance to give the fix.
+    double VarianceOf(const PlaceFix& fix, const FixNoise& noise) const;
+    // The same, once the fix has shown up what it can of the error before it.
     double Weigh(const PlaceFix& fix, const FixNoise& noise);
     void Visit(StateVisitor& state);
   };

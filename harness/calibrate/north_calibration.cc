@@ -31,7 +31,7 @@ double MeanYawError(std::span<const YawError> errors) {
 }
 
 bool ShowsHeading(const TrackedPose& pose) {
-  return pose.tracked() && pose.has_orientation &&
+  return pose.has_orientation && pose.orientation_quality != PoseQuality::kLost &&
          std::abs(Pitch(pose.world_from_body.orientation)) < kSteepestSightRad;
 }
 

@@ -17,17 +17,6 @@ constexpr Duration kStalestReading = Milliseconds(500);
 // By this long after a moment, the samples on both sides of it have come.
 constexpr Duration kHindsight = Milliseconds(200);
 
-// Has every role that the rig names.
-Vocabulary VocabularyFor(const Value& rig) {
-  Vocabulary vocabulary;
-  const ValueReader root(rig, "rig");
-  for (const auto& [name, entry] : root["streams"].Members()) {
-    const absl::StatusOr<Role> role = Role::Parse(entry["role"].TextOr("head"));
-    if (role.ok()) vocabulary.role_parts.push_back(role->part);
-  }
-  return vocabulary;
-}
-
 bool IsMark(const Payload& payload) {
   const auto* edge = std::get_if<ButtonEdge>(&payload);
   const auto* command = std::get_if<Command>(&payload);
@@ -50,6 +39,16 @@ bool IsHeeded(const Sample& sample, const TakenStream& chosen, std::span<const T
 }
 
 }  // namespace
+
+Vocabulary VocabularyFor(const Value& rig) {
+  Vocabulary vocabulary;
+  const ValueReader root(rig, "rig");
+  for (const auto& [name, entry] : root["streams"].Members()) {
+    const absl::StatusOr<Role> role = Role::Parse(entry["role"].TextOr("head"));
+    if (role.ok()) vocabulary.role_parts.push_back(role->part);
+  }
+  return vocabulary;
+}
 
 Value SensorsOnly(const Value& rig) {
   if (rig.object() == nullptr) return rig;

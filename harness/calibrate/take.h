@@ -66,6 +66,8 @@ class Take {
 
 // What a rig says of its sensors, without its play space, its markers and its bindings.
 Value SensorsOnly(const Value& rig);
+// Has every role that the rig names.
+Vocabulary VocabularyFor(const Value& rig);
 // Reads that for no game in particular.
 absl::StatusOr<Rig> ReadSensors(const Value& sensors, const std::string& origin);
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/tracking/acquisition.h"
 #include "core/world/game_world.h"
 #include "harness/checks/event_comparison.h"
 #include "harness/checks/replay.h"
@@ -75,6 +76,21 @@ std::optional<GnssFix> FirstFix(const TraceReader& trace, Tick from) {
     if (!zeros) zeros = *fix;
   }
   return zeros;
+}
+
+// The one by which a level with no place on Earth was laid there.
+std::optional<GnssFix> FirstGoodFix(const TraceReader& trace) {
+  const std::optional<GnssFix> first = FirstFix(trace, 0);
+  Acquisition acquisition;
+  if (!first || acquisition.Admits(*first, {})) return first;
+  acquisition = {};
+  TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
+  while (const TraceRecord* record = cursor.Next()) {
+    const auto& sample = std::get<Sample>(*record);
+    const GnssFix* fix = SoundFixIn(sample);
+    if (fix != nullptr && acquisition.Admits(*fix, sample.arrival)) return *fix;
+  }
+  return first;
 }
 
 // Where the window was: its first fix or, if it has none to go by, the run's.
@@ -176,7 +192,7 @@ class Cutter {
         rate_(trace.header().rate),
         to_(to),
         starts_s_(StartsToTry(from_s)),
-        first_fix_(FirstFix(trace, 0)) {
+        first_fix_(FirstGoodFix(trace)) {
     Window past(Time{std::numeric_limits<int64_t>::max()});
     std::vector<Sample> none;
     TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});

@@ -40,7 +40,7 @@ absl::Status Puppets::Poll(Time until, const Simulation& /*seen*/, std::vector<S
                              .in_world_frame = true});
     }
     puppet.AdvanceTo(until);
-    if (puppet.tracked) emit(PoseSample{puppet.pose->position_m, puppet.pose->orientation});
+    if (puppet.tracked) emit(PoseSample{puppet.pose->position_m, puppet.pose->orientation, 0.0});
     for (Payload& payload : puppet.waiting) emit(std::move(payload));
     puppet.waiting.clear();
   }

@@ -20,7 +20,7 @@ class PoseWriter final : public PoseExporter {
   absl::Status Add(Tick tick, Time time, const Role& role, const TrackedPose& tracked,
                    const Geodetic* anchor, std::string& out) override {
     const ExportFormat format = document_.format();
-    if (!tracked.tracked() || (format == ExportFormat::kGpx && anchor == nullptr)) {
+    if (!HasRow(tracked) || (format == ExportFormat::kGpx && anchor == nullptr)) {
       return absl::OkStatus();
     }
     if (!document_.BeginRow(role, out)) return absl::OkStatus();
@@ -33,6 +33,10 @@ class PoseWriter final : public PoseExporter {
           .Vector("position_m", pose.position_m)
           .Rotation("quat_xyzw", pose.orientation)
           .Text("quality", NameOf(tracked.quality))
+          .Text("position_quality", NameOf(tracked.position_quality))
+          .Text("orientation_quality", NameOf(tracked.orientation_quality))
+          .Vector("velocity_mps", tracked.velocity_mps)
+          .Vector("spin_radps", tracked.spin_radps)
           .Close();
       out += '\n';
     } else if (format == ExportFormat::kCsv) {
@@ -64,6 +68,15 @@ class PoseWriter final : public PoseExporter {
   }
 
  private:
+  // Half a pose goes on for as long as the format can say which half it is.
+  bool HasRow(const TrackedPose& tracked) const {
+    const bool turns = tracked.has_orientation && tracked.orientation_quality != PoseQuality::kLost;
+    const bool moves = tracked.has_position && tracked.position_quality != PoseQuality::kLost;
+    const ExportFormat format = document_.format();
+    return tracked.tracked() || (format == ExportFormat::kJsonl && (turns || moves)) ||
+           (format == ExportFormat::kCsv && turns);
+  }
+
   ExportDocument document_;
   std::optional<LocalFrame> frame_;
 };

@@ -21,6 +21,11 @@ constexpr double kSpeedFallS = 3;
 // Without a limit, a large error of tilt would explain itself away as fast motion.
 constexpr double kFastestMps = 3;
 
+// The mean of the up direction in the sensor's axes gets shorter the more that it tumbles.
+constexpr double kUprightS = 5;
+constexpr double kUpright = 0.95;
+constexpr double kTumbling = 0.85;
+
 // A sprinter's start tips the mean force by about half as much.
 constexpr double kLostTangent = 0.5;
 constexpr double kMeanForceS = 2;
@@ -51,7 +56,7 @@ void Accelerometer::DescribeGrowth(
   growth[InertialErrors::kVelocityNorth][InertialErrors::kTiltEast] = -span_mps_.z;
 }
 
-void Accelerometer::EndSpan(InertialErrors& errors) {
+void Accelerometer::EndSpan(Vec3 up_in_sensor, InertialErrors& errors) {
   if (span_s_ == 0) return;
   velocity_mps_ += Horizontal(span_mps_);
   WatchMeanForce();
@@ -62,11 +67,21 @@ void Accelerometer::EndSpan(InertialErrors& errors) {
   errors.AddVariance(InertialErrors::kVelocityEast, 2,
                      kVelocityWalkMps * kVelocityWalkMps * span_s_);
   const double variance = (kStillNoiseMps * kStillNoiseMps + speed_squared_ * kStrokeS) / span_s_;
+  // Gravity cannot show a turn about the vertical. A walker's sway only makes it seem to, and the
+  // bias learnt from that spins the heading by degrees a second. A sensor that tumbles shows every
+  // axis in turn.
+  mean_up_ = mean_up_ == Vec3{} ? up_in_sensor
+                                : Lerp(mean_up_, up_in_sensor, span_s_ / (kUprightS + span_s_));
+  const double upright =
+      std::clamp((Length(mean_up_) - kTumbling) / (kUpright - kTumbling), 0.0, 1.0);
+  std::array<InertialErrors::Row, 2> spared{};
+  spared[0].SetThree(InertialErrors::kGyroBias, Normalized(mean_up_) * upright);
+  spared[1][InertialErrors::kHeading] = upright;
   for (const Vec3 axis : {kForward, kLeft}) {
     InertialErrors::Row combination;
     combination[InertialErrors::kVelocityEast] = axis.x;
     combination[InertialErrors::kVelocityNorth] = axis.y;
-    errors.Observe(combination, -Dot(velocity_mps_, axis), variance);
+    errors.Observe(combination, -Dot(velocity_mps_, axis), variance, spared);
   }
   span_s_ = 0;
   span_mps_ = {};
@@ -98,6 +113,7 @@ void Accelerometer::Visit(StateVisitor& state) {
   state.Field("speed_squared", speed_squared_);
   state.Field("mean_force_mps2", mean_force_mps2_);
   state.Field("slow_force_mps2", slow_force_mps2_);
+  state.Field("mean_up", mean_up_);
   state.Field("tipped_s", tipped_s_);
 }
 

@@ -20,7 +20,7 @@ class Accelerometer {
 
   void DescribeGrowth(std::array<InertialErrors::Row, InertialErrors::kMoving>& growth) const;
   // Measures the tilt, and begins another span.
-  void EndSpan(InertialErrors& errors);
+  void EndSpan(Vec3 up_in_sensor, InertialErrors& errors);
   void Correct(const InertialErrors::Row& correction);
   // The tilt has been out for longer than motion explains.
   bool doubtful() const;
@@ -38,6 +38,7 @@ class Accelerometer {
   double speed_squared_ = 0;  // Of late.
   Vec3 mean_force_mps2_;
   Vec3 slow_force_mps2_;  // The mean, smoothed again.
+  Vec3 mean_up_;
   double tipped_s_ = 0;
 };
 

@@ -6,8 +6,8 @@ namespace afield {
 namespace {
 
 // One sigma each, for a consumer's MEMS gyroscope. Noises are per root second.
-constexpr double kBiasRadps = Radians(1);
-constexpr double kBiasWalkRadps = Radians(0.005);
+constexpr double kBiasRadps = Radians(0.5);
+constexpr double kBiasWalkRadps = Radians(0.012);
 constexpr double kScaleError = 0.005;
 constexpr double kMisalignment = 0.003;
 constexpr double kGainWalk = 1e-5;
@@ -15,6 +15,8 @@ constexpr double kAngleNoiseRad = Radians(0.03);
 constexpr double kNoisePerRate = 0.0005;
 constexpr double kRestNoiseRadps = Radians(0.03);
 
+// The first rest may show this much. Only a rest can, since motion seems to when there is none.
+constexpr double kUncalibratedBiasRadps = Radians(6);
 constexpr double kLargestBiasRadps = Radians(20);
 constexpr double kLargestGainError = 0.1;
 // A steady reading that is further than this from the bias, beyond doubt, is a slow turn.
@@ -107,12 +109,14 @@ void Gyroscope::ObserveRest(const RestDetector::Rest& rest, InertialErrors& erro
   const Vec3 residual_radps = rest.mean_radps - bias_radps_;
   const double sigma_radps =
       std::sqrt(errors.Variance(kBias) + errors.Variance(kBias + 1) + errors.Variance(kBias + 2));
-  if (Length(residual_radps) > kSlowestTurnRadps + 3 * sigma_radps) {
+  if (!has_rested_ && Length(residual_radps) < kUncalibratedBiasRadps) {
+    errors.AddVariance(kBias, 3, Dot(residual_radps, residual_radps));
+  } else if (Length(residual_radps) > kSlowestTurnRadps + 3 * sigma_radps) {
     if (Length(rest.mean_radps) > Length(bias_radps_) / 2) return;
     // This is much nearer to no turning at all, so it was the bias that was learnt in a slow turn.
     errors.Reset(kBias, 3, Length(residual_radps));
   }
-  resting_ = true;
+  resting_ = has_rested_ = true;
   for (const Vec3 axis : {kForward, kLeft, kUp}) {
     InertialErrors::Row combination;
     combination.SetThree(kBias, axis);
@@ -147,6 +151,7 @@ void Gyroscope::Visit(StateVisitor& state) {
   state.Field("period_s", period_s_);
   state.Field("span", span_);
   state.Field("rest_detector", rest_detector_);
+  state.Field("has_rested", has_rested_);
   state.Field("resting", resting_);
 }
 

@@ -58,6 +58,7 @@ class Gyroscope {
   double period_s_ = 0;
   Span span_;
   RestDetector rest_detector_;
+  bool has_rested_ = false;
   bool resting_ = false;
 };
 

@@ -45,18 +45,24 @@ double InertialErrors::Variance(const Row& combination) const {
 }
 
 void InertialErrors::Observe(const Row& combination, double residual, double variance,
-                             size_t first_corrected) {
+                             std::span<const Row> spared) {
   Row link = CovarianceWith(combination);
   const double sigma = std::sqrt(std::abs(Inner(combination, link)) + variance);
   const double surprise = (residual - Inner(combination, correction_)) / sigma;
   const double per_sigma = 1 / sigma;
   for (double& value : link.values) value *= per_sigma;
-  for (size_t i = 0; i < first_corrected; ++i) {
-    for (size_t j = first_corrected; j < kCount; ++j) covariance_[i][j] -= link[i] * link[j];
+  Row withheld;
+  for (const Row& direction : spared) {
+    const double along = Inner(direction, link);
+    for (size_t i = 0; i < kCount; ++i) withheld[i] += direction[i] * along;
   }
-  for (size_t i = first_corrected; i < kCount; ++i) {
-    correction_[i] += link[i] * surprise;
+  for (size_t i = 0; i < kCount; ++i) {
+    correction_[i] += (link[i] - withheld[i]) * surprise;
     for (size_t j = 0; j < kCount; ++j) covariance_[i][j] -= link[i] * link[j];
+  }
+  for (size_t i = 0; i < kCount; ++i) {
+    if (withheld[i] == 0) continue;
+    for (size_t j = 0; j < kCount; ++j) covariance_[i][j] += withheld[i] * withheld[j];
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 #include "afield/math.h"
 
@@ -33,6 +34,12 @@ class InertialErrors {
   struct Row {
     std::array<double, kCount> values{};
 
+    static constexpr Row Only(size_t index) {
+      Row row;
+      row.values[index] = 1;
+      return row;
+    }
+
     double& operator[](size_t index) { return values[index]; }
     double operator[](size_t index) const { return values[index]; }
     Vec3 Three(size_t first) const { return {values[first], values[first + 1], values[first + 2]}; }
@@ -52,10 +59,11 @@ class InertialErrors {
   double Variance(size_t index) const { return covariance_[index][index]; }
   double Variance(const Row& combination) const;
 
-  // Takes a measurement, `residual`, of a combination of the errors. Those before `first_corrected`
-  // are allowed for but left as they are, as in a Schmidt filter.
+  // Takes a measurement, `residual`, of a combination of the errors. The `spared` combinations,
+  // which are orthogonal, are allowed for but left as they are, as in a Schmidt filter. One that is
+  // shorter than 1 is spared in part.
   void Observe(const Row& combination, double residual, double variance,
-               size_t first_corrected = 0);
+               std::span<const Row> spared = {});
   // What the measurements since the last call have shown, which the caller adds to its estimates.
   Row TakeCorrection();
 

@@ -9,12 +9,12 @@ namespace {
 // As shares of the field's strength, so that any unit will do. Noises are per root second.
 // The noise is mostly not the sensor's: the field differs from one step of the way to the next.
 constexpr double kFieldNoise = 0.05;
-constexpr double kFieldWalk = 0.003;
+constexpr double kFieldWalk = 0.005;
 constexpr double kHardIronShare = 0.01;
-constexpr double kFittedHardIronShare = 0.05;
+constexpr double kFittedHardIronShare = 0.08;
 constexpr double kHardIronWalk = 0.0002;
 // A field that is out by this much in strength or dip is likely to be out in heading too.
-constexpr double kSuspectShare = 0.03;
+constexpr double kSuspectShare = 0.02;
 constexpr double kDisturbedShare = 0.08;
 constexpr double kLargestMisfitShare = 0.06;
 
@@ -130,9 +130,12 @@ void Magnetometer::Observe(const Comparison& comparison, InertialErrors& errors)
       (Squared(comparison.residual_ut[1]) + Squared(comparison.residual_ut[2])) /
       Squared(kSuspectShare * strength_ut());
   const double variance = Squared(kFieldNoise * strength_ut()) * (1 + suspicion) / span_s_;
+  using Row = InertialErrors::Row;
+  static constexpr std::array kSpared{
+      Row::Only(InertialErrors::kTiltEast), Row::Only(InertialErrors::kTiltNorth),
+      Row::Only(InertialErrors::kVelocityEast), Row::Only(InertialErrors::kVelocityNorth)};
   for (size_t i = 0; i < 3; ++i) {
-    errors.Observe(comparison.combination[i], comparison.residual_ut[i], variance,
-                   InertialErrors::kHeading);
+    errors.Observe(comparison.combination[i], comparison.residual_ut[i], variance, kSpared);
   }
 }
 

@@ -61,6 +61,7 @@ OrientationFilter::OrientationFilter() : alignment_(Alignment{}) {
 }
 
 void OrientationFilter::Update(Time measured, const ImuSample& sample) {
+  corrected_rad_ = 0;
   if (measured > newest_ || (newest_ - measured).seconds() >= kClockResetS) newest_ = measured;
   if (IsWithin(sample.gyro_radps, kLargestRateRadps)) {
     if (const auto step_s = StepTo(measured, gyro_time_))
@@ -112,7 +113,9 @@ void OrientationFilter::Align(Vec3 force, Vec3 field, double step_s) {
     turn = Quat::Between(mean.force, kUp);
     if (const Vec3 north = Horizontal(turn * mean.field); north != Vec3{}) {
       headed_ = true;
-      turn = Quat::FromAxisAngle(kUp, Atan2(north.x, north.y)) * turn;
+      const double yaw_rad = Atan2(north.x, north.y);
+      if (has_gyro()) corrected_rad_ += yaw_rad;
+      turn = Quat::FromAxisAngle(kUp, yaw_rad) * turn;
     }
   }
   world_from_sensor_ = Normalized(turn * world_from_sensor_);
@@ -126,7 +129,7 @@ void OrientationFilter::EndSpan() {
   errors_.Propagate(growth);
   gyroscope_.EndSpan(errors_);
   if (!alignment_) {
-    accelerometer_.EndSpan(errors_);
+    accelerometer_.EndSpan(Inverse(world_from_sensor_) * kUp, errors_);
     magnetometer_.EndSpan(gyroscope_.resting(), errors_);
     headed_ = headed_ || magnetometer_.knows_field();
   }
@@ -139,6 +142,7 @@ void OrientationFilter::EndSpan() {
                       0};
   world_from_sensor_ = Quat::FromAxisAngle(kUp, correction[InertialErrors::kHeading]) *
                        Quat::FromRotationVector(tilt_rad) * world_from_sensor_;
+  corrected_rad_ += correction[InertialErrors::kHeading];
 
   ReviewAlignment();
 }

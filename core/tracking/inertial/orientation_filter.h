@@ -33,6 +33,8 @@ class OrientationFilter {
   Vec3 angular_velocity_radps() const;
   // True if north is magnetic north. Otherwise heading starts anywhere, and drifts.
   bool has_absolute_heading() const { return headed_; }
+  // By how much the last Update corrected the heading, which is no turn that the sensor made.
+  double heading_correction_rad() const { return corrected_rad_; }
 
   void Visit(StateVisitor& state);
 
@@ -61,6 +63,7 @@ class OrientationFilter {
   Quat world_from_sensor_;  // At `gyro_time_`.
   bool levelled_ = false;
   bool headed_ = false;
+  double corrected_rad_ = 0;  // Only for the caller of Update, so not part of the state.
   std::optional<Alignment> alignment_;
   Gyroscope gyroscope_;
   Accelerometer accelerometer_;

@@ -5,29 +5,67 @@
 
 #include "tests/core/tracking/scores.h"
 #include "tests/core/tracking/tracked_run.h"
+#include "tests/core/tracking/walk_scores.h"
 #include "tests/support/files.h"
 
 namespace afield {
 namespace {
 
-void PrintWalk(const char* name, const std::string& path, int every) {
-  const RecordedSamples walk = LoadRecording(path);
+void PrintWalk(const char* name, const RecordedSamples& recording, WalkOptions options) {
   for (const bool doppler : {true, false}) {
-    const WalkScore score = ScoreThinnedWalk(walk, every, doppler);
-    std::printf("  %-14s 1 in %d  %-14s %7.3f m %7.3f m %6.2f %10.2f %8.1f m/s\n", name, every,
-                doppler ? "as recorded" : "positions only", score.error_m.ours, score.error_m.held,
-                score.error_m.ratio(), score.median_error_m.ratio(), score.top_speed_mps);
+    options.doppler = doppler;
+    const PlayedWalk walk = PlayWalk(recording, options);
+    const auto [mean_m, p95_m] = ScoreWithheld(walk);
+    std::printf("  %-16s 1 in %d  %-14s %6.2f m %6.2f m %6.2f %6.2f m %6.1f m/s\n", name,
+                options.every, doppler ? "as recorded" : "positions only", mean_m.ours, mean_m.held,
+                mean_m.ratio(), p95_m.ours, walk.Range(&PlayedWalk::Point::speed_mps).second);
   }
 }
 
 void PrintWalks() {
-  std::printf("Mean error at withheld fixes %21s %9s %6s %10s %12s\n", "ours", "holding", "ratio",
-              "of medians", "top speed");
-  PrintWalk("RTK walk", "gps_imu/rtk_walk/gnss_1730.ubx", 4);
-  PrintWalk("phone walk", "walks/belval_crosscall_phone.nmea", 2);
-  PrintWalk("phone walk", "walks/belval_crosscall_phone.nmea", 5);
-  PrintWalk("logger walk", "walks/belval_logger_may.nmea", 2);
-  PrintWalk("second phone", "gps_imu/sensorlogger_galaxy_a5", 2);
+  const RecordedSamples rtk = RtkWalk();
+  const RecordedSamples phone = SensorLoggerWalk();
+  const RecordedSamples long_walk = LoadRecording("walks/belval_crosscall_phone.nmea");
+  const RecordedSamples logger = LoadRecording("walks/belval_logger_may.nmea");
+  std::printf("Error at withheld fixes %26s %8s %6s %8s %10s\n", "mean", "holding", "ratio", "p95",
+              "top speed");
+  PrintWalk("RTK and IMU", rtk, {.every = 4});
+  PrintWalk("RTK alone", rtk, {.every = 4, .imu = false});
+  PrintWalk("phone and IMU", phone, {.every = 2});
+  PrintWalk("phone alone", phone, {.every = 2, .imu = false});
+  PrintWalk("second phone", long_walk, {.every = 2});
+  PrintWalk("second phone", long_walk, {.every = 5});
+  PrintWalk("logger", logger, {.every = 2});
+
+  std::printf("\nWith every fix %24s %14s\n", "top speed", "re-entries");
+  for (const auto& [name, recording] : {std::pair{"RTK", &rtk},
+                                        {"phone", &phone},
+                                        {"second phone", &long_walk},
+                                        {"logger", &logger}}) {
+    const PlayedWalk walk = PlayWalk(*recording);
+    const Reentries reentries = CountReentries(walk);
+    std::printf("  %-29s %4.1f m/s %4d, raw %d\n", name,
+                walk.Range(&PlayedWalk::Point::speed_mps).second, reentries.ours, reentries.raw);
+  }
+  const auto [slowest, fastest] = PlayWalk(phone).Range(&PlayedWalk::Point::speed_mps, 200, 675);
+  std::printf("  the phone, while it walks: %.2f to %.2f m/s\n", slowest, fastest);
+}
+
+void PrintOutages() {
+  std::printf("\nMean error after an outage %14s %10s %8s\n", "ours", "reference", "sigma");
+  const std::vector<Outage> outages = PlayOutages();
+  for (const bool held_out : {false, true}) {
+    Vec3 sums;
+    int count = 0;
+    for (const Outage& outage : outages) {
+      if (outage.held_out != held_out) continue;
+      sums += {outage.error_m, outage.reference_error_m, outage.at_end.position_sigma_m};
+      ++count;
+    }
+    std::printf("  %2d %-29s %5.2f m %8.2f m %6.2f m\n", count,
+                held_out ? "held out" : "that guided the design", sums.x / count, sums.y / count,
+                sums.z / count);
+  }
 }
 
 void PrintPrediction(const char* name, const RecordedSamples& poses, const Role& role) {
@@ -47,6 +85,12 @@ void PrintPredictions() {
     const RecordedSamples poses = LoadRecording("vr/" + name + ".csv", {.axes = "unity"});
     for (const char* part : {"head", "gun", "hand"})
       PrintPrediction(name.c_str(), poses, {1, part});
+  }
+  for (const std::string name : {"beatsaber_1", "beatsaber_2"}) {
+    const auto [ours, samples] =
+        ScoreTipSpeeds(LoadRecording("vr/" + name + ".csv", {.axes = "unity"}), kGun);
+    std::printf("  %-12s a blade's tip, 99th percentile: %.0f m/s, and %.0f by the samples\n",
+                name.c_str(), ours, samples);
   }
   for (const std::string name : {"tum_fr1_xyz", "tum_fr2_desk"}) {
     PrintPrediction(name.c_str(), LoadRecording("poses/" + name + ".txt"), kHead);
@@ -120,6 +164,7 @@ int main() {
     return 0;
   }
   afield::PrintWalks();
+  afield::PrintOutages();
   afield::PrintPredictions();
   return 0;
 }

@@ -61,6 +61,65 @@ TEST(Gnss, TheFirstFixLandsOnTheStartOfALevelWithNoPlace) {
               IsNear(Vec3{500, 10, 0}, 0.002));
 }
 
+TEST(Gnss, ALevelWaitsForAFixThatIsGoodEnoughOrForPoorOnesToSettle) {
+  for (const auto& [later_sigma_m, laid_s] : {std::pair{4.0, 3.0}, {20, 8}}) {
+    TrackedRun run;
+    run.SendEach(run.Declare({"gps"}), 1, 0, 20, [sigma_m = later_sigma_m](double t) {
+      return t < 3 ? FixAt({60, 0, 0}, 20) : FixAt({}, sigma_m);
+    });
+    run.RunTo(laid_s - 0.1);
+    EXPECT_FALSE(run.Now().tracked());
+    EXPECT_EQ(run.tracker().ToGeodetic({}), std::nullopt);
+    run.RunTo(laid_s + 0.1);
+    EXPECT_TRUE(run.Now().tracked());
+    EXPECT_THAT(LocalFrame(kPark).ToLocal(*run.tracker().ToGeodetic({})), IsNear(Vec3{}, 0.01));
+  }
+}
+
+TEST(Gnss, FixesThatNeverSettleAreUsedAfterHalfAMinute) {
+  TrackedRun run;
+  run.SendEach(run.Declare({"gps"}), 1, 0, 40, [](double t) { return FixAt({25 * t, 0, 0}, 20); });
+  run.RunTo(29.9);
+  EXPECT_FALSE(run.Now().tracked());
+  run.RunTo(30.1);
+  EXPECT_TRUE(run.Now().tracked());
+}
+
+TEST(Gnss, AReceiverThatFreezesUnderWayIsLost) {
+  TrackedRun run({}, kInPark);
+  run.SendEach(run.Declare({"gps"}), 1, 0, 30,
+               [](double t) { return FixAt(Strolling(std::min(t, 20.0)), 3, kStroll); });
+  run.RunTo(30);
+  EXPECT_THAT(run.changes(), ElementsAre("lost player1/head"));
+}
+
+TEST(Gnss, ATrackerThatOnlyRotatesDoesNotPinThePosition) {
+  TrackedRun run({}, kInPark);
+  run.SendEach(run.Declare({"opentrack"}), 50, 0, 20, [](double t) {
+    return PoseSample{{}, Quat::FromYawPitchRoll(t / 20)};
+  });
+  run.SendEach(run.Declare({"gps"}), 1, 1, 20,
+               [](double t) { return FixAt(Strolling(t), 3, kStroll); });
+  run.RunTo(20);
+  EXPECT_THAT(run.Position(), IsNear(Strolling(20) + kUp * 1.65, 0.1));
+  EXPECT_NEAR(Yaw(run.Orientation()), 1, 0.01);
+}
+
+TEST(Gnss, ACompassThatStartsLateIsEasedInAndOutlastsThePosition) {
+  TrackedRun run({}, kInPark);
+  run.SendEach(run.Declare({"gps"}), 1, 0, 20, [](double t) { return FixAt({0, t, 0}, 3); });
+  run.SendEach(run.Declare({"compass"}), 50, 10, 30, [](double) { return OrientationSample{}; });
+  double last_deg = 0;
+  run.RunTo(30, [&](double) {
+    ASSERT_NEAR(run.YawDeg(), last_deg, 2);
+    last_deg = run.YawDeg();
+  });
+  EXPECT_NEAR(run.YawDeg(), 0, 1e-6);
+  EXPECT_FALSE(run.Now().tracked());
+  EXPECT_EQ(run.Now().position_quality, PoseQuality::kLost);
+  EXPECT_NE(run.Now().orientation_quality, PoseQuality::kLost);
+}
+
 TEST(Gnss, EyesStayAtTheirHeightWhereTheEarthHasCurvedAway) {
   TrackedRun run(Json(R"({"afield_rig": 1, "eye_height_m": 1.8})"),
                  {.origin = kPark, .start_m = {50, 0, 0}});
@@ -283,7 +342,13 @@ TEST(Gnss, AReceiverWithNoSkyIsLostAndStopsWhereItWas) {
   });
   run.RunTo(39);
   EXPECT_THAT(Horizontal(run.Position()), IsNear(Strolling(20), 4));
-  EXPECT_LT(WorstErrorM(run, 40.1, 60, Strolling), 0.5);
+  // It has 23 m to make up, on someone who is walking away.
+  Vec3 last_m = run.Position();
+  run.RunTo(50, [&](double) {
+    ASSERT_LT(Distance(run.Position(), last_m) * 120, 5);
+    last_m = run.Position();
+  });
+  EXPECT_LT(WorstErrorM(run, 50, 60, Strolling), 0.5);
   EXPECT_THAT(run.changes(), ElementsAre("lost player1/head", "regained player1/head"));
 }
 

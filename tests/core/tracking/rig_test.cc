@@ -40,7 +40,7 @@ TEST(Rig, MistakesNameTheirPlaceAndRemedy) {
            {Json(R"({"afield_rig": 1, "markers": {"a": {"lat_deg": 1}}})"), "lon_deg: is missing"},
            {Json(R"({"afield_rig": 1, "streams": []})"), "streams: "},
            {RigWithStream(R"({"axis": "ned"})"), "Did you mean \"axes\""},
-           {RigWithStream(R"({"axes": "unreal"})"), "streams.sensor.axes: "},
+           {RigWithStream(R"({"axes": "sideways"})"), "streams.sensor.axes: "},
            {RigWithStream(R"({"mount": {"yaw": 3}})"), "mount.yaw: "},
            {RigWithStream(R"({"role": "gnu"})"), "no role \"gnu\""},
            {RigWithStream(R"({"role": "player17/gun"})"), "player1 to player16"},

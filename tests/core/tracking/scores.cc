@@ -24,15 +24,10 @@ class ErrorLists {
     held_.push_back(held);
   }
   Score mean() const { return {Mean(ours_), Mean(held_)}; }
-  Score median() const { return {Median(ours_), Median(held_)}; }
 
  private:
   static double Mean(const std::vector<double>& errors) {
     return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
-  }
-  static double Median(std::vector<double> errors) {
-    std::sort(errors.begin(), errors.end());
-    return errors.at(errors.size() / 2);
   }
 
   std::vector<double> ours_;
@@ -62,7 +57,7 @@ std::vector<TimedPose> TruthOf(const RecordedSamples& poses, const Role& role) {
 }  // namespace
 
 RecordedSamples LoadRecording(const std::string& path, ImportOptions options) {
-  options.files = {RealData(path)};
+  options.files.insert(options.files.begin(), RealData(path));
   Import import = OpenImport(options, {}, [](const auto&) {}).value();
   // A source is shown a simulation, which one that reads files does not look at.
   const GameDefinition idle{
@@ -77,41 +72,23 @@ RecordedSamples LoadRecording(const std::string& path, ImportOptions options) {
   return recording;
 }
 
-WalkScore ScoreThinnedWalk(const RecordedSamples& walk, int every, bool doppler) {
-  struct Mark {
-    Time time;
-    Geodetic place;
-    bool withheld;
+TipSpeeds ScoreTipSpeeds(const RecordedSamples& poses, const Role& role) {
+  const std::vector<TimedPose> truth = TruthOf(poses, role);
+  std::vector<double> samples_mps;
+  for (size_t i = 1; i < truth.size(); ++i) {
+    samples_mps.push_back(Distance(truth[i].pose * kForward, truth[i - 1].pose * kForward) /
+                          (truth[i].time - truth[i - 1].time).seconds());
+  }
+  TrackedRun run(poses.rig);
+  for (const Sample& sample : poses.samples) run.Send(sample);
+  std::vector<double> ours_mps;
+  run.RunTo(truth.back().time.seconds(),
+            [&](double) { ours_mps.push_back(Length(run.Now(role).VelocityOf(kForward))); });
+  const auto p99 = [](std::vector<double>& values) {
+    std::sort(values.begin(), values.end());
+    return values.at(values.size() * 99 / 100);
   };
-  std::vector<Mark> marks;
-  std::vector<Sample> given;
-  for (Sample sample : walk.samples) {
-    auto* fix = std::get_if<GnssFix>(&sample.payload);
-    if (fix != nullptr && fix->kind != FixKind::kNone) {
-      marks.push_back({MeasuredAt(sample),
-                       {fix->lat_deg, fix->lon_deg},
-                       marks.size() % static_cast<size_t>(every) != 0});
-      if (marks.back().withheld) continue;
-      if (!doppler) fix->speed_mps = fix->course_rad = std::nullopt;
-    }
-    if (fix != nullptr || !sample.is_data()) given.push_back(sample);
-  }
-  const LocalFrame frame(marks.at(0).place);
-  TrackedRun run(walk.rig, {.origin = frame.origin()});
-  for (const Sample& sample : given) run.Send(sample);
-
-  ErrorLists error;
-  Vec3 held_m;
-  for (const Mark& mark : marks) {
-    const Vec3 truth_m = Horizontal(frame.ToLocal(mark.place));
-    run.RunTo(mark.time.seconds());
-    if (mark.withheld) {
-      error.Add(Distance(Horizontal(run.Position()), truth_m), Distance(held_m, truth_m));
-    } else {
-      held_m = truth_m;
-    }
-  }
-  return {error.mean(), error.median(), run.TakeTopSpeedMps()};
+  return {p99(ours_mps), p99(samples_mps)};
 }
 
 PredictionScore ScorePrediction(const RecordedSamples& poses, const Role& role, Duration ahead,

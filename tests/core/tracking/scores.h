@@ -14,7 +14,8 @@ struct RecordedSamples {
   std::vector<Sample> samples;
 };
 
-// Paths are within the real data. Aborts if the import is refused.
+// The path is within the real data, and joins any files in the options. Aborts if the import is
+// refused.
 RecordedSamples LoadRecording(const std::string& path, ImportOptions options = {});
 
 // Errors: the mean, unless a name says otherwise.
@@ -25,15 +26,12 @@ struct Score {
   double ratio() const { return ours / held; }
 };
 
-struct WalkScore {
-  Score error_m;
-  Score median_error_m;
-  double top_speed_mps = 0;  // From one tick to the next.
+// The 99th percentile of the speed of a point 1 m along the role's forward axis.
+struct TipSpeeds {
+  double ours_mps = 0;     // As each tick's pose gives it.
+  double samples_mps = 0;  // From each sample to the next.
 };
-
-// Gives the tracker one fix in `every`, and compares its present position with each of the others.
-// Without `doppler`, the fixes lose their speed and course, as in a GPX file.
-WalkScore ScoreThinnedWalk(const RecordedSamples& walk, int every, bool doppler);
+TipSpeeds ScoreTipSpeeds(const RecordedSamples& poses, const Role& role);
 
 struct PredictionScore {
   Score position_m;

@@ -122,13 +122,32 @@ TEST(ExportPoses, LostOnesAreLeftOut) {
   std::string text;
   EXPECT_THAT(exporter->Add(0, {}, {}, {}, nullptr, text), IsOk());
   EXPECT_THAT(exporter->Add(119, {1'000'000'000}, {},
-                            {.world_from_body = {{1, 2, 3}}, .quality = PoseQuality::kMeasured},
+                            {.world_from_body = {{1, 2, 3}},
+                             .quality = PoseQuality::kMeasured,
+                             .position_quality = PoseQuality::kMeasured},
                             nullptr, text),
               IsOk());
   EXPECT_EQ(
       text,
-      R"({"tick":119,"t_s":1.0,"role":"player1/head","position_m":[1,2,3],"quat_xyzw":[0,0,0,1],"quality":"measured"})"
+      R"({"tick":119,"t_s":1.0,"role":"player1/head","position_m":[1,2,3],"quat_xyzw":[0,0,0,1],"quality":"measured",)"
+      R"("position_quality":"measured","orientation_quality":"lost","velocity_mps":[0,0,0],"spin_radps":[0,0,0]})"
       "\n");
+}
+
+TEST(ExportPoses, OrientationGoesOnWithoutPositionWhereTheFormatCanSaySo) {
+  const TrackedPose pose{
+      .has_position = true, .has_orientation = true, .orientation_quality = PoseQuality::kMeasured};
+  const auto row = [&pose](const char* format) {
+    std::string text;
+    EXPECT_THAT(MakePoseExporter({format}).value()->Add(0, {}, {}, pose, nullptr, text), IsOk());
+    return text;
+  };
+  EXPECT_THAT(
+      row("jsonl"),
+      testing::HasSubstr(
+          R"("quality":"lost","position_quality":"lost","orientation_quality":"measured")"));
+  EXPECT_THAT(row("csv"), testing::EndsWith(",0,0,0,1,lost\n"));
+  EXPECT_EQ(row("tum"), "");
 }
 
 TEST(ExportPoses, GpxPlacesThemFromTheAnchor) {
