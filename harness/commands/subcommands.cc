@@ -40,7 +40,7 @@ std::span<const SubcommandEntry> Subcommands() {
                       "walk.mcap --expect bug.json -o small.mcap", MakeShrinkCommand},
       SubcommandEntry{"info", "Say what a trace holds.", "walk.mcap", MakeInfoCommand},
       SubcommandEntry{"report",
-                      "Write one HTML page with the map, events, shots and tracking health.",
+                      "Write an HTML page that shows a run, or the verdicts of a folder of them.",
                       "walk.mcap -o walk.html", MakeReportCommand},
       SubcommandEntry{"robustness", "Judge every shot again under the errors of a kind of sensor.",
                       "match.mcap --sensors dgps", MakeRobustnessCommand},

@@ -9,7 +9,7 @@
 namespace afield {
 namespace {
 
-constexpr double kEventBytes = 1'500'000;
+constexpr double kEventBytes = 1'400'000;
 constexpr size_t kMostEventKinds = 100;
 constexpr size_t kMostEventFields = 24;
 constexpr std::string_view kBookmark = "bookmark";

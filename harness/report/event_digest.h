@@ -1,3 +1,4 @@
+// The report's list of events, within its share of the page.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "afield/bounds.h"
 #include "afield/text.h"
 #include "harness/report/page_values.h"
 
@@ -13,6 +14,9 @@ namespace {
 constexpr size_t kMostWalls = 12'000;
 constexpr size_t kMostFaces = 10'000;
 constexpr size_t kMostPlanEntities = 1000;
+constexpr size_t kMostFurniture = 150;
+constexpr size_t kMostFurnitureTriangles = 100;
+constexpr double kLargestFurnitureM = 6;
 // An odd amount, so that the cut meets no round-numbered edge.
 constexpr double kChestBelowEyesM = 0.4037;
 constexpr double kLowestCutM = 0.5013;
@@ -74,7 +78,30 @@ Value PlanEntities(const std::vector<LevelEntity>& entities, std::vector<std::st
     }
     rows.emplace_back(Value::Array{
         ClipText(entity.name.empty() ? entity.entity_class : entity.name, 48),
-        ToDecimals(entity.pose.position_m.x, 2), ToDecimals(entity.pose.position_m.y, 2)});
+        ToDecimals(entity.pose.position_m.x, 2), ToDecimals(entity.pose.position_m.y, 2),
+        ToDecimals(entity.pose.position_m.z, 2)});
+  }
+  return rows;
+}
+
+Value PlanFurniture(const Level& level, std::span<const Vec3> heads_m, LookBook& looks) {
+  Value::Array rows;
+  for (const GeometryChunk& chunk : level.geometry) {
+    if (chunk.kind == GeometryKind::kClip || chunk.triangles.empty() ||
+        chunk.triangles.size() > 3 * kMostFurnitureTriangles || rows.size() == kMostFurniture)
+      continue;
+    const Bounds box = Bounds::Around(chunk.vertices_m);
+    const Vec3 centre_m = box.centre();
+    if (Length(box.size()) > kLargestFurnitureM ||
+        box.low.z > EyeHeightNear(level, heads_m, centre_m))
+      continue;
+    const int look =
+        looks.OfShape({{TriangleMesh{chunk.vertices_m, chunk.triangles}, {-centre_m}}});
+    // What a scan calls its patches means nothing to a reader.
+    Value::Array row{chunk.hash == 0 ? ClipText(chunk.name, 48) : "", look,
+                     PackedColour(chunk.colour)};
+    AppendRounded({centre_m.x, centre_m.y, centre_m.z}, 3, row);
+    rows.emplace_back(std::move(row));
   }
   return rows;
 }
@@ -82,7 +109,8 @@ Value PlanEntities(const std::vector<LevelEntity>& entities, std::vector<std::st
 }  // namespace
 
 Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities,
-                    std::span<const Vec3> heads_m, std::vector<std::string>& thinned) {
+                    std::span<const Vec3> heads_m, LookBook& looks,
+                    std::vector<std::string>& thinned) {
   std::vector<PlanPiece> walls;
   std::vector<PlanPiece> faces;
   for (const GeometryChunk& chunk : level.geometry) {
@@ -110,10 +138,13 @@ Value DrawFloorPlan(const Level& level, const std::vector<LevelEntity>& entities
   Value::Array face_list;
   for (const PlanPiece& face : faces) {
     const auto& [a, b, c] = face.corners_m;
-    AppendRounded({a.x, a.y, b.x, b.y, c.x, c.y, face.above_eyes_m}, 2, face_list);
+    AppendRounded({a.x, a.y, b.x, b.y, c.x, c.y, (a.z + b.z + c.z) / 3, face.above_eyes_m}, 2,
+                  face_list);
   }
   return Value::Object{{"walls", std::move(wall_list)},
                        {"faces", std::move(face_list)},
+                       {"ground_m", ToDecimals(level.ground_m, 2)},
+                       {"furniture", PlanFurniture(level, heads_m, looks)},
                        {"entities", PlanEntities(entities, thinned)}};
 }
 

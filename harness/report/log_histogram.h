@@ -1,3 +1,4 @@
+// Medians and percentiles for the report, in memory that does not grow with the run.
 #pragma once
 
 #include <cstdint>

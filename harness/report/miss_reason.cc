@@ -23,6 +23,7 @@ std::string InMetres(double metres) {
   return absl::StrFormat("%.1f m", metres);
 }
 
+// Where the aim passed the target's centre, in metres to the right (x) and up (y).
 std::optional<Vec3> AimOffset(const PlayerShot& shot, const Event& end) {
   const ShotLaunch& launch = shot.launch;
   const std::optional<Vec3> target_m = VectorField(end, "target_m");
@@ -80,7 +81,8 @@ ShotStory ExplainShot(const PlayerShot& shot, const Event& end, double usual_age
       miss_m ? Cat("Passed ", InMetres(*miss_m), " ", SideOf(offset_m), " ", target, ".")
              : Cat("Missed ", target, ".");
   return {age_s > std::max(kOldAimS, kStaleAges * usual_age_s) ? "stale aim" : "aim off",
-          Cat(passed, age_s > kOldAimS ? age : StoppedBy(end)), offset_m};
+          Cat(passed, age_s > kOldAimS ? age : StoppedBy(end)), miss_m,
+          offset_m ? std::optional(Atan2(offset_m->y, offset_m->x)) : std::nullopt};
 }
 
 }  // namespace afield

@@ -1,3 +1,4 @@
+// Says in a sentence why a shot ended as it did, from its events alone.
 #pragma once
 
 #include <optional>
@@ -14,8 +15,11 @@ struct ShotStory {
   // "out of range", "stale aim", "aim off".
   std::string_view verdict;
   std::string text;
-  // Where the aim passed the target's centre, in metres to the right (x) and up (y).
-  std::optional<Vec3> offset_m{};
+  // The gap that `text` states, if it states one.
+  std::optional<double> miss_m{};
+  // The side of the target that it passed, anticlockwise from the shooter's right, if that is
+  // known.
+  std::optional<double> side_rad{};
 };
 
 // `end` is the shot's `shot_hit` or `shot_missed`. An aim is stale only if it is much older than

@@ -1,5 +1,7 @@
 #include "harness/report/page_values.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
 #include "afield/utf8.h"
@@ -20,6 +22,14 @@ void AppendRounded(std::initializer_list<double> numbers, int decimals, Value::A
     Value rounded = ToDecimals(number, decimals);
     list.push_back(rounded.is_null() ? Value(0) : std::move(rounded));
   }
+}
+
+int64_t Thousandths(double number) {
+  return std::isfinite(number) ? std::llround(std::clamp(number, -1e12, 1e12) * 1000) : 0;
+}
+
+std::string IntervalText(Tick ticks, TickRate rate) {
+  return Cat(ToJson(ToDecimals(rate.StartOf(ticks).seconds(), 2)), " s");
 }
 
 std::string ClipText(std::string_view text, size_t most_bytes) {

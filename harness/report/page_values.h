@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "afield/time.h"
 #include "afield/value.h"
 
 namespace afield {
@@ -15,6 +16,10 @@ namespace afield {
 Value ToDecimals(std::optional<double> number, int decimals);
 // Appends to a flat list. A number that is not finite becomes zero.
 void AppendRounded(std::initializer_list<double> numbers, int decimals, Value::Array& list);
+// Rounded. Zero if it is not finite.
+int64_t Thousandths(double number);
+// "0.25 s"
+std::string IntervalText(Tick ticks, TickRate rate);
 // Ends in an ellipsis if it had to be cut.
 std::string ClipText(std::string_view text, size_t most_bytes = 160);
 // JSON that cannot end the script element that holds it.

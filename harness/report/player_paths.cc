@@ -8,44 +8,58 @@
 namespace afield {
 namespace {
 
-constexpr Tick kMostPathPoints = 16'000;
+constexpr Tick kMostPathPoints = 20'000;
+constexpr int kMostTrackingChanges = 2000;
 constexpr double kMostHeads = 400;
-constexpr int64_t kPathHz = 20;
+constexpr int64_t kPathHz = 30;
 
 Tick FinestInterval(TickRate rate) { return std::max<Tick>(1, rate.hz / kPathHz); }
 
 }  // namespace
 
-PlayerPaths::PlayerPaths(Tick ticks, TickRate rate, int players)
+PlayerPaths::PlayerPaths(Tick ticks, TickRate rate, int roles)
     : rate_(rate),
-      interval_(std::max(FinestInterval(rate), ticks * players / kMostPathPoints + 1)),
-      head_picker_(kMostHeads,
-                   static_cast<double>(ticks * players) / static_cast<double>(interval_)) {}
+      ticks_(ticks),
+      interval_(std::max(FinestInterval(rate), ticks * roles / kMostPathPoints + 1)),
+      head_picker_(kMostHeads, static_cast<double>(ticks) / static_cast<double>(interval_)) {}
 
 absl::Status PlayerPaths::OnTick(const Simulation& simulation) {
   const World& world = simulation.world();
-  if (world.tick() % interval_ != 0) return absl::OkStatus();
-  const bool picked = head_picker_.Picks();
-  for (const Player& player : world.players()) {
-    const TrackedPose head = world.PoseAt({player.number, "head"}, world.now());
-    if (!head.has_position && !head.has_orientation) continue;
-    const auto& [position_m, orientation] = head.world_from_body;
-    Value::Array& path = paths_[player.number];
-    AppendRounded({world.now().seconds(), position_m.x, position_m.y}, 2, path);
-    AppendRounded({Degrees(Yaw(orientation)), head.tracked() ? 1.0 : 0.0}, 0, path);
-    if (picked) heads_m_.push_back(position_m);
+  const bool due = world.tick() % interval_ == 0 || simulation.ticks() == ticks_;
+  if (!due && world.tick() % FinestInterval(rate_) != 0 && simulation.events().empty())
+    return absl::OkStatus();
+  const bool picked = due && head_picker_.Picks();
+  for (const Role& role : world.roles()) {
+    const TrackedPose pose = world.PoseAt(role, world.now());
+    if (!pose.has_position && !pose.has_orientation) continue;
+    const int state =
+        (pose.tracked() ? 1 : 0) + (pose.has_position ? 2 : 0) + (pose.has_orientation ? 4 : 0);
+    Trail& trail = trails_[role];
+    if (!due && (state == trail.state || ++changes_ > kMostTrackingChanges)) continue;
+    trail.state = state;
+    const auto& [at_m, orientation] = pose.world_from_body;
+    AppendRounded({world.now().seconds()}, 3, trail.points);
+    AppendRounded({at_m.x, at_m.y, at_m.z}, interval_ > FinestInterval(rate_) ? 2 : 3,
+                  trail.points);
+    const Vec3 ahead = orientation * kForward;
+    AppendRounded({Degrees(Yaw(orientation)), Degrees(Asin(std::clamp(ahead.z, -1.0, 1.0)))}, 0,
+                  trail.points);
+    trail.points.emplace_back(state);
+    if (picked && role.part == "head") heads_m_.push_back(at_m);
   }
   return absl::OkStatus();
 }
 
 Value PlayerPaths::Finish(std::vector<std::string>& thinned) && {
-  if (interval_ > FinestInterval(rate_) && !paths_.empty()) {
-    const Value interval_s = ToDecimals(rate_.StartOf(interval_).seconds(), 2);
-    thinned.push_back(Cat("Players' paths have a point every ", ToScriptJson(interval_s), " s."));
+  if (interval_ > FinestInterval(rate_) && !trails_.empty()) {
+    thinned.push_back(
+        Cat("Players' paths have a point every ", IntervalText(interval_, rate_), "."));
   }
   Value::Array paths;
-  for (auto& [player, points] : paths_) {
-    paths.emplace_back(Value::Object{{"player", player}, {"points", std::move(points)}});
+  for (auto& [role, trail] : trails_) {
+    paths.emplace_back(Value::Object{{"player", role.player},
+                                     {"part", ClipText(role.part, 48)},
+                                     {"points", std::move(trail.points)}});
   }
   return paths;
 }

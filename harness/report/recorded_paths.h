@@ -1,3 +1,5 @@
+// The sensors' own positions, for a report that has no simulation, and to compare with one that
+// has.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +10,7 @@
 
 #include "afield/sample.h"
 #include "afield/world.h"
+#include "harness/report/log_histogram.h"
 #include "harness/report/page_values.h"
 
 namespace afield {
@@ -26,27 +29,36 @@ struct EarthPlacement {
 class RecordedPaths {
  public:
   // Every sample of a head is counted first, and then every one is added, in the same order.
-  void Count(const Sample& sample);
+  void Count(const Sample& sample, int player);
   void Add(const Sample& sample, int player);
 
   // As the level lays itself out, if the run cannot be simulated.
   std::optional<EarthPlacement> GuessPlacement(const Anchor& anchor) const;
   // Appends a line for whatever was left out. Poses are in a tracker's own frame, so they are of
   // use only where there is nothing better.
-  Value Finish(const std::optional<EarthPlacement>& earth, bool with_poses,
+  Value Finish(const std::optional<EarthPlacement>& earth, bool with_poses, Time end,
                std::vector<std::string>& thinned) const;
 
  private:
   struct Report {
     Time time{};
-    int player = 1;
     std::variant<Geodetic, Vec3> place{};
+    bool lost = false;  // A silence follows.
+  };
+  // One player's.
+  struct Course {
+    LogHistogram intervals_s{};
+    std::optional<Time> counted{};
+    std::optional<EvenPicker> picker{};
+    Duration longest_wait{};
+    std::optional<Report> last{};
+    std::vector<Report> kept{};
   };
   struct Series {
     int64_t count = 0;
-    std::vector<Report> kept{};
-    // By player, so that players who report in turn are all kept.
-    std::map<int, EvenPicker> pickers{};
+    int64_t silences = 0;
+    std::optional<Geodetic> first_fix{};
+    std::map<int, Course> courses{};
   };
 
   Series fixes_;

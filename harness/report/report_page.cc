@@ -1,4 +1,3 @@
-#include <array>
 #include <cassert>
 
 #include "absl/strings/str_replace.h"
@@ -13,25 +12,34 @@ std::span<const EmbeddedFile> ReportPageFiles();
 
 namespace {
 
-// In the order in which they run. They share one scope.
-constexpr std::array kPageScripts{"format",   "canvas", "clock", "world",  "map",
-                                  "timeline", "list",   "shots", "health", "main"};
-
 std::string PageFile(std::string_view name) {
   const EmbeddedFile* file = FindEmbedded(ReportPageFiles(), name);
   assert(file != nullptr);
   return std::string(file->text);
 }
 
+// Users' text goes only into the data, and the scripts only ever show it as text. The scripts run
+// in the order given, and share one scope.
+std::string FilledPage(std::string_view page, std::initializer_list<std::string_view> names,
+                       const Value& data) {
+  std::string scripts = "\"use strict\";\n";
+  for (const std::string_view name : names) scripts += PageFile(name);
+  return absl::StrReplaceAll(PageFile(page), {{"/*STYLE*/", PageFile("style") + PageFile("layout")},
+                                              {"/*SCRIPTS*/", scripts},
+                                              {"/*DATA*/", ToScriptJson(data)}});
+}
+
 }  // namespace
 
-// Users' text goes only into the data, and the scripts only ever show it as text.
 std::string RenderReportPage(const Value& report) {
-  std::string scripts = "\"use strict\";\n";
-  for (const char* name : kPageScripts) scripts += PageFile(name);
-  return absl::StrReplaceAll(PageFile("page"), {{"/*STYLE*/", PageFile("style")},
-                                                {"/*SCRIPTS*/", scripts},
-                                                {"/*DATA*/", ToScriptJson(report)}});
+  return FilledPage("page",
+                    {"format", "canvas", "view", "looks", "world", "labels", "drawing", "map",
+                     "hud", "plots", "timeline", "list", "shots", "health", "main"},
+                    report);
+}
+
+std::string RenderCorpusPage(const Value& corpus) {
+  return FilledPage("index", {"format", "corpus"}, corpus);
 }
 
 }  // namespace afield

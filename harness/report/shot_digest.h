@@ -1,3 +1,4 @@
+// The report's list of shots and misfires, within its share of the page.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +30,13 @@ class ShotDigest {
     EvenPicker picker{};
   };
 
+  void AddMisfire(Time time, const Event& event);
+
   ShotPairer pairer_;
   std::map<int, LogHistogram> aim_ages_s_;  // By player.
   Series hits_;
   Series misses_;
+  Series misfires_;
   std::map<std::string_view, int64_t> verdicts_;
   Value::Array rows_;
 };

@@ -10,9 +10,13 @@ namespace {
 
 constexpr double kMostSlices = 240;
 constexpr double kMeasurementsPerSlice = 8;
-constexpr size_t kMostGaps = 100;
+constexpr size_t kMostGaps = 500;
 constexpr double kGapIntervals = 2.5;
 constexpr double kShortestGapS = 0.04;
+// A stream's first sample comes after its latency, which is no gap.
+constexpr Duration kStartUp = Milliseconds(500);
+// A stamp that is older than the last by more than this was not merely overtaken.
+constexpr Duration kMostReordering = Seconds(1);
 // Over this, a clock's drift is negligible.
 constexpr Duration kClockWindow = Seconds(10);
 
@@ -60,6 +64,8 @@ void StreamDigest::Count(const Sample& sample) {
 }
 
 void StreamDigest::Add(const Sample& sample) {
+  // A device that was plugged in again may have started its clock again.
+  if (std::holds_alternative<LinkStatus>(sample.payload)) window_end_ = {};
   if (!IsMeasurement(sample.payload)) return;
   if (slices_.empty()) {
     double slices = kMostSlices;
@@ -82,8 +88,9 @@ void StreamDigest::Add(const Sample& sample) {
 }
 
 void StreamDigest::NoteSilence(Time until) {
-  if (!added_ || !gap_threshold_ || until - *added_ <= *gap_threshold_) return;
-  const Gap gap{*added_, until - *added_};
+  const Gap gap{added_.value_or(Time{}), until - added_.value_or(Time{})};
+  if (!gap_threshold_ || gap.length <= *gap_threshold_ || (!added_ && gap.length <= kStartUp))
+    return;
   ++gaps_;
   silence_ = silence_ + gap.length;
   const auto shorter = std::find_if(longest_gaps_.begin(), longest_gaps_.end(),
@@ -96,6 +103,10 @@ void StreamDigest::NoteLatency(const Sample& sample, Slice& slice) {
   if (!sample.device_time) return;
   Duration delay = sample.arrival - *sample.device_time;
   if (declaration_.clock == DeviceClock::kFree) {
+    const Duration back = stamped_.value_or(*sample.device_time) - *sample.device_time;
+    const bool resumed = added_ && gap_threshold_ && sample.arrival - *added_ > *gap_threshold_;
+    if (back > (resumed ? Duration{} : kMostReordering)) window_end_ = {};
+    stamped_ = sample.device_time;
     if (sample.arrival >= window_end_) {
       promptest_before_ = window_end_ == Time{} ? delay : promptest_;
       promptest_ = delay;

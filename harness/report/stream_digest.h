@@ -1,3 +1,4 @@
+// The report's measures of tracking health.
 #pragma once
 
 #include <cstdint>
@@ -61,7 +62,8 @@ class StreamDigest {
   int64_t gaps_ = 0;
   Duration silence_{};
   // A free clock's least delay, in this window of time and in the one before.
-  Time window_end_{};
+  Time window_end_{};  // Zero once the clock has restarted.
+  std::optional<Time> stamped_;
   Duration promptest_{};
   Duration promptest_before_{};
   bool delayed_ = false;

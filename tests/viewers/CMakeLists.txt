@@ -6,3 +6,13 @@ foreach(name foxglove report)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(Viewers.${name} PROPERTIES LABELS viewers SKIP_RETURN_CODE 77)
 endforeach()
+
+# A script, which ci/bench runs as it does the compiled benchmarks.
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/bin/report_bench"
+  CONTENT "#!/bin/sh
+cd '${CMAKE_CURRENT_SOURCE_DIR}' || exit
+test -d node_modules || { echo 'Run npm ci in tests/viewers first.'; exit 0; }
+AFIELD='$<TARGET_FILE:afield>' exec node report_bench.js
+"
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)
+add_custom_target(report_bench DEPENDS afield)

@@ -90,7 +90,8 @@ await test("an outdoor run has its fixes, poses, buildings, monsters and events"
   const pose = poses.find(({ t_s }) => Math.abs(t_s - seconds(last)) < 1e-6);
   const numbers = [...Object.values(last.translation), ...Object.values(last.rotation)];
   assert.equal(last.parent_frame_id, "world");
-  [...pose?.position_m, ...pose?.quat_xyzw].forEach((n, i) =>
+  assert.ok(pose);
+  [...pose.position_m, ...pose.quat_xyzw].forEach((n, i) =>
     assert.ok(Math.abs(n - numbers[i]) < 1e-4),
   );
 

@@ -18,7 +18,16 @@ export function scratch(name) {
  * @param {string[]} words
  */
 export function afield(...words) {
+  return afieldReading("", ...words);
+}
+
+/**
+ * @param {string} input
+ * @param {string[]} words
+ */
+export function afieldReading(input, ...words) {
   return execFileSync(program, words, {
+    input,
     cwd: folder,
     encoding: "utf8",
     maxBuffer: 1 << 28,

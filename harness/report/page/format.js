@@ -1,4 +1,4 @@
-// Text, colours and elements.
+// Text, colours, lists and elements, for both pages.
 
 const COLOURS = {
   panel: "#151b23",
@@ -13,11 +13,25 @@ const COLOURS = {
   bookmark: "#ffe066",
   hostile: "#ff7a90",
   pickup: "#c9a7ff",
-  prop: "#a88f6f",
-  other: "#93a1b1",
+  floor: "#56677b",
+  name: "#c3cedb",
+  plot: "#5ee6e6",
 };
+const POINT_COLOURS = new Map([
+  ["hostile", COLOURS.hostile],
+  ["threat", COLOURS.miss],
+  ["friend", COLOURS.hit],
+  ["pickup", COLOURS.pickup],
+  ["prop", "#a88f6f"],
+  ["goal", COLOURS.bookmark],
+]);
 const PLAYER_COLOURS = ["#58b7ff", "#f08cf0", "#b6e35c", "#5ee6e6", "#ffd6a5", "#a5a5ff"];
 
+const KIND_COLOURS = [
+  ...["#7fd6c2", "#8ab8f0", "#c9a0e8", "#e8a0c8", "#d6d08a", "#a3d98f"],
+  ...["#7fcbe0", "#a8a8f0", "#e0b48f", "#e39be0", "#c2d98a"],
+];
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
 const EVENT_COLOURS = new Map([
   ["bookmark", COLOURS.bookmark],
   ["fired", COLOURS.quiet],
@@ -26,6 +40,7 @@ const EVENT_COLOURS = new Map([
   ["killed", COLOURS.hostile],
   ["picked_up", COLOURS.pickup],
   ["tracking_lost", COLOURS.lost],
+  ["misfired", COLOURS.lost],
   ["link_down", COLOURS.lost],
 ]);
 
@@ -39,16 +54,16 @@ function playerColour(player) {
  * @param {string} name
  */
 function eventColour(name) {
-  let hue = 0;
-  for (const letter of name) hue = (hue * 31 + letter.charCodeAt(0)) % 140;
-  return EVENT_COLOURS.get(name) ?? `hsl(${170 + hue} 55% 68%)`;
+  let hash = 0;
+  for (const letter of name) hash = (hash * 31 + letter.charCodeAt(0)) % KIND_COLOURS.length;
+  return EVENT_COLOURS.get(name) ?? KIND_COLOURS[hash];
 }
 
 /** @param {string} verdict */
 function verdictColour(verdict) {
   return verdict === "hit"
     ? COLOURS.hit
-    : verdict === "tracking lost"
+    : verdict === "tracking lost" || verdict === "misfired"
       ? COLOURS.lost
       : COLOURS.miss;
 }
@@ -78,6 +93,48 @@ function countWhile(length, passes) {
 }
 
 /**
+ * @template T
+ * @param {number[]} flat
+ * @param {number} size
+ * @param {(...numbers: number[]) => T} make
+ */
+function unflatten(flat, size, make) {
+  return Array.from({ length: flat.length / size }, (_, i) =>
+    make(...flat.slice(i * size, (i + 1) * size)),
+  );
+}
+
+/**
+ * How often each value occurs.
+ * @template T
+ * @param {T[]} values
+ */
+function tally(values) {
+  /** @type {Map<T, number>} */
+  const counts = new Map();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+/**
+ * The first of those that are least far, if that is less than `limit`.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} howFar
+ * @param {number} limit
+ */
+function nearest(items, howFar, limit) {
+  /** @type {T | undefined} */
+  let best;
+  let least = limit;
+  for (const item of items) {
+    const far = howFar(item);
+    if (far < least) [best, least] = [item, far];
+  }
+  return best;
+}
+
+/**
  * The least of 1, 2, 5, 10, 20 and so on that is at least `value`.
  * @param {number} value
  */
@@ -100,10 +157,7 @@ function clockText(seconds, decimals = 2) {
 
 /** @param {number} value */
 function numberText(value) {
-  return (Math.abs(value) < 100 ? Number(value.toPrecision(3)) : Math.round(value)).toLocaleString(
-    "en",
-    { maximumFractionDigits: 6 },
-  );
+  return NUMBERS.format(Math.abs(value) < 100 ? Number(value.toPrecision(3)) : Math.round(value));
 }
 
 /** @param {number} seconds */
@@ -120,6 +174,21 @@ function lengthText(metres) {
   if (metres >= 1000) return `${numberText(metres / 1000)} km`;
   if (metres >= 1 || metres === 0) return `${numberText(metres)} m`;
   return metres >= 0.01 ? `${numberText(metres * 100)} cm` : `${numberText(metres * 1000)} mm`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${numberText(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {Fields} fields */
+function fieldsText(fields) {
+  return Object.entries(fields)
+    .map(([name, value]) => `${name} ${Array.isArray(value) ? `(${value.join(", ")})` : value}`)
+    .join(" · ");
 }
 
 /** @param {number} share */
@@ -150,6 +219,16 @@ function swatch(colour) {
 }
 
 /**
+ * @param {number} share
+ * @param {string} colour
+ */
+function gauge(share, colour) {
+  const fill = element("span", "");
+  Object.assign(fill.style, { width: `${clamp(share, 0, 1) * 100}%`, background: colour });
+  return element("span", "track", fill);
+}
+
+/**
  * @param {() => void} act
  * @param {(Node | string)[]} children
  */
@@ -173,4 +252,27 @@ function find(id, type) {
 /** @param {string} id */
 function part(id) {
   return find(id, HTMLElement);
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} act
+ */
+function onPress(id, act) {
+  part(id).addEventListener("click", act);
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {string} text
+ */
+function setText(box, text) {
+  if (box.textContent !== text) box.textContent = text;
+}
+
+/** @param {string[][]} figures Names and values. One without a value is left out. */
+function showFigures(figures) {
+  for (const [name, value] of figures.filter(([, text]) => text)) {
+    part("figures").append(element("div", "", element("dt", "", name), element("dd", "", value)));
+  }
 }

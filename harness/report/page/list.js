@@ -1,174 +1,213 @@
-// Long lists that keep up with the clock, and the events' list with its filters.
+// Long lists that keep up with the time, and the events' list with its filters.
 
-// As .row has it in the style sheet.
-const ROW_PX = 42;
 const MOST_BOOKMARK_BUTTONS = 50;
+const LIST_KEYS = new Map([
+  ["ArrowDown", 1],
+  ["ArrowUp", -1],
+  ["PageDown", 10],
+  ["PageUp", -10],
+  ["End", Infinity],
+  ["Home", -Infinity],
+]);
 
-/** @typedef {{time: number, colour: string, title: string, who: string, detail: string}} Entry */
-
-/** Only the rows in view exist. A click on one goes to its time. */
+/**
+ * Only the rows in view exist. The whole list is one stop for Tab, and the arrow keys move in it.
+ * @template {Entry & {index: number}} Row
+ */
 class TimedList {
-  /** @type {Entry[]} */
+  /** @type {Row[]} */
   #entries = [];
   #current = -1;
   #shown = "";
   #sheet = element("div", "");
+  // Kept here, since to ask the box while scrubbing would force a layout.
+  #top = 0;
+  #height = 0;
 
   /**
    * @param {HTMLElement} box
-   * @param {Clock} clock
+   * @param {View} view
+   * @param {string} choice The view's choice that holds the index of the chosen entry.
+   * @param {(entry: Row) => void} choose
    */
-  constructor(box, clock) {
+  constructor(box, view, choice, choose) {
     this.box = box;
-    this.clock = clock;
+    this.view = view;
+    this.choice = choice;
+    this.choose = choose;
+    this.rowPx = parseFloat(getComputedStyle(box).getPropertyValue("--row"));
     box.append(this.#sheet);
-    box.addEventListener("scroll", () => this.#render());
-    new ResizeObserver(() => this.#render()).observe(box);
-    clock.listen(() => this.#follow());
+    box.addEventListener("scroll", () => {
+      this.#top = box.scrollTop;
+      this.#render();
+    });
+    new ResizeObserver(() => {
+      this.#height = box.clientHeight;
+      this.#follow(true);
+    }).observe(box);
+    box.addEventListener("keydown", (event) => {
+      const rows = LIST_KEYS.get(event.key);
+      if (!rows) return;
+      event.preventDefault();
+      this.step(rows);
+    });
+    view.listen(() => this.#follow());
   }
 
-  /** @param {Entry[]} entries In order of time. */
+  /** @param {Row[]} entries In order of time. */
   show(entries) {
-    this.#entries = entries;
-    [this.#current, this.#shown] = [-1, ""];
-    this.#sheet.style.height = `${entries.length * ROW_PX}px`;
-    this.box.scrollTop = 0;
-    this.#follow();
+    [this.#entries, this.#shown] = [entries, ""];
+    this.#sheet.style.height = `${entries.length * this.rowPx}px`;
+    this.#follow(true);
   }
 
-  /** The last entry at or before the clock's time, if there is one. */
+  /** The chosen entry, or else the last at or before the view's time. */
   get current() {
     return this.#current < 0 ? null : this.#entries[this.#current];
   }
 
-  /** @param {number} direction */
-  step(direction) {
-    const entries = this.#entries;
-    const { now } = this.clock;
-    const next =
-      direction > 0
-        ? countWhile(entries.length, (i) => entries[i].time <= now)
-        : countWhile(entries.length, (i) => entries[i].time < now) - 1;
-    if (entries[next]) this.clock.seek(entries[next].time);
+  /** @param {number} rows */
+  step(rows) {
+    const passed = rows < 0 && this.view.now > (this.current?.time ?? Infinity) + ROUNDING_S;
+    const next = clamp(this.#current + rows + Number(passed), 0, this.#entries.length - 1);
+    if (this.#entries[next]) this.choose(this.#entries[next]);
   }
 
-  #follow() {
-    const { box, clock } = this;
-    const entries = this.#entries;
-    // Of several at one time, the one that was clicked stays the current one.
-    if (entries[this.#current]?.time !== clock.now) {
-      this.#current = countWhile(entries.length, (i) => entries[i].time <= clock.now) - 1;
-    }
-    const top = this.#current * ROW_PX;
-    if (top + ROW_PX < box.scrollTop || top > box.scrollTop + box.clientHeight - ROW_PX / 2) {
-      box.scrollTop = top - box.clientHeight / 2;
+  #follow(anew = false) {
+    const [entries, { now }, before] = [this.#entries, this.view, this.#current];
+    const last = countWhile(entries.length, (i) => entries[i].time <= now + ROUNDING_S) - 1;
+    const [index] = this.view.numbers(this.choice, 1) ?? [-1];
+    const chosen = countWhile(entries.length, (i) => entries[i].index < index);
+    this.#current = entries[chosen]?.index === index ? chosen : last;
+    const top = this.#current * this.rowPx;
+    const hidden = top < this.#top || top + this.rowPx > this.#top + this.#height;
+    if (anew || (hidden && this.#current !== before)) {
+      const most = Math.max(entries.length * this.rowPx - this.#height, 0);
+      this.box.scrollTop = this.#top = clamp(top - (this.#height - this.rowPx) / 2, 0, most);
     }
     this.#render();
   }
 
   #render() {
-    const first = Math.max(Math.floor(this.box.scrollTop / ROW_PX) - 2, 0);
-    const end = first + Math.ceil(this.box.clientHeight / ROW_PX) + 5;
+    const first = Math.max(Math.floor(this.#top / this.rowPx) - 1, 0);
+    const end = first + Math.ceil(this.#height / this.rowPx) + 3;
     if (this.#shown !== `${first} ${end}`) {
       this.#shown = `${first} ${end}`;
       const rows = this.#entries.slice(first, end).map((entry, i) => this.#row(entry, first + i));
       this.#sheet.replaceChildren(...rows);
     }
-    [...this.#sheet.children].forEach((row, i) =>
-      row.setAttribute("aria-current", String(first + i === this.#current)),
-    );
+    [...this.#sheet.children].forEach((row, i) => {
+      row.ariaSelected = String(first + i === this.#current);
+    });
+    this.box.setAttribute("aria-activedescendant", `${this.box.id}-${this.#current}`);
   }
 
   /**
-   * @param {Entry} entry
-   * @param {number} index
+   * @param {Row} entry
+   * @param {number} place
    */
-  #row({ time, colour, title, who, detail }, index) {
-    const row = button(
-      () => {
-        this.#current = index;
-        this.clock.seek(time);
-      },
+  #row(entry, place) {
+    const { time, colour, title, who, detail } = entry;
+    const row = element(
+      "div",
+      "row",
       element("time", "", clockText(time)),
       element("span", "", swatch(colour), element("b", "", title), who),
       element("span", "detail", detail),
     );
-    row.className = "row";
-    row.title = detail;
-    row.style.top = `${index * ROW_PX}px`;
+    Object.assign(row, { id: `${this.box.id}-${place}`, role: "option", title: detail });
+    row.style.top = `${place * this.rowPx}px`;
+    row.addEventListener("click", () => this.choose(entry));
     return row;
   }
 }
 
-/** @param {Fields} fields */
-function fieldsText(fields) {
-  return Object.entries(fields)
-    .map(([name, value]) => `${name} ${Array.isArray(value) ? `(${value.join(", ")})` : value}`)
-    .join(" · ");
-}
+/** The events that pass the reader's choice of kinds and words. */
+class EventFilter {
+  /** @type {Happening[]} */
+  passed = [];
+  narrowed = false;
+  /** Changes whenever `passed` does. */
+  version = 0;
 
-/**
- * @param {RunReport["events"]} events
- * @param {Clock} clock
- */
-function showBookmarks({ kinds, rows }, clock) {
-  const marks = rows.filter(([, kind]) => kinds[kind].name === "bookmark");
-  for (const [time, , , , fields] of marks.slice(0, MOST_BOOKMARK_BUTTONS)) {
-    const note = Object.values(fields).join(" ") || "bookmark";
-    const label = `${clockText(time, 0)} ${note}`;
-    part("bookmarks").append(button(() => clock.seek(time), swatch(COLOURS.bookmark), label));
+  /**
+   * @param {Happening[]} events
+   * @param {View} view
+   */
+  constructor(events, view) {
+    this.events = events;
+    this.view = view;
+    // A field's name must be typed whole, or "miss" would find every hit by its miss_m.
+    const textOf = (/** @type {Happening} */ { title, who, fields, shot }) =>
+      [title, who, shot?.title, shot?.detail, ...Object.values(fields)].join(" ").toLowerCase();
+    /** @type {string[]} */
+    const texts = [];
+    view.watch(["kind", "find"], () => {
+      const kinds = new Set(view.all("kind"));
+      const words = view.get("find").toLowerCase().split(/\s+/).filter(Boolean);
+      const has = (/** @type {Happening} */ event, /** @type {string} */ word) =>
+        (texts[event.index] ??= textOf(event)).includes(word) || Object.hasOwn(event.fields, word);
+      this.passed = events.filter(
+        (event) =>
+          (kinds.size === 0 || kinds.has(event.title)) && words.every((word) => has(event, word)),
+      );
+      this.narrowed = kinds.size + words.length > 0;
+      ++this.version;
+    });
+  }
+
+  /** @returns {Happening | undefined} */
+  get chosen() {
+    return this.events[this.view.numbers("event", 1)?.[0] ?? -1];
   }
 }
 
 /**
- * @param {RunReport["events"]} events
- * @param {Clock} clock
- * @param {(rows: EventRow[]) => void} onFilter Gets the events that pass.
+ * @param {Happening[]} events
+ * @param {View} view
  */
-function showEvents({ kinds, rows }, clock, onFilter) {
-  const list = new TimedList(part("event-list"), clock);
+function showBookmarks(events, view) {
+  const marks = events.filter(({ title }) => title === "bookmark");
+  for (const { time, index, fields } of marks.slice(0, MOST_BOOKMARK_BUTTONS)) {
+    const label = `${clockText(time, 0)} ${Object.values(fields).join(" ") || "bookmark"}`;
+    const go = () => view.seek(time, { event: index });
+    part("bookmarks").append(button(go, swatch(COLOURS.bookmark), label));
+  }
+}
+
+/**
+ * @param {Count[]} kinds
+ * @param {EventFilter} filter
+ * @param {View} view
+ */
+function showEvents(kinds, filter, view) {
+  part("events").hidden = kinds.length === 0;
+  const choose = (/** @type {Happening} */ { time, index, shot }) =>
+    view.seek(time, { event: index, shot: shot?.index });
+  const list = new TimedList(part("event-list"), view, "event", choose);
   const search = find("search", HTMLInputElement);
-  const all = rows.map((row) => {
-    const [time, kind, subject, object, fields] = row;
-    const title = kinds[kind].name;
-    const who = object ? `${subject} → ${object}` : subject;
-    const detail = fieldsText(fields);
-    const text = `${title} ${who} ${detail}`.toLowerCase();
-    return { time, colour: eventColour(title), title, who, detail, text, row };
+  search.addEventListener("input", () => view.set("find", ...[search.value].filter(Boolean)));
+  const chips = [...kinds]
+    .sort((a, b) => b.count - a.count)
+    .map(({ name, count }) => {
+      const toggle = () => {
+        const others = view.all("kind").filter((kind) => kind !== name);
+        view.set("kind", ...others, ...(view.all("kind").includes(name) ? [] : [name]));
+      };
+      const total = element("span", "quiet", numberText(count));
+      return { name, chip: button(toggle, swatch(eventColour(name)), `${name} `, total) };
+    });
+  part("kinds").append(...chips.map(({ chip }) => chip));
+  view.watch(["kind", "find"], () => {
+    if (search.value !== view.get("find")) search.value = view.get("find");
+    for (const { name, chip } of chips) chip.ariaPressed = String(view.all("kind").includes(name));
+    list.show(filter.passed);
+    setText(part("event-count"), `${numberText(filter.passed.length)} listed`);
   });
-  const showDetail = () => {
-    const { title = "", who = "", detail = "" } = list.current ?? {};
-    part("event-detail").replaceChildren(
-      element("b", "", title),
-      ` ${[who, detail].filter(Boolean).join(" · ")}`,
-    );
-  };
-  clock.listen(showDetail);
-  /** @type {Set<string>} With none chosen, all are shown. */
-  const chosen = new Set();
-  const filter = () => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const passed = all.filter(
-      ({ title, text }) =>
-        (chosen.size === 0 || chosen.has(title)) && words.every((word) => text.includes(word)),
-    );
-    list.show(passed);
-    showDetail();
-    part("event-count").textContent = `${numberText(passed.length)} listed`;
-    onFilter(passed.map(({ row }) => row));
-  };
-  for (const { name, count } of [...kinds].sort((a, b) => b.count - a.count)) {
-    const toggle = () => {
-      if (!chosen.delete(name)) chosen.add(name);
-      chip.setAttribute("aria-pressed", String(chosen.has(name)));
-      filter();
-    };
-    const total = element("span", "quiet", numberText(count));
-    const chip = button(toggle, swatch(eventColour(name)), `${name} `, total);
-    chip.setAttribute("aria-pressed", "false");
-    part("kinds").append(chip);
-  }
-  search.addEventListener("input", filter);
-  filter();
+  view.listen(() => {
+    const { title = "", who = "", fields = {} } = list.current ?? {};
+    const text = ` ${[who, fieldsText(fields)].filter(Boolean).join(" · ")}`;
+    refill(part("event-detail"), [element("span", "", element("b", "", title), text)]);
+  });
   return list;
 }

@@ -1,13 +1,17 @@
 #include "harness/report/report.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "afield/text.h"
+#include "harness/commands/program.h"
 #include "tests/harness/commands/cli_test.h"
 #include "tests/harness/report/scripted_trace.h"
 
 namespace afield {
 namespace {
+
+using ::testing::AllOf;
 
 double NumberAt(const Value& tree, const std::string& path) {
   const Value value = At(tree, path);
@@ -26,7 +30,7 @@ class ReportTest : public CliTest {
     const TraceReader trace = RecordScript(run_, sh_.folder.Path("run.mcap"));
     const GameCatalog games(
         has_game ? std::vector{ScriptedGame(run_.script)} : std::vector<GameDefinition>{}, "");
-    return GatherReport(games, trace, trace.Survey(), true);
+    return GatherReport(games, trace, trace.Survey());
   }
 
   // A head that goes east at 1 m/s, measured at 10 Hz but for a silence from 4 s to 6 s.
@@ -68,6 +72,123 @@ TEST_F(ReportTest, AFreeClocksEpochIsNotTakenForLatency) {
   EXPECT_EQ(NumberAt(latency, "p95"), 0.05);
 }
 
+TEST_F(ReportTest, AClockThatRestartsIsNotTakenForLatency) {
+  // After the silence, in mid-flow, and after less than a second of running.
+  for (const auto& [from, back_s] : {std::pair{60, 6.0}, {25, 2.5}, {60, 2.2}}) {
+    Walk(DeviceClock::kFree,
+         [from = from, back_s = back_s](int i) { return i < from ? 0 : -back_s; });
+    run_.samples[5].device_time = *run_.samples[5].device_time - Milliseconds(10);
+    EXPECT_LT(NumberAt(Gather(), "streams/0/latency_s/p95"), 0.011) << from;
+  }
+}
+
+TEST_F(ReportTest, AStreamThatStartsLateHasAGapAndNoPathUntilThen) {
+  Walk(DeviceClock::kSynchronised, [](int) { return 0; });
+  run_.samples.erase(run_.samples.begin() + 1, run_.samples.begin() + 30);
+  const Value report = Gather();
+  EXPECT_EQ(ToJson(At(report, "streams/0/gaps")), "[[0,3],[4,2]]");
+  EXPECT_NEAR(NumberAt(report, "paths/0/points/0"), 3, 0.05);
+}
+
+TEST_F(ReportTest, ABodyThatTheGameDoesNotDrawHasItsShapeAndItsFall) {
+  run_.script.act = [](World& world) {
+    if (world.tick() > 0) return;
+    world.Spawn({.entity_class = "thing",
+                 .name = "brick",
+                 .pose = {{2, 3, 50}},
+                 .body = BodyDef{.shape = {{Box{{0.4, 0.2, 0.1}}}}}});
+  };
+  const Value report = Gather();
+  ASSERT_EQ(SizeAt(report, "things"), 1U);
+  EXPECT_EQ(At(report, "things/0/2"), Value("brick"));
+  double z_mm = 0;
+  for (size_t i = 3; i < SizeAt(report, "things/0/4"); i += 11)
+    z_mm += NumberAt(report, Cat("things/0/4/", i));
+  EXPECT_NEAR(z_mm / 1000, 50 - 9.81 / 2, 0.3);
+  ASSERT_EQ(SizeAt(report, "looks/0/0/2"), 8U * 3);
+  for (size_t i = 0; i < 24; ++i)
+    EXPECT_EQ(std::abs(NumberAt(report, Cat("looks/0/0/2/", i))), 200 >> (i % 3));
+}
+
+TEST_F(ReportTest, ACrowdThatNeverRestsStillFitsThePage) {
+  run_.duration_s = 30;
+  run_.script.act = [](World& world) {
+    for (int i = 0; i < 100 && world.tick() == 0; ++i) {
+      world.Spawn(
+          {.entity_class = "thing",
+           .pose = {{i * 3.0, 0, 5}},
+           .body = BodyDef{.shape = {{Sphere{}}}, .velocity_mps = {0, 1, 0}, .gravity_scale = 0}});
+    }
+  };
+  const Value report = Gather();
+  EXPECT_EQ(SizeAt(report, "things"), 100U);
+  EXPECT_LT(RenderReportPage(report).size(), 1'500'000U);
+  EXPECT_THAT(ToJson(At(report, "thinned")), HasSubstr("The scene has a frame every"));
+}
+
+TEST_F(ReportTest, EventsThatAreNewTodayAreListedBesideTheRecordedOnes) {
+  const auto pings_in = [](Tick tick) {
+    return Script{[tick](World& world) {
+      if (world.tick() == tick) world.Raise(Event("ping"));
+    }};
+  };
+  run_.script = pings_in(89);
+  const TraceReader trace = RecordScript(run_, sh_.folder.Path("run.mcap"));
+  const GameCatalog games({ScriptedGame(pings_in(59))}, "");
+  const Value report =
+      GatherReport(games, trace, trace.Survey(),
+                   {.changes = {}, .verdict = ReplayTrace(games, trace.path(), {.changes = {}})});
+  EXPECT_EQ(NumberAt(report, "verdict/failures/0/t_s"), 0.5);
+  EXPECT_EQ(ToJson(At(report, "differences")), R"([["ping",0.5]])");
+  EXPECT_THAT(ToJson(At(report, "events/kinds")),
+              AllOf(HasSubstr("\"ping (now)\""), HasSubstr("\"ping\"")));
+  EXPECT_THAT(ToJson(At(report, "notes")), HasSubstr("no longer does what was recorded"));
+}
+
+TEST_F(ReportTest, ACorpusHasReplaysVerdictsAndReplacesOnlyItsOwnPages) {
+  Stroll(2);
+  ASSERT_THAT(sh_("mkdir -p all/a && cp run.mcap all/a/b.mcap && cp run.mcap all/a-b.mcap"),
+              Passes());
+  sh_.folder.Write("all/a-b.expect.json",
+                   R"({"expect": [{"event": "player_joined", "count": 0}]})");
+  sh_.folder.Write("all/broken.mcap", "no trace");
+  const Value corpus = At(sh_("afield report all -o all.html --json").Json(), "corpus");
+  const Value replayed = sh_("afield replay all --json").Json();
+  ASSERT_EQ(SizeAt(corpus, "traces"), 3U);
+  for (const char* key : {"path", "ok", "failures", "error"}) {
+    for (int i = 0; i < 3; ++i)
+      EXPECT_EQ(At(corpus, Cat("traces/", i, "/", key)), At(replayed, Cat("traces/", i, "/", key)));
+  }
+  EXPECT_EQ(sh_("LC_ALL=C ls all.traces").out, "a-b-2.html\na-b.html\n");
+  EXPECT_THAT(sh_("afield report all -o all.html"), Exits(0, "1 of 3 traces passed"));
+  sh_.folder.Write("all.traces/a-b.html", "mine");
+  EXPECT_THAT(sh_("afield report all -o all.html"), Exits(2, "a-b.html"));
+  EXPECT_EQ(ContentsOf(sh_.folder.Path("all.traces/a-b.html")), "mine");
+  EXPECT_THAT(sh_("afield report all -o all/a-b.expect.json --force"), Exits(2, "also an input"));
+}
+
+TEST_F(ReportTest, AGameThatCrashesTodayIsDrawnUpToItsCrash) {
+  Walk(DeviceClock::kSynchronised, [](int) { return 0; });
+  const std::string trace = RecordScript(run_, sh_.folder.Path("run.mcap")).path();
+  const auto crash = [](World& world) {
+    if (world.tick() == 239) std::raise(SIGKILL);
+  };
+  Console console(stdout, stderr);
+  const std::vector<std::string> words{"game", "report", trace, "-o", sh_.folder.Path("page.html")};
+  ASSERT_EQ(RunProgram(GameCatalog({ScriptedGame({crash})}, ""), words, console), 0);
+  const Value report = PageData("page.html");
+  EXPECT_EQ(At(report, "verdict/failures/0/kind"), Value("crash"));
+  EXPECT_EQ(NumberAt(report, "verdict/failures/0/t_s"), 2);
+  EXPECT_NEAR(NumberAt(report, "simulated_s"), 239 / 120.0, 1e-6);
+}
+
+TEST_F(ReportTest, AWatchedFieldThatDoesNotExistIsRefused) {
+  Stroll(1);
+  EXPECT_THAT(sh_("afield report run.mcap --watch game.nonesuch -o page.html"),
+              Exits(2, "no such field"));
+  EXPECT_THAT(sh_("test -e page.html"), Exits(1, ""));
+}
+
 TEST_F(ReportTest, AStreamThatDiesHasAGapToTheEnd) {
   Walk(DeviceClock::kSynchronised, [](int) { return 0; });
   run_.duration_s = 30;
@@ -81,7 +202,8 @@ TEST_F(ReportTest, AnotherGamesTraceIsDrawnFromItsSamples) {
   EXPECT_GT(SizeAt(Gather(), "paths/0/points"), 0U);
   const Value report = Gather(false);
   EXPECT_EQ(SizeAt(report, "paths"), 0U);
-  EXPECT_THAT(ToJson(At(report, "recorded/0/points")), HasSubstr("[0.1,0.1,0,0.2,0.2,0,"));
+  EXPECT_THAT(ToJson(At(report, "recorded/0/points")), HasSubstr("[0.1,0.1,0,1.7,1,0.2,0.2,0,"));
+  EXPECT_THAT(ToJson(At(report, "recorded/0/points")), HasSubstr(",4,4,0,1.7,0,6,6,0,1.7,1,"));
   EXPECT_THAT(ToJson(At(report, "notes")), HasSubstr("lacks the game \\\"scripted\\\""));
 }
 
@@ -100,12 +222,12 @@ TEST_F(ReportTest, RawFixesLieOnThePathInALevelThatIsTurned) {
   }
   const Value report = Gather();
   EXPECT_NEAR(NumberAt(report, "north_deg"), 0, 1);
-  // The last fix, and the path at the same time: 19 s, at 20 points a second.
-  EXPECT_NEAR(NumberAt(report, "recorded/0/points/58"), NumberAt(report, "paths/0/points/1901"),
-              0.5);
-  EXPECT_NEAR(NumberAt(report, "recorded/0/points/59"), NumberAt(report, "paths/0/points/1902"),
-              0.5);
-  EXPECT_GT(NumberAt(report, "recorded/0/points/58"), 115);
+  // The last fix, and the path at the same time: 19 s, at 30 points a second.
+  EXPECT_NEAR(NumberAt(report, "recorded/0/points/96"),
+              NumberAt(report, Cat("paths/0/points/", 19 * 30 * 7 + 1)), 0.5);
+  EXPECT_NEAR(NumberAt(report, "recorded/0/points/97"),
+              NumberAt(report, Cat("paths/0/points/", 19 * 30 * 7 + 2)), 0.5);
+  EXPECT_GT(NumberAt(report, "recorded/0/points/96"), 115);
 }
 
 TEST_F(ReportTest, ABuildingIsDrawnAsItsOutlineAndRoof) {
@@ -118,7 +240,7 @@ TEST_F(ReportTest, ABuildingIsDrawnAsItsOutlineAndRoof) {
     outline_m += Distance({at(0), at(1), 0}, {at(2), at(3), 0});
   }
   EXPECT_NEAR(outline_m, 20, 0.01);
-  EXPECT_EQ(SizeAt(plan, "faces"), 2U * 7);
+  EXPECT_EQ(SizeAt(plan, "faces"), 2U * 8);
 }
 
 TEST_F(ReportTest, AFloodOfEventsIsThinnedButRareOnesAndBookmarksAreAllKept) {
@@ -161,15 +283,15 @@ TEST_F(ReportTest, ADamagedTraceIsShownOnBothSidesOfWhatWasLost) {
   EXPECT_LT(NumberAt(report, "events/rows/0/0"), NumberAt(report, "losses/0/span_s/0"));
   EXPECT_GT(NumberAt(report, Cat("events/rows/", SizeAt(report, "events/rows") - 1, "/0")),
             lost_until_s);
-  EXPECT_GT(NumberAt(report, Cat("recorded/0/points/", SizeAt(report, "recorded/0/points") - 3)),
+  EXPECT_GT(NumberAt(report, Cat("recorded/0/points/", SizeAt(report, "recorded/0/points") - 5)),
             lost_until_s);
 }
 
-TEST_F(ReportTest, AnotherRevisionIsNotSimulatedAndTheTraceIsNeverOverwritten) {
+TEST_F(ReportTest, AnotherRevisionIsSaidToBeOneAndTheTraceIsNeverOverwritten) {
   Stroll(2);
   Forge("run.mcap", "old.mcap", [](TraceHeader& header) { header.revision.game += 1; });
   EXPECT_THAT(sh_("afield report old.mcap -o page.html"), Exits(0, "was recorded by revision"));
-  EXPECT_EQ(SizeAt(PageData("page.html"), "paths"), 0U);
+  EXPECT_THAT(ToJson(At(PageData("page.html"), "notes")), HasSubstr("show today's run"));
   EXPECT_THAT(sh_("afield report run.mcap -o run.mcap"), Exits(2, "run.mcap"));
   EXPECT_THAT(sh_("afield replay run.mcap"), Passes());
 }
@@ -180,7 +302,7 @@ TEST_F(ReportTest, TheRealWalkFitsInFiveMegabytes) {
               Passes());
   EXPECT_LT(NumberAt(sh_("afield report walk.mcap -o walk.html --json").Json(), "size_bytes"), 5e6);
   const Value report = PageData("walk.html");
-  EXPECT_EQ(SizeAt(report, "recorded/0/points"), 3U * 2627);
+  EXPECT_EQ(SizeAt(report, "recorded/0/points"), 5U * 2627);
   EXPECT_NEAR(NumberAt(report, "streams/0/rate_hz/median"), 1, 0.01);
 }
 
