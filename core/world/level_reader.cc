@@ -98,6 +98,31 @@ std::optional<double> ReadGround(const ValueReader& in) {
   return in.NumberOr(0, kCoordinateM);
 }
 
+// Where an entity's lat_deg and lon_deg are in the level, as a fix there would be. Otherwise zero.
+Vec3 ReadPlaceOnEarth(const ValueReader& in, const Anchor& anchor) {
+  const ValueReader lat = in["lat_deg"];
+  const ValueReader lon = in["lon_deg"];
+  if (!lat.present() && !lon.present()) return {};
+  Geodetic place{lat.Number({-90, 90}), lon.Number({-180, 180})};
+  if (lat.failed() || lon.failed()) return {};
+  if (!anchor.origin) {
+    lat.Fail(
+        "needs the level to have a place on Earth. Give \"anchor\" a lat_deg and lon_deg nearby.");
+    return {};
+  }
+  if (anchor.start_yaw_rad) {
+    lat.Fail("would be turned away from its place by anchor.start_yaw_deg. Remove one of them.");
+    return {};
+  }
+  place.height_m = anchor.origin->height_m;
+  const Vec3 local_m = LocalFrame(*anchor.origin).ToLocal(place);
+  if (Length(local_m) <= kCoordinateM.max) return Horizontal(local_m);
+  in.Fail(Cat("is over ", kCoordinateM.max / 1000, " km from the anchor, at ",
+              anchor.origin->lat_deg, ", ", anchor.origin->lon_deg,
+              ". Check that lat_deg and lon_deg are not swapped, and have the right signs."));
+  return {};
+}
+
 bool IsPlayersName(std::string_view name) {
   constexpr std::string_view kPrefix = "player";
   return name.starts_with(kPrefix) && name.size() > kPrefix.size() &&
@@ -141,9 +166,14 @@ Level ReadLevel(const ValueReader& root) {
 std::vector<LevelEntity> ReadLevelEntities(const ValueReader& root) {
   std::vector<LevelEntity> entities;
   std::set<std::string> names;
+  // ReadLevel reports its mistakes.
+  const Anchor anchor = ReadAnchor(ValueReader(root["anchor"].Peek(), ""));
   for (const ValueReader& in : root["entities"].Items()) {
     const ValueReader name = in["name"];
     entities.push_back({in["class"].Text(), name.TextOr(""), in.Placement(), in["properties"]});
+    if (const Vec3 place_m = ReadPlaceOnEarth(in, anchor); place_m != Vec3{}) {
+      entities.back().pose.position_m += place_m;
+    }
     const std::string& text = entities.back().name;
     if (IsPlayersName(text)) {
       name.Fail(Cat("\"", text, "\" is a player's name. Choose another."));
@@ -152,6 +182,19 @@ std::vector<LevelEntity> ReadLevelEntities(const ValueReader& root) {
     }
   }
   return entities;
+}
+
+void TieEntitiesToLevel(Value& level) {
+  const ValueReader root(level, "");
+  const Anchor anchor = ReadAnchor(root["anchor"]);
+  Value::Array tied;
+  for (const ValueReader& in : root["entities"].Items()) {
+    Value& entity = tied.emplace_back(in.Peek());
+    if (!in["lat_deg"].present()) continue;
+    entity["position_m"] = in.Placement().position_m + ReadPlaceOnEarth(in, anchor);
+    entity.Merge(Value::Object{{"lat_deg", {}}, {"lon_deg", {}}});
+  }
+  if (!root.failed() && !tied.empty()) level["entities"] = std::move(tied);
 }
 
 void CheckEntityClasses(const ValueReader& root, const Vocabulary& vocabulary) {

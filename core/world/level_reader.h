@@ -16,6 +16,9 @@ absl::Status CheckLevelVersion(const Value& level, const std::string& origin);
 // These record their mistakes in the reader.
 Level ReadLevel(const ValueReader& root);
 std::vector<LevelEntity> ReadLevelEntities(const ValueReader& root);
+// Rewrites entities' latitudes and longitudes as positions, so that they go wherever the anchor is
+// moved to. It leaves alone a level with a mistake in those.
+void TieEntitiesToLevel(Value& level);
 // Once the game has said which classes it knows.
 void CheckEntityClasses(const ValueReader& root, const Vocabulary& vocabulary);
 

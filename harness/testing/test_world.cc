@@ -13,27 +13,13 @@
 #include "core/base/known_role.h"
 #include "harness/checks/live_checks.h"
 #include "harness/run/trace_run.h"
+#include "harness/testing/fail_test.h"
 #include "harness/testing/puppets.h"
 #include "io/base/json.h"
 #include "io/host/recorder.h"
 
 namespace afield {
 namespace {
-
-template <typename... Pieces>
-[[noreturn]] void FailTest(const Pieces&... pieces) {
-  throw std::runtime_error(Cat(pieces...));
-}
-
-void OrFailTest(const absl::Status& status) {
-  if (!status.ok()) FailTest(status.message());
-}
-
-template <typename T>
-T OrFailTest(absl::StatusOr<T> result) {
-  OrFailTest(result.status());
-  return *std::move(result);
-}
 
 RunSetup SetupOfTest(const GameDefinition& game, std::string_view level_json,
                      const TestWorldOptions& options) {

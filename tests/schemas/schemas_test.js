@@ -47,7 +47,7 @@ function documents() {
   const folders = games
     .flatMap((game) => [`games/${game}/levels`, `games/${game}/scenarios`])
     .filter((folder) => existsSync(join(root, folder)));
-  const json = [...folders, "io/host/rigs", "sim/scenarios/builtin"].flatMap((folder) =>
+  const json = [...folders, "io/host/rigs", "sim/scenarios/builtin", "games/hunt"].flatMap((folder) =>
     filesIn(folder, /\.json$/),
   );
   for (const { path, text } of filesIn("docs", /\.md$/)) {
@@ -76,7 +76,7 @@ test("every level and rig of the project's is valid", () => {
 
 test("a misspelt key is invalid, wherever it is", () => {
   // The keys of these are names that the file chooses.
-  const named = /\/(streams|markers|map|classes|tasks|content\/(buildings|ammo|weapons|attacks|monsters|items))$/;
+  const named = /\/(streams|markers|map|classes|counters|tasks|content\/(buildings|ammo|weapons|attacks|monsters|items))$/;
   for (const { path, document } of documents()) {
     for (const [place, object] of objectsIn(document)) {
       const [key] = Object.keys(object);

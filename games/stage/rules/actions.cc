@@ -246,13 +246,24 @@ Effect ReadRaise(const ValueReader& in, const ActionContext& context) {
   };
 }
 
+Effect ReadCount(const ValueReader& in, const ActionContext& context) {
+  constexpr Range kCount{-kLargestCount, kLargestCount};
+  const std::string counter = ReadName(in["counter"], context.known.counters);
+  const int64_t by = in["by"].IntegerOr(1, kCount);
+  const auto to = in["to"].present() ? std::optional(in["to"].Integer(kCount)) : std::nullopt;
+  if (to && in["by"].present()) in["to"].Fail("contradicts \"by\". Give one or the other.");
+  return [=](Stage& stage, auto&, EntityId who) {
+    stage.SetCount(counter, to.value_or(stage.CountOf(counter) + by), who);
+  };
+}
+
 struct ActionKind {
   std::string_view name;
   Effect (*read)(const ValueReader& in, const ActionContext& context);
   enum class Object : uint8_t { kNeeded, kRemoved, kMayBeGone } object = Object::kNeeded;
 };
 
-constexpr std::array<ActionKind, 15> kActionKinds = {{
+constexpr std::array<ActionKind, 16> kActionKinds = {{
     {"set_mode", ReadSetMode},
     {"set_state", ReadSetState},
     {"push", ReadPush},
@@ -267,6 +278,7 @@ constexpr std::array<ActionKind, 15> kActionKinds = {{
     {"set_motor", ReadSetMotor},
     {"start_timer", ReadStartTimer},
     {"stop_timer", ReadStopTimer},
+    {"count", ReadCount, ActionKind::Object::kMayBeGone},
     {"raise", ReadRaise, ActionKind::Object::kMayBeGone},
 }};
 

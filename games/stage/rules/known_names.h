@@ -19,6 +19,7 @@ struct KnownNames {
   std::vector<std::string> participants;  // Entities, geometry and players.
   std::vector<std::string> markers;
   std::vector<std::string> joints;
+  std::vector<std::string> counters;
   std::vector<std::string> role_parts;
 
   // Those that do not depend on the level's settings.

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "known_names.h"
 #include "shapes.h"
 
 namespace afield::stage {
+
+LiveStage::LiveStage(const Script& script, uint64_t seed)
+    : script_(script), random_(seed, "stage"), objects_(script) {
+  for (const Counter& counter : script.counters) counts_.by_name[counter.name] = counter.start;
+}
 
 void LiveStage::Enter(World& world) {
   world_ = &world;
@@ -53,7 +59,16 @@ void LiveStage::Visit(StateVisitor& state) {
   state.Field("random", random_);
   state.Field("objects", objects_);
   state.Field("timers", timers_);
+  if (script_.has_fences) state.Field("fences", fences_);
+  if (!script_.counters.empty()) state.Field("counters", counts_);
   if (state.restoring()) tick_ = -1;
+}
+
+void LiveStage::Counts::Visit(StateVisitor& state) {
+  for (auto& [name, count] : by_name) {
+    state.Field(name, count);
+    if (std::abs(static_cast<double>(count)) > kLargestCount) state.Refuse();
+  }
 }
 
 bool LiveStage::Matches(EntityId id, const Filter& filter) const {
@@ -140,6 +155,21 @@ void LiveStage::StopTimer(EntityId id, std::string_view event) {
   if (event != kExpiry) timers_.Stop(id, event);
 }
 
+int64_t LiveStage::CountOf(std::string_view counter) const {
+  const auto found = counts_.by_name.find(counter);
+  return found != counts_.by_name.end() ? found->second : 0;
+}
+
+void LiveStage::SetCount(std::string_view counter, int64_t value, EntityId by) {
+  constexpr auto kLargest = static_cast<int64_t>(kLargestCount);
+  value = std::clamp(value, -kLargest, kLargest);
+  const auto found = counts_.by_name.find(counter);
+  if (found == counts_.by_name.end() || std::exchange(found->second, value) == value) return;
+  Event event("counted");
+  event.subject = objects_.AsParticipant(*world_, by);
+  world_->Raise(std::move(event).With("counter", counter).With("value", value));
+}
+
 const BodyDef* LiveStage::BodyOf(EntityId id) const {
   return objects_.living().Find(id) ? world_->bodies().DefOf(id) : nullptr;
 }
@@ -159,9 +189,15 @@ size_t LiveStage::MakeRoom(size_t wanted, std::string_view object_class) {
 EntityId LiveStage::Create(size_t object_class, const std::string& name,
                            const Properties& properties, const Pose& pose) {
   const bool fragment = properties.body.category == Category::kNone;
+  BodyDef body = properties.body;
+  if (body.shape.empty() && properties.geofence_m > 0) {
+    constexpr double kDiscM = 0.02;
+    body.shape = {{Cylinder{std::max(properties.geofence_m, kDiscM), kDiscM}}};
+  }
   const EntityId id = world_->Spawn(
-      {fragment ? "fragment" : script_.classes[object_class].name, name, pose, properties.body});
+      {fragment ? "fragment" : script_.classes[object_class].name, name, pose, std::move(body)});
   if (!id) return id;
+  if (properties.geofence_m > 0) fences_.Add(id, properties.geofence_m);
   objects_.Add(id, {static_cast<uint32_t>(object_class), properties.state, properties.colour,
                     properties.visible, properties.grabbable && !fragment, fragment});
   return id;
@@ -173,6 +209,7 @@ void LiveStage::Remove(EntityId id) {
   }
   objects_.Bury(*world_, id);
   timers_.StopAll(id);
+  fences_.Remove(id);
   world_->Destroy(id);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fences.h"
 #include "objects.h"
 #include "script.h"
 #include "timers.h"
@@ -9,16 +10,17 @@ namespace afield::stage {
 // The stage during a run.
 class LiveStage final : public Stage {
  public:
-  LiveStage(const Script& script, uint64_t seed)
-      : script_(script), random_(seed, "stage"), objects_(script) {}
+  LiveStage(const Script& script, uint64_t seed);
 
   // Before anything else, each time that the engine calls the game.
   void Enter(World& world);
   // Spawns the level's objects.
   void Populate();
   void RingTimers();
+  void WatchFences() { fences_.Watch(*world_); }
 
   const Objects& objects() const { return objects_; }
+  const Fences& fences() const { return fences_; }
   // Whether this tick has made as many objects as it may.
   bool spawned_out() const { return spawns_ >= script_.max_spawns_per_tick; }
 
@@ -38,6 +40,8 @@ class LiveStage final : public Stage {
   void SetGrip(EntityId id, const Grip& grip) override;
   void StartTimer(EntityId id, std::string_view event, Duration delay) override;
   void StopTimer(EntityId id, std::string_view event) override;
+  int64_t CountOf(std::string_view counter) const override;
+  void SetCount(std::string_view counter, int64_t value, EntityId by) override;
 
   // These are in live_stage_impacts.cc.
   void Shatter(EntityId id, const Shattering& how) override;
@@ -48,6 +52,12 @@ class LiveStage final : public Stage {
  private:
   // A timer with no event removes its object without a word.
   static constexpr std::string_view kExpiry{};
+
+  struct Counts {
+    std::map<std::string, int64_t, std::less<>> by_name;
+
+    void Visit(StateVisitor& state);
+  };
 
   // Null unless it is a living object.
   const BodyDef* BodyOf(EntityId id) const;
@@ -64,6 +74,8 @@ class LiveStage final : public Stage {
   Random random_;
   Objects objects_;
   Timers timers_;
+  Fences fences_;
+  Counts counts_;
 
   // Of the tick under way.
   World* world_ = nullptr;

@@ -81,9 +81,11 @@ EntityId LiveStage::Merge(EntityId first, EntityId second, std::string_view obje
   const std::optional<size_t> result_class =
       object_class.empty() ? model.object_class : script_.FindClass(object_class);
   if (!result_class || *result_class >= script_.classes.size()) return {};
-  Properties result = object_class.empty() ? Properties{*a, model.colour, model.visible,
-                                                        model.grabbable, model.state}
-                                           : script_.classes[*result_class].properties;
+  Properties result =
+      object_class.empty()
+          ? Properties{*a,          model.colour,           model.visible, model.grabbable,
+                       model.state, fences_.RadiusOf(first)}
+          : script_.classes[*result_class].properties;
 
   const BodyState a_state = world_->bodies().StateOf(first).value_or(BodyState{});
   const BodyState b_state = world_->bodies().StateOf(second).value_or(BodyState{});

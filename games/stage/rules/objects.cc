@@ -51,6 +51,12 @@ Pose Objects::PoseOf(const World& world, EntityId id) const {
   return grave ? grave->measures.body.world_from_body : world.PoseOf(id);
 }
 
+Participant Objects::AsParticipant(const World& world, EntityId id) const {
+  const Grave* grave = FindGrave(world, id);
+  const ObjectClass* object_class = ClassOf(world, id);
+  return grave && object_class ? Participant{id, grave->name, object_class->name} : Participant{id};
+}
+
 std::optional<Objects::Measures> Objects::Measure(const World& world, EntityId id) const {
   const Bodies& bodies = world.bodies();
   if (const std::optional<BodyState> body = bodies.StateOf(id)) {

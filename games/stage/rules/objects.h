@@ -38,6 +38,8 @@ class Objects {
   // Null for a fragment too.
   const ObjectClass* ClassOf(const World& world, EntityId id) const;
   Pose PoseOf(const World& world, EntityId id) const;
+  // For an event, which can then name an object that has gone.
+  Participant AsParticipant(const World& world, EntityId id) const;
 
   // The participant may be geometry or a player too.
   bool Matches(const World& world, const Participant& participant, const Filter& filter) const;

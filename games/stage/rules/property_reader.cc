@@ -109,6 +109,7 @@ void ReadProperties(const ValueReader& in, const std::vector<std::string>& state
   if (in["colour"].present()) properties.colour = ReadColour(in["colour"]);
   properties.visible = in["visible"].FlagOr(properties.visible);
   if (in["state"].present()) properties.state = ReadName(in["state"], states);
+  properties.geofence_m = in["geofence_m"].NumberOr(properties.geofence_m, {0, kSizeM.max});
   if (body.category == Category::kActor) return ReadActorProperties(in, properties);
   if (in["follows"].present()) {
     body.follows = ReadRole(in["follows"], known);
@@ -121,7 +122,9 @@ void ReadProperties(const ValueReader& in, const std::vector<std::string>& state
 
 std::optional<std::string> FindGap(const Properties& properties) {
   const BodyDef& body = properties.body;
-  if (body.shape.empty()) return "is missing a shape. Give \"shape\" to the object or its class.";
+  if (body.shape.empty() && !(body.category == Category::kVolume && properties.geofence_m > 0)) {
+    return "is missing a shape. Give \"shape\" to the object or its class.";
+  }
   if (body.category == Category::kFlow && body.flow.velocity_mps == Vec3{}) {
     return "is missing a flow's velocity. Give \"flow_mps\" to the object or its class.";
   }

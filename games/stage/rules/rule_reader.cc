@@ -8,6 +8,12 @@
 namespace afield::stage {
 namespace {
 
+Range ReadRange(const ValueReader& in) {
+  const Range range{in["min"].NumberOr(Range().min), in["max"].NumberOr(Range().max)};
+  if (range.min > range.max) in.Fail("has its min above its max, so it could never hold.");
+  return range;
+}
+
 Limit ReadLimit(const ValueReader& in) {
   if (!in.present()) return {};
   if (in.Peek().text()) return static_cast<Band>(in.Choice({"low", "medium", "high"}));
@@ -15,9 +21,23 @@ Limit ReadLimit(const ValueReader& in) {
     in.Fail(R"(must be "low", "medium", "high" or a range such as {"min": 1, "max": 3}.)");
     return {};
   }
-  const Range range{in["min"].NumberOr(Range().min), in["max"].NumberOr(Range().max)};
-  if (range.min > range.max) in.Fail("has its min above its max, so it could never hold.");
-  return range;
+  return ReadRange(in);
+}
+
+std::map<std::string, Range> ReadCounterLimits(const ValueReader& in, const KnownNames& known) {
+  std::map<std::string, Range> limits;
+  for (const auto& [name, limit] : in.Members()) {
+    if (limit.Peek().object()) {
+      limits[name] = ReadRange(limit);
+    } else {
+      const auto count = static_cast<double>(limit.Integer({-kLargestCount, kLargestCount}));
+      limits[name] = {count, count};
+    }
+    if (!Contains(known.counters, name)) {
+      limit.Fail(Cat("is not in settings.counters. ", SuggestName(name, known.counters)));
+    }
+  }
+  return limits;
 }
 
 std::vector<std::string> ReadEvents(const ValueReader& in, const KnownNames& known) {
@@ -76,6 +96,7 @@ Rule ReadRule(const ValueReader& in, const std::string& object_class, const Know
   rule.event = {ReadEventLimit(in["event"], "speed_mps", rule, known),
                 ReadEventLimit(in["event"], "momentum_ns", rule, known),
                 ReadEventLimit(in["event"], "tilt_deg", rule, known)};
+  rule.counters = ReadCounterLimits(in["counters"], known);
   const ValueReader replace = in["replace_response"];
   rule.replace_response = replace.FlagOr(false);
   if (rule.replace_response && !in.failed() &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "afield/text.h"
 #include "joint_reader.h"
 #include "known_names.h"
@@ -60,6 +61,47 @@ void ReadOwnEvents(const ValueReader& in, Vocabulary& vocabulary, KnownNames& kn
     known.events.push_back(name);
     known.own_events.push_back(name);
   }
+}
+
+// An event that only the levels which can raise it have.
+void DeclareEvent(const EventType& type, const GameSetup& setup, KnownNames& known) {
+  if (Contains(known.events, type.name)) {
+    setup.settings["events"].Fail(
+        Cat("\"", type.name, "\" is the stage's own event in this level. Choose another name."));
+  }
+  setup.vocabulary.events.push_back(type);
+  known.event_types.push_back(type);
+  known.events.push_back(type.name);
+}
+
+void ReadCounters(const GameSetup& setup, KnownNames& known, Script& script) {
+  constexpr size_t kMostCounters = 256;
+  const ValueReader counters = setup.settings["counters"];
+  for (const auto& [name, in] : counters.Members()) {
+    const auto is_plain = [](unsigned char c) { return absl::ascii_isalnum(c) || c == '_'; };
+    if (name.empty() || !std::all_of(name.begin(), name.end(), is_plain)) {
+      in.Fail("is a name in paths of the state, so use only letters, digits and _.");
+    }
+    script.counters.push_back(
+        {name, in["start"].IntegerOr(0, {-kLargestCount, kLargestCount}), in["label"].TextOr("")});
+    known.counters.push_back(name);
+  }
+  if (script.counters.empty()) return;
+  if (script.counters.size() > kMostCounters) {
+    counters.Fail(Cat("has ", script.counters.size(), " members, and the limit is ", kMostCounters,
+                      ". Use objects' states for the rest."));
+  }
+  DeclareEvent({"counted", {"counter", "value"}}, setup, known);
+  setup.vocabulary.texts["counted.counter"] = known.counters;
+}
+
+void DeclareFences(const GameSetup& setup, KnownNames& known, Script& script) {
+  const auto is_fenced = [](const auto& it) { return it.properties.geofence_m > 0; };
+  script.has_fences = std::ranges::any_of(script.classes, is_fenced) ||
+                      std::ranges::any_of(script.objects, is_fenced);
+  if (!script.has_fences) return;
+  DeclareEvent({"fence_entered", {"sigma_m"}}, setup, known);
+  DeclareEvent({"fence_left", {"sigma_m"}}, setup, known);
 }
 
 // Everything but its rules, which may name classes that come later.
@@ -149,6 +191,7 @@ void CheckCodedRule(const Rule& rule, const KnownNames& known, const ValueReader
   };
   for (const std::string& event : rule.on) check(event, known.events, "event");
   check(rule.object_class.empty() ? " " : rule.object_class, known.classes, "class");
+  for (const auto& [counter, range] : rule.counters) check(counter, known.counters, "counter");
   for (const Filter* filter : {&rule.self, &rule.other}) {
     check(filter->object_class, known.classes, "class");
     check(filter->state, known.states, "state");
@@ -196,6 +239,7 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
   if (settings["wand"].present()) script.wand = ReadWand(settings["wand"], known);
   ReadOwnEvents(settings["events"], setup.vocabulary, known);
   script.own_events = known.own_events;
+  ReadCounters(setup, known, script);
 
   const auto classes = settings["classes"].Members();
   ReadClasses(classes, known, script);
@@ -213,6 +257,7 @@ Script ReadScript(const GameSetup& setup, std::vector<Rule> coded_rules) {
     }
   }
   ReadJoints(settings, known, script);
+  DeclareFences(setup, known, script);
 
   for (const auto& [name, in] : classes) {
     for (const ValueReader& rule : in["rules"].Items()) {

@@ -17,6 +17,7 @@ struct Properties {
   bool visible = true;
   bool grabbable = true;
   std::string state{};
+  double geofence_m = 0;  // The radius, if it has one.
 };
 
 struct ObjectClass {
@@ -41,6 +42,15 @@ struct PlacedJoint {
   JointDef def{};
   size_t object = 0;  // Indices of placed objects.
   std::optional<size_t> other{};
+};
+
+// Counts stay within this of zero, so that JSON holds them exactly.
+inline constexpr double kLargestCount = 1e15;
+
+struct Counter {
+  std::string name;
+  int64_t start = 0;
+  std::string label{};  // In the status bar. Without one, it is not shown.
 };
 
 struct BandEdges {
@@ -69,6 +79,8 @@ struct Script {
   std::vector<PlacedObject> objects;
   std::vector<PlacedJoint> joints;
   std::vector<std::string> own_events;
+  std::vector<Counter> counters;
+  bool has_fences = false;
   Bands bands;
   std::optional<WandSettings> wand;
   size_t max_objects = 2000;

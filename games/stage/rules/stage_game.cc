@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "afield/stage.h"
+#include "afield/text.h"
 #include "known_names.h"
 #include "live_stage.h"
 #include "shapes.h"
@@ -44,6 +45,7 @@ class StageRunner final : public Game {
   void Act(World& world) override {
     stage_.Enter(world);
     stage_.RingTimers();
+    stage_.WatchFences();
     if (script_.wand) {
       for (const Player& player : world.players()) {
         wands_[player.number].Act(stage_, player, *script_.wand);
@@ -75,6 +77,10 @@ class StageRunner final : public Game {
   void Present(const World& world, const Viewer& viewer, Scene& scene) const override {
     for (const auto& [id, object] : stage_.objects().living())
       PresentObject(world, id, object, scene);
+    for (const Counter& counter : script_.counters) {
+      if (counter.label.empty()) continue;
+      scene.hud.push_back({.label = counter.label, .text = Cat(stage_.CountOf(counter.name))});
+    }
     for (const Player& player : world.players()) {
       const auto wand = wands_.find(player.number);
       if (script_.wand && wand != wands_.end()) {
@@ -102,11 +108,18 @@ class StageRunner final : public Game {
     for (const size_t index : object_class->rules) {
       const Rule& rule = script_.rules[index];
       if (Contains(rule.on, event.name) && (rule.as == Rule::Part::kEither || rule.as == part) &&
-          MatchesEvent(event, rule.event, script_.bands) &&
+          MatchesEvent(event, rule.event, script_.bands) && MatchesCounters(rule) &&
           objects.Matches(world, self, rule.self) && objects.Matches(world, other, rule.other)) {
         matches_.emplace_back(&rule, part);
       }
     }
+  }
+
+  bool MatchesCounters(const Rule& rule) const {
+    return std::ranges::all_of(rule.counters, [this](const auto& limit) {
+      const auto count = static_cast<double>(stage_.CountOf(limit.first));
+      return count >= limit.second.min && count <= limit.second.max;
+    });
   }
 
   void Respond(World& world, const Event& event, const Rule& rule, Rule::Part part) {
@@ -126,8 +139,8 @@ class StageRunner final : public Game {
     world.Raise(std::move(notice).With("unanswered", unanswered.name));
   }
 
-  static void PresentObject(const World& world, EntityId id, const StageObject& object,
-                            Scene& scene) {
+  void PresentObject(const World& world, EntityId id, const StageObject& object,
+                     Scene& scene) const {
     const std::optional<BodyState> state = world.bodies().StateOf(id);
     if (!state || !state->present || !object.visible) return;
     const BodyDef& body = *world.bodies().DefOf(id);
@@ -136,6 +149,10 @@ class StageRunner final : public Game {
                             .colour = object.colour,
                             .shape = &body.shape,
                             .follows = body.follows});
+    if (const double fence_m = stage_.fences().RadiusOf(id); fence_m > 0) {
+      scene.points.push_back({PointOfInterest::Kind::kGoal, id, state->world_from_body.position_m,
+                              state->velocity_mps, fence_m});
+    }
     if (body.category != Category::kActor) return;
     const Vec3 size_m = ExtentOf(body.shape).size_m();
     scene.points.push_back({PointOfInterest::Kind::kProp, id, state->world_from_body.position_m,

@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "core/world/level_reader.h"
 #include "io/base/input_file.h"
 #include "io/base/json.h"
 #include "io/base/text_encoding.h"
@@ -213,6 +214,7 @@ absl::StatusOr<ImportedWorld> ReadWorld(const WorldOptions& options, bool unpack
 
 void Reanchor(const WorldOptions& options, Value& level) {
   if (!options.here && !options.anchor) return;
+  TieEntitiesToLevel(level);
   Value& anchor = level["anchor"];
   Value patch = Value::Object{{"lat_deg", {}}, {"lon_deg", {}}, {"height_m", {}}};
   if (!options.here) {

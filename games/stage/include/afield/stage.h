@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -98,6 +99,11 @@ class Stage {
   virtual void StartTimer(EntityId id, std::string_view event, Duration delay) = 0;
   virtual void StopTimer(EntityId id, std::string_view event) = 0;
 
+  // Zero for a counter that the level does not have.
+  virtual int64_t CountOf(std::string_view counter) const = 0;
+  // If that changes it, raises `counted` with `by` as the subject, which may be none.
+  virtual void SetCount(std::string_view counter, int64_t value, EntityId by) = 0;
+
  protected:
   Stage() = default;
   ~Stage() = default;
@@ -112,6 +118,7 @@ struct Rule {
   Filter self{};
   Filter other{};
   EventFilter event{};
+  std::map<std::string, Range> counters{};  // What each of these must be.
   // Undoes the collision before responding. For a choice, call Bodies::CancelResponse instead.
   bool replace_response = false;
   std::function<void(Stage& stage, const Notice& notice)> respond{};

@@ -33,6 +33,29 @@ struct AnyPathOptions {
 // For TestWorld::Follow: a leg of no time to the start, and up to ten moves and pauses.
 rc::Gen<std::vector<PathLeg>> AnyPath(const AnyPathOptions& options = {});
 
+// A hand's stroke about a shoulder, from rest to rest, with a blade along its forward axis.
+struct HandSwing {
+  Pose middle{};          // Of the blade's striking point, half way. It is moving to its own left.
+  double speed_mps = 10;  // Of that point then, which is its fastest.
+  double arc_deg = 90;
+  double blade_m = 0.6;  // From the hand to that point.
+
+  // For TestWorld::Follow. The hand rests for a quarter of a second before it, and after.
+  std::vector<PathLeg> Path() const;
+  friend bool operator==(const HandSwing&, const HandSwing&) = default;
+};
+
+struct AnySwingOptions {
+  TestArea area{{0.8, -0.5, 0.8}, {1.2, 0.5, 1.8}};  // Of the middle. It may be a single point.
+  double min_speed_mps = 1;
+  double max_speed_mps = 30;
+  double blade_m = 0.6;
+};
+
+// Through 60 to 180 degrees in any plane, with the blade pointing within 60 degrees of +x in yaw
+// and pitch at the middle. It shrinks towards a slow, short, level stroke.
+rc::Gen<HandSwing> AnySwing(const AnySwingOptions& options = {});
+
 struct AnyLevelOptions {
   TestArea area{};
   std::vector<std::string> entity_classes{};
@@ -57,6 +80,7 @@ rc::Gen<std::vector<Sample>> SoundSamples(const AnySamplesOptions& options = {})
 rc::Gen<std::vector<Sample>> BrokenSamples(const AnySamplesOptions& options = {});
 
 std::ostream& operator<<(std::ostream& out, const PathLeg& leg);
+std::ostream& operator<<(std::ostream& out, const HandSwing& swing);
 std::ostream& operator<<(std::ostream& out, const Sample& sample);
 
 }  // namespace afield
