@@ -1,8 +1,12 @@
+#include <algorithm>
+#include <map>
+
 #include "absl/strings/str_format.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
+#include "harness/report/event_robustness.h"
 #include "harness/report/robustness.h"
 
 namespace afield {
@@ -61,6 +65,47 @@ Value TellTargets(const Robustness& result, Console& console) {
   return rows;
 }
 
+std::string Described(const JudgedEvent& event) {
+  return Cat(DescribeTime(event.time), event.subject.empty() ? "" : " ", event.subject,
+             event.object.empty() ? "" : " -> ", event.object);
+}
+
+Value RowsOf(const std::vector<JudgedEvent>& events) {
+  Value::Array rows;
+  for (const JudgedEvent& event : events) {
+    Value& row = rows.emplace_back(Value::Object{
+        {"t_s", event.time.seconds()}, {"subject", event.subject}, {"object", event.object}});
+    if (event.left_out.empty()) {
+      row["agreement"] = event.agreement;
+    } else {
+      row["reason"] = event.left_out;
+    }
+  }
+  return rows;
+}
+
+void TellWeakest(std::vector<JudgedEvent> events, Console& console) {
+  constexpr size_t kMostShown = 5;
+  std::erase_if(events, [](const JudgedEvent& event) { return event.agreement == 1; });
+  std::stable_sort(events.begin(), events.end(), [](const JudgedEvent& a, const JudgedEvent& b) {
+    return a.agreement < b.agreement;
+  });
+  if (!events.empty()) console.Say("\nMost often lost:");
+  for (size_t i = 0; i < std::min(events.size(), kMostShown); ++i) {
+    console.Say(absl::StrFormat("%8s  %s", AsPercent(events[i].agreement), Described(events[i])));
+  }
+}
+
+void WarnOfLeftOut(const std::vector<JudgedEvent>& events, Console& console) {
+  std::map<std::string, std::vector<const JudgedEvent*>> by_reason;
+  for (const JudgedEvent& event : events) by_reason[event.left_out].push_back(&event);
+  for (const auto& [reason, alike] : by_reason) {
+    console.Warning(Cat("left out the event at ", Described(*alike.front()), ", because ", reason,
+                        ".",
+                        alike.size() > 1 ? Cat(" Likewise ", alike.size() - 1, " more.") : ""));
+  }
+}
+
 class RobustnessCommand final : public Subcommand {
  public:
   void Declare(Flags& flags) override {
@@ -69,17 +114,73 @@ class RobustnessCommand final : public Subcommand {
         .Text("--sensors", "PROFILE", profile_,
               "Whose errors to add: a file, or perfect, is900, rtk, dgps or gps.")
         .required = true;
-    flags.Integer("--runs", {1, 100'000}, options_.runs, "How often to judge each shot.");
+    flags.Text("--event", "NAME", events_.event,
+               "Judge this event, by simulating again, instead of the shots.");
+    flags.Custom("--runs", "N",
+                 "How often to judge each one. Default: 200, or fewer for many events.",
+                 [this](const std::string& text) {
+                   return ParseInteger(text, {1, 100'000}, events_.runs.emplace());
+                 });
+    flags.Number("--within", "S", {0, 600}, events_.within_s,
+                 "How much earlier or later the event may happen. Default: 1 to 10, by the error.");
+    flags.Number("--settle", "S", {0, 600}, events_.settle_s,
+                 "How long before that the errors begin. Default: 1, or 20 with GNSS fixes.");
+    flags.Integer("--jobs", {1, 256}, events_.limits.parallel,
+                  "With --event, how many processes run at once.");
     flags.Seed(options_.seed);
   }
 
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     Console& console = call.console;
+    if (events_.event.empty() && (events_.within_s || events_.settle_s)) {
+      return BadInput("--within and --settle need --event. Give that too, or leave them out.");
+    }
     AFIELD_ASSIGN_OR_RETURN(options_.sensors, LoadSensorProfile(profile_));
     AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
     if (const std::vector<TraceLoss> losses = trace.Verify(); !losses.empty()) {
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, losses)));
     }
+    return events_.event.empty() ? JudgeShots(call, trace) : JudgeEvents(call, trace);
+  }
+
+ private:
+  absl::StatusOr<Verdict> JudgeEvents(const Invocation& call, const TraceReader& trace) {
+    Console& console = call.console;
+    events_.sensors = options_.sensors;
+    events_.seed = options_.seed;
+    events_.limits.quiet = true;
+    AFIELD_ASSIGN_OR_RETURN(const EventRobustness result,
+                            JudgeEventRobustness(call.games, trace, events_));
+    WarnOfLeftOut(result.left_out, console);
+    console.Say(Cat(path_, ": with the errors of ", profile_, ", ", AsPercent(result.agreement),
+                    " of ", Counted(std::ssize(result.judged), Cat(events_.event, " event")),
+                    " still happen, within ", result.within_s, " s."));
+    console.Say(Cat("Each was simulated again in ", Counted(result.runs, "run"), "."));
+    TellWeakest(result.judged, console);
+    if (result.deaths > 0) {
+      console.Error(Cat("the game crashed or hung in ", Counted(result.deaths, "run"), " (",
+                        result.first_death,
+                        "). `explore` with the same --sensors saves such runs."));
+    }
+    console.Result(Value::Object{{"ok", result.deaths == 0},
+                                 {"path", path_},
+                                 {"event", events_.event},
+                                 {"sensors", profile_},
+                                 {"runs", result.runs},
+                                 {"seed", options_.seed},
+                                 {"within_s", result.within_s},
+                                 {"settle_s", result.settle_s},
+                                 {"events", result.judged.size()},
+                                 {"agreement", result.agreement},
+                                 {"crashes", result.deaths},
+                                 {"judged", RowsOf(result.judged)},
+                                 {"left_out", RowsOf(result.left_out)}});
+    return result.deaths == 0 ? Verdict::kPassed : Verdict::kFailed;
+  }
+
+  absl::StatusOr<Verdict> JudgeShots(const Invocation& call, const TraceReader& trace) {
+    Console& console = call.console;
+    options_.runs = events_.runs.value_or(options_.runs);
     AFIELD_ASSIGN_OR_RETURN(const Robustness result,
                             JudgeRobustness(call.games, trace, options_, console.warner()));
 
@@ -113,10 +214,10 @@ class RobustnessCommand final : public Subcommand {
     return Verdict::kPassed;
   }
 
- private:
   std::string path_;
   std::string profile_;
   RobustnessOptions options_;
+  EventRobustnessOptions events_;
 };
 
 }  // namespace

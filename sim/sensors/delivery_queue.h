@@ -1,3 +1,4 @@
+// Holds back the samples that a source makes late.
 #pragma once
 
 #include <map>
@@ -15,6 +16,8 @@ class DeliveryQueue {
     const Time arrival = sample.arrival;
     waiting_.emplace(arrival, std::move(sample));
   }
+
+  bool empty() const { return waiting_.empty(); }
 
   // Appends those that arrive before `until`. What would arrive after the run's end is lost.
   void Deliver(Time until, std::vector<Sample>& samples) {

@@ -126,6 +126,15 @@ Duration FaultWindow::OpenFor(Time time) const {
   return {since.ns / every->ns * length.ns + std::min(since.ns % every->ns, length.ns)};
 }
 
+bool Fault::IsOpen(Time time) const {
+  return time >= begins && (!ends || time < *ends) && window.Contains(time);
+}
+
+Duration Fault::OpenFor(Time time) const {
+  return window.OpenFor(std::max(begins, std::min(time, ends.value_or(time)))) -
+         window.OpenFor(begins);
+}
+
 absl::StatusOr<std::vector<Fault>> ParseFaults(std::string_view spec, uint64_t seed) {
   std::vector<Fault> faults;
   for (std::optional<std::string_view> rest = spec; rest;) {

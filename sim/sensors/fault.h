@@ -54,6 +54,15 @@ struct Fault {
   // Set once a reading comes that it could spoil, by any copy of the fault. Null if it was picked
   // at random, and so need not suit the run.
   std::shared_ptr<bool> applied = std::make_shared<bool>(false);
+  // A search changes a run's faults as it goes. Each is in force for a part of the run, whatever
+  // its window, and can have dice of its own.
+  Time begins{};
+  std::optional<Time> ends{};
+  uint64_t dice = 0;
+
+  // As for its window, within that part.
+  bool IsOpen(Time time) const;
+  Duration OpenFor(Time time) const;
 };
 
 // The spec "random" stands for a few faults that `seed` picks; "" and "none" for none. An error

@@ -25,7 +25,7 @@ FaultyStream::FaultyStream(StreamId id, const StreamDeclaration& declaration,
     });
     const std::string name = Cat("faults/", declaration.role.ToString(), "/", id, "/",
                                  static_cast<int>(fault.kind), "/", alike);
-    faults_.push_back({.fault = fault, .random = Random(seed, name)});
+    faults_.push_back({.fault = fault, .random = Random(seed ^ fault.dice, name)});
     if (fault.kind == FaultKind::kMagnet) plumb_line_.emplace();
   }
 }
@@ -53,7 +53,7 @@ Time FaultyStream::settled() const {
 }
 
 bool FaultyStream::CanSpoil(const Fault& fault, const Sample& reading) const {
-  if (fault.chance == 0 || !fault.window.Contains(reading.arrival)) return false;
+  if (fault.chance == 0 || !fault.IsOpen(reading.arrival)) return false;
   Payload spoilt = reading.payload;
   Random dice;
   switch (fault.kind) {
@@ -80,7 +80,7 @@ bool FaultyStream::CanSpoil(const Fault& fault, const Sample& reading) const {
 
 void FaultyStream::Roll(Time now) {
   for (ActiveFault& active : faults_) {
-    const bool hit = active.fault.window.Contains(now) && active.random.Chance(active.fault.chance);
+    const bool hit = active.fault.IsOpen(now) && active.random.Chance(active.fault.chance);
     if (hit && !active.hit && active.fault.kind == FaultKind::kLeap) {
       const double bearing_rad = active.random.Uniform(-kPi, kPi);
       active.leap_m = Vec3{Cos(bearing_rad), Sin(bearing_rad), 0} * active.fault.size;
@@ -128,7 +128,7 @@ void FaultyStream::SpoilClock(Sample& reading) const {
   double error_s = Total(FaultKind::kClockStep);
   for (const ActiveFault& active : faults_) {
     if (active.fault.kind != FaultKind::kClockDrift) continue;
-    error_s += active.fault.size * active.fault.window.OpenFor(reading.arrival).seconds();
+    error_s += active.fault.size * active.fault.OpenFor(reading.arrival).seconds();
   }
   // The arrival can stand in for a missing stamp only where the stream's clock is the run's.
   if (error_s == 0 || (!reading.device_time && !synchronised_)) return;

@@ -1,3 +1,3 @@
 afield_test(robustness
-  SOURCES robustness_test.cc
+  SOURCES event_robustness_test.cc robustness_test.cc
   LIBRARIES afield::harness afield_test_program)
