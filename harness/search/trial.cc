@@ -12,9 +12,13 @@ namespace afield {
 namespace {
 
 absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standards& standards,
-                     const Failure* wanted, Pulse& pulse, TrialResult& result) {
+                     const Failure* wanted, const TrialScope& scope, Pulse& pulse,
+                     TrialResult& result) {
   AFIELD_ASSIGN_OR_RETURN(PreparedRun prepared, make());
   Run& run = prepared.run;
+  const Tick first = run.simulation().ticks();
+  TimeWindow heard;
+  if (first > 0) heard.from = run.rate().EndOf(first);
   Findings findings;
   std::vector<std::unique_ptr<Check>> checks;
   checks.push_back(std::make_unique<InvariantCheck>(findings));
@@ -26,7 +30,7 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
     expectations.unrepeatable.clear();
     sync |= expectations.sync;
     checks.push_back(
-        std::make_unique<ExpectationCheck>(expectations, run.setup(), TimeWindow{}, findings));
+        std::make_unique<ExpectationCheck>(expectations, run.setup(), heard, findings));
   }
   if (sync) checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
   const SimulatedMatch* match = nullptr;
@@ -37,6 +41,7 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
   }
   std::vector<Sink*> sinks = {&pulse};
   for (const auto& check : checks) sinks.push_back(check.get());
+  if (scope.listener != nullptr) sinks.push_back(scope.listener);
 
   const auto found = [&] {
     const auto failure = std::find_if(
@@ -45,9 +50,11 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
     if (failure != findings.failures.end()) result.failure = *failure;
     return result.failure.has_value();
   };
-  AFIELD_RETURN_IF_ERROR(run.Play(sinks, found));
-  result.ticks = run.simulation().ticks();
-  if (!found()) {
+  const absl::Status played = run.Play(
+      sinks, [&] { return found() || (scope.until && run.simulation().ticks() >= *scope.until); });
+  result.ticks = run.simulation().ticks() - first;
+  AFIELD_RETURN_IF_ERROR(played);
+  if (!found() && !scope.until) {
     for (const auto& check : checks) AFIELD_RETURN_IF_ERROR(check->Finish(run.simulation()));
     found();
   }
@@ -65,10 +72,10 @@ void TrialResult::Visit(StateVisitor& state) {
 }
 
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
-                Pulse& pulse, const MatchMaker& open) {
+                Pulse& pulse, const MatchMaker& open, const TrialScope& scope) {
   TrialResult result;
   const absl::StatusOr<bool> judged = WithinMemory<bool>([&]() -> absl::StatusOr<bool> {
-    AFIELD_RETURN_IF_ERROR(TryInto(make, open, standards, wanted, pulse, result));
+    AFIELD_RETURN_IF_ERROR(TryInto(make, open, standards, wanted, scope, pulse, result));
     return true;
   });
   result.refusal = std::string(judged.status().message());

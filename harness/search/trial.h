@@ -20,7 +20,7 @@ struct Standards {
 struct TrialResult {
   std::optional<Failure> failure{};
   std::string refusal{};  // Why the run could not be judged, if so.
-  Tick ticks = 0;
+  Tick ticks = 0;         // That were stepped.
   MatchCounts match{};
 
   void Visit(StateVisitor& state);
@@ -32,9 +32,15 @@ using RunMaker = std::function<absl::StatusOr<PreparedRun>()>;
 using MatchMaker =
     std::function<absl::StatusOr<std::unique_ptr<SimulatedMatch>>(PreparedRun&, Findings&)>;
 
+struct TrialScope {
+  Sink* listener = nullptr;
+  // Stops after this many ticks of the run, and leaves unjudged whatever only its end could show.
+  std::optional<Tick> until{};
+};
+
 // Plays until the first failure or, given `wanted`, the first like it.
 TrialResult Try(const RunMaker& make, const Standards& standards, const Failure* wanted,
-                Pulse& pulse, const MatchMaker& open = nullptr);
+                Pulse& pulse, const MatchMaker& open = nullptr, const TrialScope& scope = {});
 
 // The same in a job of its own, where a crash or a hang is a failure too.
 TrialResult TryInJob(const RunMaker& make, const Standards& standards, const Failure* wanted,

@@ -1,3 +1,4 @@
+// Starting a run in the middle of a recording, for `cut` and `shrink`.
 #pragma once
 
 #include <map>
