@@ -87,9 +87,7 @@ absl::Status Variations::ReadRecordings() {
     }
     AFIELD_ASSIGN_OR_RETURN(const PreparedRun prepared, StartRecording(trace, 0));
     subject.rate = prepared.run.rate();
-    // Long enough for the last samples of a run that is made later.
-    const Duration whole =
-        trace.header().rate.StartOf(cursor.sound_ticks()) - Time{} + Seconds(options_.shift_s);
+    const Duration whole = trace.header().rate.StartOf(cursor.sound_ticks()) - Time{};
     subject.ticks = TicksIn(asked.duration_s ? std::min(whole, Seconds(*asked.duration_s)) : whole,
                             subject.rate);
     subjects_.push_back(std::move(subject));
@@ -141,6 +139,7 @@ absl::StatusOr<PreparedRun> Variations::MakeRecording(const Plan& plan,
       .seed = plan.seed,
       .shifts = {{Time{}, DrawShift(options_.shift_m, plan.seed)}}};
   disturbance.later = Seconds(random.Uniform(0, options_.shift_s));
+  run.SetLength(subject.ticks + TicksIn(disturbance.later, subject.rate));
   for (const Plan::Turn& turn : plan.turns) {
     disturbance.shifts.push_back(
         {subject.rate.StartOf(turn.tick), DrawShift(options_.shift_m, turn.dice)});
@@ -157,7 +156,6 @@ absl::StatusOr<PreparedRun> Variations::MakeRecording(const Plan& plan,
     AFIELD_ASSIGN_OR_RETURN(const StreamId declared, CatchUp(*source, run));
     run.Add(std::move(source), declared);
   }
-  run.SetLength(subject.ticks);
   return prepared;
 }
 

@@ -1,5 +1,7 @@
 #include "tests/bench/explore/planted_bugs.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <utility>
@@ -101,6 +103,43 @@ bool Combo(Moment& now) {
   return now.memory.stage == 4;
 }
 
+// Stalls heat an engine, which cools slowly. It takes three long ones to overflow it.
+bool Boiler(Moment& now) {
+  if (now.mishaps.stall_s < 1) return false;
+  double& heat = now.memory.amount;
+  heat = std::max(heat - 0.15 * now.waited_s(), 0.0) + now.mishaps.stall_s;
+  now.Advance(Event("heated").With("heat", heat));
+  return heat > 8.5;
+}
+
+// An outage at the east quay, a leap to the far west, and another outage.
+bool Ferry(Moment& now) {
+  now.Expire(15);
+  if (now.memory.stage == 2) return now.mishaps.outage_s > 1.5;
+  if (now.memory.stage == 0 && now.mishaps.outage_s > 0.5 && now.position_m.x > 3) {
+    now.Advance(Event("boarded"));
+  } else if (now.memory.stage == 1 && now.position_m.x < -20) {
+    now.Advance(Event("landed"));
+  }
+  return false;
+}
+
+// Three events that are harmless in any other order. None tells how far the order has got.
+bool Ritual(Moment& now) {
+  constexpr std::array<const char*, 3> kOrder = {"rested", "woke", "flung"};
+  const std::array happened = {now.mishaps.stall_s > 1.5, now.mishaps.outage_s > 1.5,
+                               now.mishaps.leap_m > 30};
+  int64_t& stage = now.memory.stage;
+  for (size_t step = 0; step < kOrder.size(); ++step) {
+    if (!happened[step]) continue;
+    if (step == 0 || now.waited_s() > 10) stage = 0;
+    const bool in_order = stage == static_cast<int64_t>(step);
+    now.Advance(Event(kOrder[step]));
+    if (!in_order) stage = 0;
+  }
+  return stage == 3;
+}
+
 class Laps final : public Game {
  public:
   Laps(std::vector<PlantedBug> bugs, uint64_t seed) : bugs_(std::move(bugs)) {
@@ -166,6 +205,9 @@ std::span<const PlantedBug> PlantedBugs() {
       {"relay", kDeep, Relay},
       {"loot", kDeep, Loot},
       {"combo", kDeep, Combo},
+      {"boiler", kHeldOut, Boiler},
+      {"ferry", kHeldOut, Ferry},
+      {"ritual", kHeldOut, Ritual},
       {"far_leap", kShallow, FarLeap},
       {"long_outage", kShallow, LongOutage},
       {"late_stall", kShallow, LateStall},
@@ -182,7 +224,13 @@ GameDefinition GameWith(std::vector<PlantedBug> bugs) {
                                                 {"paused"},
                                                 {"respawned"},
                                                 {"looted", {"item"}},
-                                                {"combo", {"length"}}}}};
+                                                {"combo", {"length"}},
+                                                {"heated", {"heat"}},
+                                                {"boarded"},
+                                                {"landed"},
+                                                {"rested"},
+                                                {"woke"},
+                                                {"flung"}}}};
   for (size_t i = 0; i < bugs.size(); ++i) {
     game.invariants.push_back({bugs[i].name, [i](const Game& played, const World& /*world*/) {
                                  return static_cast<const Laps&>(played).IsBroken(i)
