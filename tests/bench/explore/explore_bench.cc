@@ -15,7 +15,7 @@ namespace {
 
 constexpr uint64_t kSearches = 20;
 // Searches are given up here. A median that is this large is only a lower bound.
-constexpr Tick kMostBlindTicks = 1'000'000;
+constexpr Tick kMostBlindTicks = 1'500'000;
 constexpr Tick kMostGuidedTicks = 300'000;
 
 uint64_t FirstSeedOf(uint64_t search) { return 1 + search * 1'000'000; }
