@@ -109,14 +109,17 @@ test("another game's settings are its own business", () => {
 });
 
 test("every key that the core asks for is in a schema", () => {
-  const folders = ["world", "events", "tracking", "games/shooter", "games/stage", "games/spheres", "games/city", "games/story"];
-  const sources = folders.flatMap((folder) => filesIn(`core/${folder}`, /\.cc$/));
+  const games = ["shooter", "stage", "city", "story"].map((game) => `games/${game}/rules`);
+  const sources = ["core/world", "core/events", "core/tracking", ...games].flatMap((folder) => {
+    const files = filesIn(folder, /\.cc$/);
+    assert.ok(files.length > 0, folder);
+    return files;
+  });
   const missing = sources.flatMap(({ path, text }) =>
     [...text.matchAll(/\[("[a-z_0-9]+")\]/g)]
       .filter(([, key]) => !schemaTexts.some((schema) => schema.includes(`${key}:`)))
       .map(([, key]) => `${path}: ${key}`),
   );
-  assert.ok(sources.length > 0);
   assert.deepEqual(missing, []);
 });
 
