@@ -113,10 +113,11 @@ test("every key that the core asks for is in a schema", () => {
   const sources = ["core/world", "core/events", "core/tracking", ...games].flatMap((folder) => {
     const files = filesIn(folder, /\.cc$/);
     assert.ok(files.length > 0, folder);
-    return files;
+    // What a game presents, and what its bots read of that, is in no file.
+    return files.filter(({ path }) => !/\/present|_bot\.cc$/.test(path));
   });
   const missing = sources.flatMap(({ path, text }) =>
-    [...text.matchAll(/\[("[a-z_0-9]+")\]/g)]
+    [...text.matchAll(/(?<!\.texts)\[("[a-z_0-9]+")\]/g)]
       .filter(([, key]) => !schemaTexts.some((schema) => schema.includes(`${key}:`)))
       .map(([, key]) => `${path}: ${key}`),
   );
