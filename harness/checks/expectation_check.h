@@ -21,6 +21,9 @@ class ExpectationCheck final : public Check {
   ExpectationCheck(const Expectations& expectations, const RunSetup& setup, TimeWindow heard,
                    Findings& findings);
 
+  // For one of many variations, which need not all spawn the same entities.
+  void AllowUnspawned() { whole_run_ = false; }
+
   absl::Status OnTick(const Simulation& simulation) override;
   absl::Status Finish(const Simulation& simulation) override;
 

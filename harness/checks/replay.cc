@@ -38,8 +38,7 @@ class Replay {
     AFIELD_RETURN_IF_ERROR(ChooseCheck());
     if (!options_.ignored.empty()) ListEventNames();
     for (const std::string& key : replayed_.idle_rig_entries) {
-      findings_.notes.push_back(
-          Cat("the rig's entry \"", key, "\" does nothing, since no stream has that name."));
+      findings_.notes.push_back(DescribeIdleEntry(key));
     }
     if (replayed_.empty) {
       findings_.failures.push_back(

@@ -61,6 +61,11 @@ class ExploreCommand final : public Subcommand {
     }
     AFIELD_ASSIGN_OR_RETURN(VariationOptions varied, WhatToVary(call));
     AFIELD_ASSIGN_OR_RETURN(variations_, Variations::Create(call.games, std::move(varied)));
+    for (const Variations::Subject& subject : variations_->subjects()) {
+      for (const std::string& key : subject.idle_rig_entries) {
+        call.console.Warning(Cat(subject.name, ": ", DescribeIdleEntry(key)));
+      }
+    }
     if (!network_.empty()) {
       AFIELD_RETURN_IF_ERROR(DealScenario(call.games, OptionsFor(FirstSeed()), network_).status());
     }

@@ -118,6 +118,46 @@ int64_t CountOn(const Occasion& occasion, const EventsByParties& events) {
   return std::min(count, occasion.count);
 }
 
+// An entity that is spawned after the errors begin may get another number, as when two are spawned
+// in the other order. So the event also counts if there are as many of its kind as there were.
+class Likeness {
+ public:
+  Likeness(const Occasion& occasion, const World& world, const EventsByParties& undisturbed)
+      : occasion_(occasion),
+        subject_unborn_(!world.Find(occasion.parties.first)),
+        object_unborn_(!world.Find(occasion.parties.second)),
+        others_(CountLike(undisturbed) - occasion.count) {}
+
+  int64_t Count(const EventsByParties& events) const {
+    return std::clamp(CountLike(events) - others_, CountOn(occasion_, events), occasion_.count);
+  }
+
+ private:
+  int64_t CountLike(const EventsByParties& events) const {
+    const auto alike = [](std::string_view a, std::string_view b, bool unborn) {
+      const auto stem = [](std::string_view name) {
+        return name.substr(0, name.find_last_not_of("0123456789") + 1);
+      };
+      return a == b || (unborn && stem(a) == stem(b));
+    };
+    int64_t count = 0;
+    for (const auto& [parties, counts] : events) {
+      if (!alike(parties.first, occasion_.parties.first, subject_unborn_) ||
+          !alike(parties.second, occasion_.parties.second, object_unborn_))
+        continue;
+      for (auto at = counts.lower_bound(occasion_.first);
+           at != counts.end() && at->first <= occasion_.last; ++at)
+        count += at->second;
+    }
+    return count;
+  }
+
+  const Occasion& occasion_;
+  bool subject_unborn_;
+  bool object_unborn_;
+  int64_t others_;
+};
+
 void AddEvents(const Occasion& occasion, int64_t count, TickRate rate, double agreement,
                const std::string& left_out, EventRobustness& result) {
   std::vector<JudgedEvent>& list = left_out.empty() ? result.judged : result.left_out;
@@ -127,11 +167,13 @@ void AddEvents(const Occasion& occasion, int64_t count, TickRate rate, double ag
 }
 
 // Plays on from shortly before the occasion, in a process that is a copy of this one for each run.
-absl::Status JudgeOccasion(const Occasion& occasion, const EventRobustnessOptions& options,
-                           DisturbableRun& going, Random& seeds, EventRobustness& result) {
+absl::Status JudgeOccasion(const Occasion& occasion, const EventsByParties& undisturbed,
+                           const EventRobustnessOptions& options, DisturbableRun& going,
+                           Random& seeds, EventRobustness& result) {
   Run& run = going.run;
   const Tick begin = occasion.first - TicksIn(Seconds(result.settle_s), run.rate());
   AFIELD_RETURN_IF_ERROR(run.PlayTo(begin, {}));
+  const Likeness likeness(occasion, run.simulation().world(), undisturbed);
   const uint64_t seed = seeds.Bits();
   int64_t happened = 0;
   bool touched = options.sensors == SensorProfile{};
@@ -152,7 +194,7 @@ absl::Status JudgeOccasion(const Occasion& occasion, const EventRobustnessOption
                  CountOn(occasion, census.events) == occasion.count;
         };
         run.Play({&pulse, &census}, settled).IgnoreError();
-        return Retrial{CountOn(occasion, census.events), going.source->touched()};
+        return Retrial{likeness.Count(census.events), going.source->touched()};
       },
       [&](size_t index, Retrial retrial, const Death* death) {
         if (index == 0) {
@@ -221,7 +263,7 @@ absl::StatusOr<EventRobustness> JudgeEventRobustness(const GameCatalog& games,
   AFIELD_ASSIGN_OR_RETURN(DisturbableRun going, StartDisturbable(games, trace));
   Random seeds(options.seed, "runs");
   for (const Occasion& occasion : occasions) {
-    AFIELD_RETURN_IF_ERROR(JudgeOccasion(occasion, options, going, seeds, result));
+    AFIELD_RETURN_IF_ERROR(JudgeOccasion(occasion, census.events, options, going, seeds, result));
   }
   LeaveOutThoseGone(trace, options.event, census.events, result);
   for (std::vector<JudgedEvent>* list : {&result.judged, &result.left_out}) {

@@ -173,6 +173,10 @@ std::unique_ptr<Source> SourceOf(std::span<const Sample> samples) {
   return std::make_unique<MemorySource>(samples);
 }
 
+std::string DescribeIdleEntry(const std::string& key) {
+  return Cat("the rig's entry \"", key, "\" does nothing, since no stream has that name.");
+}
+
 std::string DescribeRevisions(const TraceReader& trace, const Run& run) {
   return Cat("recorded by revision ", trace.header().revision.ToString(), ", and this is revision ",
              run.simulation().revision().ToString());

@@ -60,4 +60,6 @@ absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceRea
 // "recorded by revision A, and this is revision B"
 std::string DescribeRevisions(const TraceReader& trace, const Run& run);
 
+std::string DescribeIdleEntry(const std::string& key);
+
 }  // namespace afield

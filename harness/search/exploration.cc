@@ -161,7 +161,7 @@ class Exploration {
     if (keeps_snapshots) wanted = [this](const Reach& reach) { return guide_.Wants(reach); };
     CoverageSink sink(attempt.from ? std::optional(attempt.from->reach) : std::nullopt, snapshot,
                       wanted, result.coverage);
-    TrialScope scope;
+    TrialScope scope{.varied = true};
     if (guided_) scope.listener = &sink;
     if (attempt.from) scope.until = attempt.until;
     const RunMaker make = [&] {

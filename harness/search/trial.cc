@@ -29,8 +29,9 @@ absl::Status TryInto(const RunMaker& make, const MatchMaker& open, const Standar
         ReadExpectations(*standards.expectations, run.simulation().vocabulary()));
     expectations.unrepeatable.clear();
     sync |= expectations.sync;
-    checks.push_back(
-        std::make_unique<ExpectationCheck>(expectations, run.setup(), heard, findings));
+    auto check = std::make_unique<ExpectationCheck>(expectations, run.setup(), heard, findings);
+    if (scope.varied) check->AllowUnspawned();
+    checks.push_back(std::move(check));
   }
   if (sync) checks.push_back(std::make_unique<SyncCheck>(*prepared.game, run.setup(), findings));
   const SimulatedMatch* match = nullptr;

@@ -36,6 +36,7 @@ struct TrialScope {
   Sink* listener = nullptr;
   // Stops after this many ticks of the run, and leaves unjudged whatever only its end could show.
   std::optional<Tick> until{};
+  bool varied = false;  // It is one of many variations of a run.
 };
 
 // Plays until the first failure or, given `wanted`, the first like it.

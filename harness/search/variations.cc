@@ -87,6 +87,10 @@ absl::Status Variations::ReadRecordings() {
     }
     AFIELD_ASSIGN_OR_RETURN(const PreparedRun prepared, StartRecording(trace, 0));
     subject.rate = prepared.run.rate();
+    if (changes_.rig) {
+      AFIELD_ASSIGN_OR_RETURN(TraceRun fitted, StartTraceRun(*games_, trace, changes_));
+      subject.idle_rig_entries = std::move(fitted.idle_rig_entries);
+    }
     const Duration whole = trace.header().rate.StartOf(cursor.sound_ticks()) - Time{};
     subject.ticks = TicksIn(asked.duration_s ? std::min(whole, Seconds(*asked.duration_s)) : whole,
                             subject.rate);

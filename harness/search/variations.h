@@ -45,6 +45,7 @@ class Variations {
     Tick ticks = 0;
     bool synthetic = true;
     bool has_fixes = false;
+    std::vector<std::string> idle_rig_entries{};
   };
 
   // Refuses options that make no run, and a trace that is damaged or empty. The games must outlive

@@ -50,7 +50,7 @@ class ImuProtocol final : public DeviceProtocol {
 MadeDriver MakeImuDriver(DevicePlan& plan) {
   const DeviceUri& uri = plan.uris.front();
   AFIELD_ASSIGN_OR_RETURN(const int baud, BaudOf(uri, 115200));
-  TableOptions options;
+  TableOptions options{.may_be_poses = false};
   if (const std::string* columns = uri.Find("columns")) {
     options.columns = absl::StrSplit(*columns, ',');
   }

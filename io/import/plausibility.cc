@@ -133,6 +133,13 @@ class PoseCheck {
 
   // Goes on in the unit that would pass, so that one message has all the options.
   std::string FaultOfUnits() {
+    // Only the names of its columns say that a table is Unreal's, and other programs use them too.
+    if (device_.stated.axes == "unreal" && settings_.units.empty() && is_body() &&
+        IsBodyHeight(motion_.Along(kRawZ), 100 * metres_)) {
+      return Cat("its columns are named as Unreal's, but the ", device_.role.part,
+                 " is at a person's height in metres, and not in centimetres. Give --format csv to "
+                 "read it as a plain table, or --units cm to take it as Unreal's.");
+    }
     if (has_units() || !is_body()) return {};
     const Spread height = motion_.Along(up_);
     if (!IsOutOfReach(height) && height.deviation < 0.6) return {};
@@ -177,8 +184,8 @@ class PoseCheck {
     if (up_ == kRawY) {
       if (!is_plain) return {};
       return Cat("the poses are not y-up, as this producer's usually are: ", Evidence(),
-                 ". Give --axes enu if z is up, or --axes ", stated.axes,
-                 " to take them as they are.");
+                 ". Give --axes enu if z is up, with --euler if it has angles, or --axes ",
+                 stated.axes, " to take them as they are.");
     }
     constexpr std::string_view kOrAsTheyAre = ", or --axes enu to take them as they are.";
     const std::string not_z_up = Cat("the poses are not z-up: ", Evidence());

@@ -68,7 +68,7 @@ function showHud({ report: { hud, facts, simulated_s: endS }, tracks }, view) {
 }
 
 /**
- * Tells of the chosen shot or event, or else of the latest.
+ * Tells of the chosen shot or event, or else of the latest shots, or the rarest recent event.
  * @param {MapWorld} world
  * @param {View} view
  * @param {EventFilter} filter

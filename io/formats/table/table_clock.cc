@@ -92,6 +92,19 @@ TimeEvidence EvidenceOf(const std::vector<double>& times, const TableLayout& lay
   return evidence;
 }
 
+// Whether the times are written as NMEA's are, with 120059 just before 120100.
+bool AreHhmmss(const std::vector<double>& times, bool has_date) {
+  bool turns_a_minute = false;
+  for (size_t i = 0; i < times.size(); ++i) {
+    const double seconds = std::fmod(times[i], 100);
+    if (times[i] < 0 || times[i] >= 240'000 || seconds >= 61 || std::fmod(times[i], 1e4) >= 6000)
+      return false;
+    turns_a_minute |=
+        i > 0 && times[i] > 1000 && seconds < 10 && std::fmod(times[i - 1], 100) >= 50;
+  }
+  return turns_a_minute || (has_date && times.front() >= 1e4);
+}
+
 // Null for a running time. `decimals` are those of a stated unit, or else are set.
 const Epoch* ChooseEpoch(const TimeEvidence& evidence, std::string_view stated,
                          std::optional<int>& decimals) {
@@ -191,6 +204,12 @@ absl::Status TableClock::ChooseScale(const TableLayout& layout, TableHeader& hea
   }
   std::string stated = options.epoch.empty() ? options.form.epoch : options.epoch;
   if (stated.empty() && column.name.is_from_gps_epoch) stated = "gps";
+  const bool has_fixes = layout.devices.front().Has(Field::kLat);
+  if (has_fixes && !decimals && stated.empty() && AreHhmmss(times, date_column_.has_value())) {
+    is_hhmmss_ = true;
+    report.description += " (its times are hhmmss)";
+    return absl::OkStatus();
+  }
   const TimeEvidence evidence = EvidenceOf(times, layout, header.is_tum);
   if (const Epoch* epoch = ChooseEpoch(evidence, stated, decimals)) {
     scale_ = epoch->scale;
@@ -205,6 +224,9 @@ absl::Status TableClock::ChooseScale(const TableLayout& layout, TableHeader& hea
         });
     report.description += Cat(" (its times are in ", likely->name, ", by their steps)");
     decimals = likely->decimals;
+  } else if (!decimals && !has_fixes && !header.is_tum && evidence.steps >= 2 &&
+             evidence.step >= 1) {
+    report.description += " (its times are taken as seconds)";
   }
   scale_.decimals = decimals.value_or(9);
   return absl::OkStatus();
@@ -246,13 +268,23 @@ std::optional<Time> TableClock::TimeOf(std::span<const std::string_view> cells,
     if (!frame) return std::nullopt;
     return Time{} + Seconds(static_cast<double>(Unwrapped(*frame, 1)) / *frames_hz_);
   }
-  if (const std::optional<int64_t> count = ParseScaled(dialect.Plain(text), scale_.decimals)) {
+  std::optional<Duration> time_of_day;
+  if (is_hhmmss_) {
+    constexpr int64_t kSecond = 1'000'000'000;
+    const int64_t count = ParseScaled(dialect.Plain(text), 9).value_or(-1);
+    if (count < 0 || count >= 240'000 * kSecond) return std::nullopt;
+    const int64_t hhmm = count / (100 * kSecond);
+    time_of_day = Duration{count % (100 * kSecond) + (hhmm / 100 * 60 + hhmm % 100) * 60 * kSecond};
+  } else if (const std::optional<int64_t> count =
+                 ParseScaled(dialect.Plain(text), scale_.decimals)) {
     if (!nanoseconds_column_) return TimeOfCount(*count);
     const std::optional<int64_t> more = ParseScaled(dialect.Plain(cell(nanoseconds_column_)), 0);
     return more ? std::optional(Time{*count} + scale_.origin + Duration{*more}) : std::nullopt;
+  } else if (const std::optional<Timestamp> stamp = ParseTimestamp(text, date_order_)) {
+    return stamp->time;
+  } else {
+    time_of_day = ParseTimeOfDay(text);
   }
-  if (const std::optional<Timestamp> stamp = ParseTimestamp(text, date_order_)) return stamp->time;
-  const std::optional<Duration> time_of_day = ParseTimeOfDay(text);
   if (!time_of_day) return std::nullopt;
   if (const std::optional<Time> midnight = ParseDate(cell(date_column_), date_order_)) {
     last_ = *midnight + *time_of_day;

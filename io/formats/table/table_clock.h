@@ -50,6 +50,7 @@ class TableClock {
   std::optional<size_t> nanoseconds_column_;
   std::optional<size_t> date_column_;
   std::optional<double> frames_hz_;  // The column counts frames.
+  bool is_hhmmss_ = false;
   Scale scale_;
   int64_t one_ = 1;  // The count that the number 1 makes.
   DateOrder date_order_ = DateOrder::kUnknown;

@@ -95,6 +95,7 @@ class TableDecoder final : public LineDecoder {
       report_.description = "TUM trajectory";
     }
     if (!options_.description.empty()) report_.description = options_.description;
+    if (layout_.assumes_degrees) report_.description += " (its angles are taken as degrees)";
     if (options_.needs_time) {
       AFIELD_ASSIGN_OR_RETURN(clock_, TableClock::Make(layout_, header_, options_, report_));
     }

@@ -28,6 +28,7 @@ struct TableOptions {
   std::string dates{};        // dmy or mdy.
   std::string description{};  // Of the producer, if it is known.
   TableForm form{};           // From the producer's profile. The options above override it.
+  bool may_be_poses = true;   // Unnamed columns that fit a pose are taken for one.
 };
 
 // Finds the separator, the decimal mark, the header and the unit of time in the first rows, which

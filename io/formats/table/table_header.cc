@@ -257,6 +257,17 @@ class HeaderFinder {
     return true;
   }
 
+  // Whole numbers that only rise are a time, such as an Arduino's millis(), and no coordinate.
+  bool BeginsWithCounter() {
+    std::optional<double> last;
+    for (const size_t row : rows_) {
+      const std::optional<double> count = header_.dialect.Number(Cells(row).front());
+      if (!count || *count != std::floor(*count) || *count <= last) return false;
+      last = count;
+    }
+    return rows_.size() > 2;
+  }
+
   // Gives each part of a vector in one cell a column of its own, after the others.
   void FindVectors() {
     for (size_t i = 0; i < header_.most_cells; ++i) {
@@ -401,11 +412,13 @@ class HeaderFinder {
   std::vector<Names> CandidateLayouts() {
     if (!options_.form.names.empty()) return {options_.form.names};
     std::vector<Names> candidates;
+    if (!options_.may_be_poses) return candidates;
     for (const std::string_view layout :
          std::span(kUnnamedLayouts).first(options_.is_tum ? 1 : std::size(kUnnamedLayouts))) {
       Names names = LayoutNames(layout);
       candidates.push_back(names);
-      if (!options_.is_tum) candidates.emplace_back(names.begin() + 1, names.end());
+      if (!options_.is_tum && !BeginsWithCounter())
+        candidates.emplace_back(names.begin() + 1, names.end());
       names.insert(names.begin(), "-");
       if (rows_.size() > 2 && HasIndexColumn()) candidates.push_back(names);
     }

@@ -32,6 +32,25 @@ TEST_F(SabreBuilds, ItsTraceMeetsItsExpectations) {
   Run(0, "sabre replay traces --check invariants --level dojo.json");
 }
 
+// Two notes that are cut in the other order come back with each other's numbers.
+TEST_F(SabreBuilds, ARenumberedNoteIsNeitherALostCutNorAMistake) {
+  AFIELD_NEEDS_REAL_DATA();
+  Run(0,
+      "head -700 \"$DATA\"/vr/beatsaber_1.csv >s.csv && sabre import s.csv --axes unity --level "
+      "dojo.json -o s.mcap");
+  shell_.folder.Write("late.json", R"({"afield_sensors": 1, "timing": {"latency_s": 0.02}})");
+  EXPECT_EQ(
+      At(Run(0, "sabre robustness s.mcap --event cut --sensors late.json --runs 4 --json").Json(),
+         "agreement"),
+      Value(1));
+
+  shell_.folder.Write("never.json",
+                      R"({"expect": [{"event": "cut", "object": "note150", "count": 0}]})");
+  shell_.folder.Write("rig.json", R"({"afield_rig": 1, "streams": {"other": {"units": "cm"}}})");
+  EXPECT_THAT(Run(0, "sabre explore s.mcap --seeds 1..2 --expect never.json --rig rig.json").err,
+              HasSubstr("\"other\" does nothing"));
+}
+
 using RealPlayers = SabreBuilds;
 
 TEST_P(RealPlayers, TunnellingShrinksToTheSwing) {

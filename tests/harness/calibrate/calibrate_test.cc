@@ -50,7 +50,7 @@ class Calibrate : public CliTest {
   }
   void Import(const std::string& trace, const std::string& options = "--axes enu") {
     sh_.folder.Write("log.jsonl", log_);
-    ASSERT_THAT(sh_(Cat("afield import log.jsonl --level empty -o ", trace, " ", options)),
+    ASSERT_THAT(sh_(Cat("afield import log.jsonl --level empty --force -o ", trace, " ", options)),
                 Passes());
   }
   // In the middle of each second of a run of the log with rig.json.

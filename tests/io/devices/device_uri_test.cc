@@ -59,7 +59,7 @@ TEST(DeviceUri, MistakesAreRefusedWithARemedy) {
       {{"opentrack://4242"}, "a host and a port"},
       {{"opentrack://?invert=jaw"}, "Did you mean \"yaw\"?"},
       {{"vrpn://lab/Head0?sensor=1.5"}, "whole number"},
-      {{"vrpn://lab/Head0?axes=nde"}, "axes cannot be \"nde\""},
+      {{"vrpn://lab/Head0?axes=nde"}, "axes: \"nde\" is not known"},
       {{"fastrak:///dev/ttyS0?station=0"}, "from 1 to 12"},
       {{"fastrak:///dev/ttyS0?items=2,4"}, "end with"},
       {{"fastrak:///dev/ttyS0?items=2,5,1"}, "item 5"},

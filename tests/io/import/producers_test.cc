@@ -366,6 +366,26 @@ TEST_F(Producers, FileNameSaysWhichSensorBareAxesAreOf) {
   ExpectImu(ImportAll({{folder_.path()}}), 20, 1.9, {0, 0, 0.1}, {0, 0, 9.8});
 }
 
+TEST_F(Producers, WhatOnlyLooksLikeAProducersIsNotReadAsIts) {
+  const auto status_of = [this](const char* name, const char* header, const char* cells) {
+    Write(name, header, [cells](int i) { return Cat(100 * i + 5000, cells); });
+    return std::string(ImportAll({{folder_.Path(name)}}).status.message());
+  };
+  EXPECT_THAT(status_of("head_no_gyro.csv", "t,x,y,z\n", ",0,0,1.7"),
+              HasSubstr("may be a position"));
+  EXPECT_THAT(status_of("blender.csv", "time,location_x,location_y,location_z,roll,pitch,yaw\n",
+                        ",0,0,1.7,0,0,45"),
+              HasSubstr("not in centimetres"));
+  // At rest, the last four of an IMU's readings make a unit quaternion.
+  EXPECT_THAT(status_of("board.csv", "", ",0,0,0,0,0,1"), HasSubstr("no header"));
+}
+
+TEST_F(Producers, FixesMayBeTimedAsInNmea) {
+  Write("logger.csv", "time,lat,lon\n",
+        [](int i) { return Cat(i < 10 ? 125950 + i : 129990 + i, ".00,50,10"); });
+  EXPECT_NEAR(DurationS(ImportAll({{folder_.Path("logger.csv")}})), 19, 1e-6);
+}
+
 TEST_F(Producers, FolderOfSeveralRecordingsIsNotMerged) {
   for (const char* name : {"a/odometry.csv", "b/odometry.csv"}) {
     Write(name, "timestamp, frame, x, y, z, qx, qy, qz, qw\n",

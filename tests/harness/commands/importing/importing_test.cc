@@ -178,13 +178,14 @@ TEST(ExportCommand, EachFormatReadsBack) {
                                                        {"nmea/ublox-8.log", "gpx"},
                                                        {"vrpn/moving-client.vrpn", "jsonl"}};
   for (const auto& [recording, format] : cases) {
-    const Outcome outcome = shell(Cat("afield import $DATA/", recording,
-                                      " --level empty -o a.mcap && "
-                                      "afield export a.mcap samples --format ",
-                                      format,
-                                      " -o first && afield import first --level empty -o b.mcap && "
-                                      "afield export b.mcap samples --format ",
-                                      format, " -o second && test -s first && cmp first second"));
+    const Outcome outcome =
+        shell(Cat("afield import $DATA/", recording,
+                  " --level empty -o a.mcap && "
+                  "afield export a.mcap samples --format ",
+                  format,
+                  " -o first && afield import first --level empty --force -o b.mcap && "
+                  "afield export b.mcap samples --format ",
+                  format, " -o second && test -s first && cmp first second"));
     EXPECT_EQ(outcome.status, 0) << recording << " as " << format << ": " << outcome.out
                                  << outcome.err;
   }
@@ -197,7 +198,7 @@ TEST(ExportCommand, TrackedPosesReadBackInEveryFormat) {
   for (const char* format : {"jsonl", "csv", "tum", "gpx"}) {
     const Outcome outcome =
         shell(Cat("afield export a.mcap poses --role head --format ", format,
-                  " > poses && afield import poses --level empty -o b.mcap --json"));
+                  " > poses && afield import poses --level empty --force -o b.mcap --json"));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(At(outcome.Json(), "files/0/streams/0/samples"), Value(121)) << format;
   }

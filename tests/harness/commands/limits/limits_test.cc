@@ -139,13 +139,17 @@ TEST_F(Limits, RunningOutOfMemoryWithinTheLimitsIsARefusalToo) {
 }
 
 TEST_F(Limits, RunningOutOfMemoryInBulletOrInAJobIsARefusalToo) {
-  EXPECT_THAT(
-      Play("\"entities\": [" +
-           Numbered(R"({"class": "crate", "name": "a#", "position_m": [3, 0, 0]})", 1500) + "]"),
-      IsRefused("not enough memory"));
+  // Enough for a stroll, but not for the contacts of so many crates in one place.
+  const std::string afield = "ulimit -v 200000 && afield ";
+  sh_.folder.Write(
+      "a.json",
+      Cat(R"({"afield_level": 1, "game": "shooter", "entities": [)",
+          Numbered(R"({"class": "crate", "name": "a#", "position_m": [3, 0, 0]})", 2000), "]}"));
+  EXPECT_THAT(sh_(afield + "simulate stroll --level a.json --duration 0.1 -o out.mcap"),
+              IsRefused("not enough memory"));
   EXPECT_EQ(sh_("ls").out, "a.json\n");
-  Stroll(1);
-  EXPECT_THAT(Capped("replay run.mcap --level a.json"),
+  ASSERT_THAT(sh_(afield + "simulate stroll --duration 1 -o run.mcap"), Passes());
+  EXPECT_THAT(sh_(afield + "replay run.mcap --level a.json"),
               IsRefused("run.mcap: there is not enough memory"));
 }
 

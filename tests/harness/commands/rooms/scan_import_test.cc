@@ -11,10 +11,10 @@ namespace {
 
 using ::testing::HasSubstr;
 
-// Of a head that stands 1.7 m above a floor at -1.2 m for 35 s.
-std::string StandingPoses() {
+// Of a head that stands 1.7 m above a floor at -1.2 m.
+std::string StandingPoses(int seconds = 35) {
   std::string rows;
-  for (int i = 0; i <= 350; ++i) rows += Cat(i / 10.0, " 0.", i % 2, " 0 0.5 0 0 0 1\n");
+  for (int i = 0; i <= 10 * seconds; ++i) rows += Cat(i / 10.0, " 0.", i % 2, " 0 0.5 0 0 0 1\n");
   return rows;
 }
 
@@ -123,6 +123,7 @@ TEST_F(ScanImport, NamesTheOptionForAWrongAxisUnitOrRole) {
 }
 
 TEST_F(ScanImport, ATraceKeepsEachChunkOnceAndReplaysFromAnyCheckpoint) {
+  sh_.folder.Write("head.txt", StandingPoses(130));  // Long enough for a second checkpoint.
   ASSERT_EQ(sh_("afield import head.txt scan=room.obj --level scanned --bot gun -o t.mcap").status,
             0);
   const TraceReader trace = TraceReader::Open(sh_.folder.Path("t.mcap")).value();
@@ -135,10 +136,13 @@ TEST_F(ScanImport, ATraceKeepsEachChunkOnceAndReplaysFromAnyCheckpoint) {
   }
   const size_t chunks = trace.CheckpointAtOrBefore(4000).value_or(Checkpoint{}).geometry.size();
   EXPECT_GT(chunks, 4U);
-  EXPECT_THAT(stored, ::testing::ElementsAre(chunks, 0, 0));
+  ASSERT_GE(stored.size(), 2U);
+  EXPECT_EQ(stored[0], chunks);
+  EXPECT_THAT(std::vector(stored.begin() + 1, stored.end()), ::testing::Each(0));
   for (const std::string command :
-       {"replay t.mcap --check sync", "replay t.mcap --from 31", "cut t.mcap --from 22 -o c.mcap",
-        "replay c.mcap", "recover t.mcap -o r.mcap", "replay r.mcap --from 21"}) {
+       {"replay t.mcap --check sync --to 35", "replay t.mcap --from 125",
+        "cut t.mcap --from 122 --fresh -o c.mcap", "replay c.mcap", "recover t.mcap -o r.mcap",
+        "replay r.mcap --from 121"}) {
     const Outcome outcome = sh_("afield " + command);
     EXPECT_EQ(outcome.status, 0) << command << outcome.out << outcome.err;
     EXPECT_THAT(outcome.err, ::testing::Not(HasSubstr("lost"))) << command;

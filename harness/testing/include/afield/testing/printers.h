@@ -63,7 +63,7 @@ inline std::ostream& operator<<(std::ostream& out, const EventField& field) {
   return out;
 }
 
-// As the commands write it: "killed player1 -> grunt3 (weapon shotgun)".
+// As the commands write it: "tagged player1 -> player2 (unseen_s 0.5)".
 inline std::ostream& operator<<(std::ostream& out, const Event& event) {
   out << event.name;
   if (!event.subject.name.empty()) out << " " << event.subject.name;
