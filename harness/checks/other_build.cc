@@ -143,8 +143,8 @@ absl::Status AgainstCheck::OnTick(const Simulation& simulation) {
 
 absl::StatusOr<bool> AgainstCheck::GameStatesDiffer(const Simulation& simulation) {
   if (!changes_) {
-    AFIELD_ASSIGN_OR_RETURN(changes_.emplace().text,
-                            other_.Export(trace_, {"state"}, recorded_content_));
+    changes_ = Lines{};
+    AFIELD_ASSIGN_OR_RETURN(changes_->text, other_.Export(trace_, {"state"}, recorded_content_));
   }
   std::vector<std::string> changed;
   for (; MemberOf(changes_->Peek(), "tick") == Value(simulation.world().tick()); changes_->Skip()) {

@@ -197,13 +197,13 @@ class Cutter {
     std::vector<Sample> none;
     TraceCursor cursor = trace.Read({.samples = true, .on_loss = OnLoss::kSkip});
     const TraceRecord* next = cursor.Next();
-    for (auto start_s = starts_s_.rbegin(); start_s != starts_s_.rend(); ++start_s) {
-      const Time from = Time{} + Seconds(*start_s);
+    for (const double start_s : std::vector(starts_s_.rbegin(), starts_s_.rend())) {
+      const Time from = Time{} + Seconds(start_s);
       for (; next != nullptr && rate_.TickAt(std::get<Sample>(*next).arrival) < rate_.TickAt(from);
            next = cursor.Next()) {
         past.Take(std::get<Sample>(*next), none);
       }
-      windows_.emplace(*start_s, past.MovedTo(from));
+      windows_.emplace(start_s, past.MovedTo(from));
     }
   }
 

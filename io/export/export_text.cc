@@ -118,21 +118,20 @@ CsvLine& CsvLine::Seconds(int64_t ns) {
   return *this;
 }
 
-CsvLine& CsvLine::Text(std::string_view raw) {
+CsvLine& CsvLine::Text(std::string_view text) {
   // A table ends up on a terminal as often as in a file, whatever lies between.
-  const std::string escaped = Printable(raw);
-  const std::string_view text = escaped;
+  const std::string escaped = Printable(text);
   Cell();
-  const size_t lead = text.find_first_not_of(' ');
+  const size_t lead = escaped.find_first_not_of(' ');
   const bool is_formula =
-      lead != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == lead;
+      lead != std::string_view::npos && escaped.find_first_of("=+-@\t\r\n") == lead;
   // Where spreadsheets split at semicolons or tabs, quotes keep those in the cell too.
-  const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+  const bool needs_quotes = escaped.find_first_of(",;\"\t\r\n") != std::string_view::npos;
   out_.append(needs_quotes ? "\"" : "").append(is_formula ? "'" : "");
   if (needs_quotes) {
-    out_.append(absl::StrReplaceAll(ForAbseil(text), {{"\"", "\"\""}})).append("\"");
+    out_.append(absl::StrReplaceAll(ForAbseil(escaped), {{"\"", "\"\""}})).append("\"");
   } else {
-    out_ += text;
+    out_ += escaped;
   }
   return *this;
 }

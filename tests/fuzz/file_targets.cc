@@ -68,6 +68,7 @@ FuzzInputs SqliteBagSeeds() {
 
 // One of each layout that a profile or the header finder treats specially.
 FuzzInputs ProducerSeeds() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): each seed is several lines long.
   return {
       "Format Version,1.23,Take Name,a,Rotation Type,XYZ,Length Units,Meters\n\n,Type,Rigid "
       "Body,Rigid Body,Rigid Body,Rigid Body,Rigid Body,Rigid Body\n"
@@ -86,6 +87,7 @@ FuzzInputs ProducerSeeds() {
       "1 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1\n2 0 -1 0 0 1 0 0 0 0 0 1 0 0 0 0 1\n",
       "time,m00,m01,m02,m10,m11,m12,m20,m21,m22\n14/03/2024 1:00:00 PM,1,0,0,0,1,0,0,0,1\n",
       "time,lat,lon\n45365.5,10,20\n45365.5007,10,20\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 // The input is the profile, and the table is always the same.

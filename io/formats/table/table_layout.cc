@@ -157,7 +157,8 @@ class LayoutMaker {
     const TableColumn* nanoseconds = layout_.row.Find(Field::kNanoseconds);
     if (nanoseconds != nullptr && IsBeside(*nanoseconds, {column})) return false;
     std::vector<std::string_view> cells = header_.FirstCells(column);
-    return std::ranges::unique(cells).size() * 2 > cells.size();
+    const auto repeats = cells.end() - std::unique(cells.begin(), cells.end());
+    return repeats * 2 > std::ssize(cells);
   }
 
   // The best-named column that rises. One whose name only mentions time has to rise.

@@ -219,8 +219,8 @@ std::span<const TableProfile> BuiltInProfiles() {
       const std::string name(file.name);
       profiles.push_back(ReadTableProfile(ParseJson(file.text, name).value(), name).value());
     }
-    std::ranges::stable_partition(profiles,
-                                  [](const auto& profile) { return !profile.is_fallback; });
+    std::stable_partition(profiles.begin(), profiles.end(),
+                          [](const auto& profile) { return !profile.is_fallback; });
     return profiles;
   }();
   return kProfiles;
