@@ -41,8 +41,8 @@ TEST(Jobs, AJobThatIsKeptFromTheCpuHasNotHungAndOneThatSpinsOrSleepsHas) {
   const absl::Status status = RunJobs<int>(
       3, {.parallel = 3, .timeout_s = 0.3},
       [](size_t index, Pulse& /*pulse*/) {
-        while (index == 0) pause();
-        while (index == 1) getppid();
+        while (index == 0) pause();    // NOLINT(bugprone-infinite-loop)
+        while (index == 1) getppid();  // NOLINT(bugprone-infinite-loop)
         // It stands still for a second, as on a busy machine.
         if (const pid_t job = getpid(); fork() == 0) {
           sleep(1);
