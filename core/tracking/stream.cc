@@ -68,8 +68,8 @@ std::optional<double> Stream::Feed(const Receipt& from, const PoseSample& sample
 
   std::optional<Quat> orientation;
   if (sample.orientation) orientation = BodyOrientation(frame_.Orientation(*sample.orientation));
-  // A test's puppet says that it is exact, and may shake and then stop as it likes.
-  if (!from.in_world_frame || sample.position_sigma_m != 0.0) {
+  // A bot or a test's puppet that states no error is exact, and may shake and stop as it likes.
+  if (!from.in_world_frame || sample.position_sigma_m.value_or(0) != 0) {
     position_watch_.Add(from.arrival, sample.position_m);
     if (sample.orientation) orientation_watch_.Add(from.arrival, AxisPart(*sample.orientation));
   }

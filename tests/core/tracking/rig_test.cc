@@ -1,4 +1,5 @@
 // Reading rigs, and what each of their keys does.
+#include "afield/random.h"
 #include "tests/core/tracking/tracked_run.h"
 #include "tests/support/matchers.h"
 
@@ -159,6 +160,22 @@ TEST(Rig, ANamedEntryOverridesTheDefaultsKeyByKey) {
   EXPECT_EQ(run.tracker().RoleOf(2), nullptr);
   EXPECT_THAT(run.Position({2, "gun"}), IsNear(kUp, kRounding));
   EXPECT_THAT(run.Position(), IsNear(kUp * 10, kRounding));
+}
+
+TEST(Rig, OnlyASensorIsFrozenWhenItStopsShaking) {
+  for (const bool is_bot : {true, false}) {
+    TrackedRun run;
+    const StreamId gun = run.Declare({.name = "gun", .role = kGun, .in_world_frame = is_bot});
+    Random random(1, "shake");
+    Vec3 at_m;
+    for (int i = 0; i < 400; ++i) {
+      if (i < 300)
+        at_m = {random.Normal(0, 0.002), random.Normal(0, 0.002), random.Normal(1, 0.002)};
+      run.Send(gun, i / 100.0, PoseSample{at_m, Quat{}});
+    }
+    run.RunTo(4);
+    EXPECT_EQ(run.Now(kGun).tracked(), is_bot);
+  }
 }
 
 TEST(Rig, StreamsInTheWorldFrameBypassRigAndPlaySpace) {
