@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "afield/scene.h"
+#include "afield/world.h"
 #include "harness/report/look_book.h"
 #include "io/base/sink.h"
 

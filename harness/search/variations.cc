@@ -4,6 +4,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/checks/replay.h"
 #include "io/host/trace_source.h"
 #include "sim/bots/bot_guns.h"
 #include "sim/sensors/disturbed_source.h"

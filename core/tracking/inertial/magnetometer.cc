@@ -131,7 +131,7 @@ void Magnetometer::Observe(const Comparison& comparison, InertialErrors& errors)
       Squared(kSuspectShare * strength_ut());
   const double variance = Squared(kFieldNoise * strength_ut()) * (1 + suspicion) / span_s_;
   using Row = InertialErrors::Row;
-  static constexpr std::array kSpared{
+  constexpr std::array<Row, 4> kSpared{
       Row::Only(InertialErrors::kTiltEast), Row::Only(InertialErrors::kTiltNorth),
       Row::Only(InertialErrors::kVelocityEast), Row::Only(InertialErrors::kVelocityNorth)};
   for (size_t i = 0; i < 3; ++i) {
