@@ -107,15 +107,19 @@ std::vector<Occasion> OccasionsOf(const EventsByParties& events, Tick within) {
   return occasions;
 }
 
+int64_t CountInWindow(const Occasion& occasion, const std::map<Tick, int64_t>& counts) {
+  int64_t count = 0;
+  for (auto at = counts.lower_bound(occasion.first);
+       at != counts.end() && at->first <= occasion.last; ++at) {
+    count += at->second;
+  }
+  return count;
+}
+
 int64_t CountOn(const Occasion& occasion, const EventsByParties& events) {
   const auto found = events.find(occasion.parties);
   if (found == events.end()) return 0;
-  int64_t count = 0;
-  for (auto at = found->second.lower_bound(occasion.first);
-       at != found->second.end() && at->first <= occasion.last; ++at) {
-    count += at->second;
-  }
-  return std::min(count, occasion.count);
+  return std::min(CountInWindow(occasion, found->second), occasion.count);
 }
 
 // An entity that is spawned after the errors begin may get another number, as when two are spawned
@@ -145,9 +149,7 @@ class Likeness {
       if (!alike(parties.first, occasion_.parties.first, subject_unborn_) ||
           !alike(parties.second, occasion_.parties.second, object_unborn_))
         continue;
-      for (auto at = counts.lower_bound(occasion_.first);
-           at != counts.end() && at->first <= occasion_.last; ++at)
-        count += at->second;
+      count += CountInWindow(occasion_, counts);
     }
     return count;
   }

@@ -83,6 +83,29 @@ absl::Status SetAt(std::span<const std::string> steps, const Value& value, Value
   return SetAt(steps.subspan(1), value, tree[steps[0]]);
 }
 
+absl::StatusOr<RunSetup> ApplyChanges(const GameDefinition& game, const TraceReader& trace,
+                                      const TraceChanges& changes,
+                                      std::vector<std::string>& idle_rig_entries) {
+  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, SetupBeforeSettings(game, trace, changes));
+  for (const auto& [key, value] : changes.settings) {
+    const std::vector<std::string> steps =
+        absl::StrSplit(key, absl::ByAnyChar(".[]"), absl::SkipEmpty());
+    if (const absl::Status status = SetAt(steps, value, setup.content); !status.ok()) {
+      return BadInput(trace.path(), ": --set ", key, ", in the game \"", setup.game,
+                      "\": ", status.message());
+    }
+  }
+  if (changes.rig && setup.rig != trace.header().setup.rig) {
+    std::vector<std::string> names;
+    for (const Sample& stream : trace.Streams())
+      names.push_back(std::get<StreamDeclaration>(stream.payload).name);
+    absl::StatusOr<std::vector<std::string>> idle = FitRigToStreams(names, setup.rig);
+    if (!idle.ok()) return BadInput(trace.path(), ": ", idle.status().message());
+    idle_rig_entries = *std::move(idle);
+  }
+  return setup;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Setting>> ParseSettings(const std::string& text) {
@@ -111,16 +134,8 @@ absl::StatusOr<std::vector<Setting>> ParseSettings(const std::string& text) {
 
 absl::StatusOr<RunSetup> ChangedSetup(const GameDefinition& game, const TraceReader& trace,
                                       const TraceChanges& changes) {
-  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, SetupBeforeSettings(game, trace, changes));
-  for (const auto& [key, value] : changes.settings) {
-    const std::vector<std::string> steps =
-        absl::StrSplit(key, absl::ByAnyChar(".[]"), absl::SkipEmpty());
-    if (const absl::Status status = SetAt(steps, value, setup.content); !status.ok()) {
-      return BadInput(trace.path(), ": --set ", key, ", in the game \"", setup.game,
-                      "\": ", status.message());
-    }
-  }
-  return setup;
+  std::vector<std::string> idle_rig_entries;
+  return ApplyChanges(game, trace, changes, idle_rig_entries);
 }
 
 absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceReader& trace,
@@ -130,16 +145,8 @@ absl::StatusOr<TraceRun> StartTraceRun(const GameCatalog& games, const TraceRead
   AFIELD_ASSIGN_OR_RETURN(
       const GameDefinition* game,
       changes.level ? games.GameFor(*changes.level) : games.Find(header.setup.game, trace.path()));
-  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes));
   std::vector<std::string> idle_rig_entries;
-  if (changes.rig && setup.rig != header.setup.rig) {
-    std::vector<std::string> names;
-    for (const Sample& stream : trace.Streams())
-      names.push_back(std::get<StreamDeclaration>(stream.payload).name);
-    absl::StatusOr<std::vector<std::string>> idle = FitRigToStreams(names, setup.rig);
-    if (!idle.ok()) return BadInput(trace.path(), ": ", idle.status().message());
-    idle_rig_entries = *std::move(idle);
-  }
+  AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ApplyChanges(*game, trace, changes, idle_rig_entries));
   const bool same_inputs = !changes.bot_guns && setup.level == header.setup.level &&
                            setup.rig == header.setup.rig && setup.content == header.setup.content;
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));

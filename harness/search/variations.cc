@@ -124,11 +124,6 @@ absl::StatusOr<PreparedRun> Variations::StartRecording(const TraceReader& trace,
                           changes_.level ? games_->GameFor(*changes_.level)
                                          : games_->Find(trace.header().setup.game, trace.path()));
   AFIELD_ASSIGN_OR_RETURN(RunSetup setup, ChangedSetup(*game, trace, changes_));
-  if (changes_.rig) {
-    // Another rig is fitted to the trace's streams, as in a replay.
-    AFIELD_ASSIGN_OR_RETURN(const TraceRun fitted, StartTraceRun(*games_, trace, changes_));
-    setup = fitted.run.setup();
-  }
   // The player reacted to the game of the recorded seed, so only that one plays as it did.
   if (Random(seed, "game seed").Chance(0.5)) setup.seed = seed;
   AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(*game, std::move(setup)));
