@@ -1,4 +1,4 @@
-// afield for C#: copy this file into a Unity or Godot project. docs/c-and-csharp.md is the guide.
+// afield for C#: copy this file into a Unity or Godot project. docs/hosts.md is the guide.
 //
 // Your rules derive from Game. In the field a Host plays them from your sensors, and records a
 // trace; that takes the library afield_c. Under `afield replay --game` a Lockstep plays them from

@@ -28,6 +28,8 @@ function(afield_configure target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
     # It takes a source that a unit includes for a header, which could be included twice.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+    # It collects its garbage less often, which saves a tenth of the time.
+    $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>
     $<$<BOOL:${AFIELD_WERROR}>:-Werror>)
 endfunction()
 

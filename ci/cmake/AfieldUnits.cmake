@@ -1,9 +1,15 @@
-# Compiles each folder of a target as one unit. Most of a file's cost is the headers and templates
-# that it shares with its neighbours, so a whole build takes a third of the time. CMake's own unity
-# files hold absolute paths, which would stop checkouts from sharing ccache's objects.
+# Compiles each folder of a target, such as io/trace with all below it, as one unit. Most of a file's
+# cost is the headers and templates that it shares with its neighbours, so a whole build takes a third
+# of the time. CMake's own unity files hold absolute paths, which would stop checkouts from sharing
+# ccache's objects.
 
 option(AFIELD_UNITS "Compile each folder as one unit" ON)
 set(AFIELD_APART "" CACHE STRING "Folders to compile file by file, such as the one being edited")
+
+# These parse options or wait for devices, and no replay spends its time in them. At -O1 they compile
+# in two thirds of the time.
+set(AFIELD_COLD_FOLDERS harness/calibrate harness/commands harness/console harness/live harness/match
+  harness/search io/devices io/video io/xr)
 
 # Replaces the target's sources with units, and appends them to the index that ci/tidy reads.
 function(afield_unite target index_variable)
@@ -23,6 +29,12 @@ function(afield_unite target index_variable)
     # Files with flags of their own make a unit of their own.
     get_property(options SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
     get_property(macros SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_DEFINITIONS)
+    if(NOT folder MATCHES "^tests/")
+      string(REGEX REPLACE "^([^/]+/[^/]+)/.*" "\\1" folder "${folder}")
+    endif()
+    if(folder IN_LIST AFIELD_COLD_FOLDERS AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+      list(APPEND options "$<$<CONFIG:Release>:-O1>")
+    endif()
     string(MD5 key "${folder} ${options} ${macros}")
     if(NOT key IN_LIST units)
       list(APPEND units ${key})

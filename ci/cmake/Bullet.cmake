@@ -13,9 +13,35 @@ if(failed)
     "-DAFIELD_BULLET_SOURCE=FOLDER.")
 endif()
 
-add_library(afield_bullet OBJECT)
-foreach(unity IN ITEMS btLinearMathAll btBulletCollisionAll btBulletDynamicsAll)
-  file(CONFIGURE OUTPUT "${unity}.cc" @ONLY CONTENT [[
+# Only shapes, trees and collision detection are used. afield has its own dynamics.
+set(LinearMath btAlignedAllocator btConvexHullComputer btGeometryUtil btQuickprof btThreads btVector3)
+set(BroadphaseCollision btCollisionAlgorithm btDbvt btDispatcher btQuantizedBvh)
+set(CollisionDispatch SphereTriangleDetector btActivatingCollisionAlgorithm
+  btBoxBoxCollisionAlgorithm btBoxBoxDetector btCollisionDispatcher btCollisionObject
+  btCompoundCollisionAlgorithm btCompoundCompoundCollisionAlgorithm
+  btConvexConcaveCollisionAlgorithm btConvexConvexAlgorithm btConvexPlaneCollisionAlgorithm
+  btDefaultCollisionConfiguration btEmptyCollisionAlgorithm btHashedSimplePairCache btManifoldResult
+  btSphereSphereCollisionAlgorithm btSphereTriangleCollisionAlgorithm)
+set(NarrowPhaseCollision btContinuousConvexCollision btConvexCast btGjkConvexCast btGjkEpa2
+  btGjkEpaPenetrationDepthSolver btGjkPairDetector btMinkowskiPenetrationDepthSolver
+  btPersistentManifold btPolyhedralContactClipping btRaycastCallback btSubSimplexConvexCast
+  btVoronoiSimplexSolver)
+set(CollisionShapes btBoxShape btBvhTriangleMeshShape btCapsuleShape btCollisionShape
+  btCompoundShape btConcaveShape btConvexHullShape btConvexInternalShape btConvexPolyhedron
+  btConvexShape btCylinderShape btMiniSDF btOptimizedBvh btPolyhedralConvexShape btSdfCollisionShape
+  btSphereShape btStaticPlaneShape btStridingMeshInterface btTriangleCallback
+  btTriangleIndexVertexArray btTriangleMeshShape)
+set(includes "")
+foreach(folder IN ITEMS LinearMath BulletCollision/BroadphaseCollision
+    BulletCollision/CollisionDispatch BulletCollision/NarrowPhaseCollision
+    BulletCollision/CollisionShapes)
+  cmake_path(GET folder FILENAME list)
+  foreach(name IN LISTS ${list})
+    string(APPEND includes "#include <${folder}/${name}.cpp>\n")
+  endforeach()
+endforeach()
+
+file(CONFIGURE OUTPUT bullet.cc @ONLY CONTENT [[
 #include "core/physics/bullet/prelude.h"
 
 // For Bullet's profiler. It would otherwise be opened inside the namespace.
@@ -27,12 +53,10 @@ foreach(unity IN ITEMS btLinearMathAll btBulletCollisionAll btBulletDynamicsAll)
 
 namespace afield {
 inline namespace bullet {
-#include <@unity@.cpp>
-}
+@includes@}
 }
 ]])
-  target_sources(afield_bullet PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${unity}.cc")
-endforeach()
+add_library(afield_bullet OBJECT "${CMAKE_CURRENT_BINARY_DIR}/bullet.cc")
 set_target_properties(afield_bullet PROPERTIES
   CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF BULLET_FOLDER "${bullet_folder}")
 target_include_directories(afield_bullet PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -6,7 +6,7 @@
 
 namespace afield {
 
-// A level's "events" object. docs/events.md describes each.
+// A level's "events" object. docs/physics.md describes each.
 struct Thresholds {
   double hit_momentum_ns = 1;
   double tilted_deg = 30;

@@ -8,6 +8,11 @@
 namespace afield {
 namespace {
 
+// Each step undoes this share of an overlap, but for the slop, which keeps a stack still.
+constexpr double kOverlapShare = 0.4;
+constexpr double kSlopM = 0.0002;
+constexpr double kSlowestBounceMps = 0.2;
+
 // Each step starts from all of the last one's normal impulses, and this share of its friction. With
 // all of that too, a tall stack sways more and more.
 constexpr double kFrictionKept = 0.7;
@@ -45,8 +50,7 @@ struct PointLane {
   Lanes friction;  // With 1, if there is a point.
 };
 
-PointLane LaneOf(const btManifoldPoint& point, const Body& a, const Body& b,
-                 const btContactSolverInfo& info, double steps_per_s) {
+PointLane LaneOf(const btManifoldPoint& point, const Body& a, const Body& b, double steps_per_s) {
   const Vec3 offset_a = FromBullet(point.m_positionWorldOnA) - a.pose.position_m;
   const Vec3 offset_b = FromBullet(point.m_positionWorldOnB) - b.pose.position_m;
   const Vec3 normal = FromBullet(point.m_normalWorldOnB);
@@ -54,13 +58,13 @@ PointLane LaneOf(const btManifoldPoint& point, const Body& a, const Body& b,
   double target_mps = std::max(point.m_distance1, 0.0) * -steps_per_s;
   if (const double restitution = a.restitution * b.restitution; restitution > 0) {
     const double parting_mps = Dot(a.before.At(offset_a) - b.before.At(offset_b), normal);
-    if (parting_mps < std::min(target_mps, -info.m_restitutionVelocityThreshold)) {
+    if (parting_mps < std::min(target_mps, -kSlowestBounceMps)) {
       target_mps = -parting_mps * restitution;
     }
   }
-  const double depth_m = -point.m_distance1 - info.m_linearSlop;
+  const double depth_m = -point.m_distance1 - kSlopM;
   return {Packed(offset_a, point.m_appliedImpulse), Packed(offset_b, target_mps),
-          Packed(normal, depth_m > 0 ? depth_m * info.m_erp2 : depth_m),
+          Packed(normal, depth_m > 0 ? depth_m * kOverlapShare : depth_m),
           Packed(FrictionOf(point) * kFrictionKept, 1)};
 }
 
@@ -131,8 +135,7 @@ class ContactRows::Quad {
   Vec3Lanes angular_b_;
 };
 
-void ContactRows::Build(std::span<btPersistentManifold* const> manifolds,
-                        const btContactSolverInfo& info) {
+void ContactRows::Build(std::span<btPersistentManifold* const> manifolds, double step_s) {
   keyed_.clear();
   batches_.clear();
   points_ = 0;
@@ -174,13 +177,13 @@ void ContactRows::Build(std::span<btPersistentManifold* const> manifolds,
       for (size_t i = next + count; i < std::min(next + 2 * count, sorted_.size()); ++i) {
         PrefetchContacts(*sorted_[i].manifold);
       }
-      AddBatch(std::span(sorted_).subspan(next, count), info);
+      AddBatch(std::span(sorted_).subspan(next, count), step_s);
       next += count;
     }
   }
 }
 
-void ContactRows::AddBatch(std::span<const Entry> entries, const btContactSolverInfo& info) {
+void ContactRows::AddBatch(std::span<const Entry> entries, double step_s) {
   Batch& batch = batches_.emplace_back();
   batch.to_a.fill(SolverBodies::kSpare);
   batch.to_b.fill(SolverBodies::kSpare);
@@ -195,7 +198,7 @@ void ContactRows::AddBatch(std::span<const Entry> entries, const btContactSolver
   for (auto& lanes : std::span(points).first(batch.count))
     lanes.fill(PointLane{.normal = Lanes{0, 0, 1, 0}});
   batch.slippery = true;
-  const double steps_per_s = 1 / info.m_timeStep;
+  const double steps_per_s = 1 / step_s;
   for (size_t lane = 0; lane < entries.size(); ++lane) {
     const btPersistentManifold& manifold = *(batch.manifolds[lane] = entries[lane].manifold);
     batch.a[lane] = entries[lane].a;
@@ -208,7 +211,7 @@ void ContactRows::AddBatch(std::span<const Entry> entries, const btContactSolver
     batch.slippery = batch.slippery && batch.friction[lane] == 0;
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       const PointLane& point = points[static_cast<size_t>(i)][lane] =
-          LaneOf(manifold.getContactPoint(i), a, b, info, steps_per_s);
+          LaneOf(manifold.getContactPoint(i), a, b, steps_per_s);
       any_overlap_ = any_overlap_ || point.normal[3] > 0;
     }
   }

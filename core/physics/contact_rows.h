@@ -16,7 +16,7 @@ class ContactRows {
   explicit ContactRows(SolverBodies& bodies) : bodies_(bodies) {}
 
   // Also applies the impulses of the last step, which the iterations then correct.
-  void Build(std::span<btPersistentManifold* const> manifolds, const btContactSolverInfo& info);
+  void Build(std::span<btPersistentManifold* const> manifolds, double step_s);
   // One iteration each.
   void SolveTwists();
   void SolvePushes();
@@ -68,7 +68,7 @@ class ContactRows {
   };
   class Quad;
 
-  void AddBatch(std::span<const Entry> entries, const btContactSolverInfo& info);
+  void AddBatch(std::span<const Entry> entries, double step_s);
 
   SolverBodies& bodies_;
   std::vector<Batch> batches_;

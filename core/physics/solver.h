@@ -9,24 +9,14 @@
 
 namespace afield {
 
-class Solver final : public btConstraintSolver {
+class Solver {
  public:
-  static btContactSolverInfo SettingsFor(double step_s);
-
-  // For the next solve, which marks those that break.
-  void SetJoints(std::span<Joint* const> joints) { joints_ = joints; }
-
-  // The manifolds and joints lead to the bodies, whose twists and pushes it sets.
-  btScalar solveGroup(btCollisionObject** bodies, int body_count, btPersistentManifold** manifolds,
-                      int manifold_count, btTypedConstraint** constraints, int constraint_count,
-                      const btContactSolverInfo& info, btIDebugDraw* drawer,
-                      btDispatcher* dispatcher) override;
-  // It remembers nothing between steps.
-  void reset() override {}
-  btConstraintSolverType getSolverType() const override { return BT_SEQUENTIAL_IMPULSE_SOLVER; }
+  // The manifolds and joints lead to the bodies, whose twists and pushes it sets. It marks the
+  // joints that break, and remembers nothing between steps.
+  void Solve(std::span<btPersistentManifold* const> manifolds, std::span<Joint* const> joints,
+             double step_s);
 
  private:
-  std::span<Joint* const> joints_;
   SolverBodies bodies_;
   ContactRows contact_rows_{bodies_};
   JointRows joint_rows_{bodies_};

@@ -194,9 +194,7 @@ void Stepper::SleepStillIslands() {
 
 void Stepper::Solve(StepReport& report) {
   const std::span<Joint* const> joints = joints_.Gather(moving_);
-  solver_.SetJoints(joints);
-  solver_.solveGroup(nullptr, 0, awake_manifolds_.data(), static_cast<int>(awake_manifolds_.size()),
-                     nullptr, 0, settings_, nullptr, nullptr);
+  solver_.Solve(awake_manifolds_, joints, step_s_);
   for (Joint* joint : joints) {
     // A motor keeps its bodies awake however slowly it turns, unless it has stalled.
     const std::optional<JointMotor>& motor = joint->def.motor;

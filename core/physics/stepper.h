@@ -20,7 +20,6 @@ class Stepper {
   Stepper(const Level& level, DynamicsWorld& world, Touches& touches, Joints& joints)
       : step_s_(level.rate.period_s()),
         gravity_mps2_(level.gravity_mps2),
-        settings_(Solver::SettingsFor(step_s_)),
         world_(world),
         touches_(touches),
         joints_(joints) {}
@@ -48,7 +47,6 @@ class Stepper {
 
   double step_s_;
   double gravity_mps2_;
-  btContactSolverInfo settings_;
   DynamicsWorld& world_;
   Touches& touches_;
   Joints& joints_;

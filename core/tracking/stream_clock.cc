@@ -10,7 +10,7 @@ constexpr size_t kStretchesForDrift = 16;
 constexpr size_t kStretchesForOffset = 3;
 constexpr double kMostDrift = 0.02;
 // Further than this from the estimate, a stamp may be wrong or the clock may have stepped.
-constexpr double kDoubtfulS = 0.05;
+constexpr double kDoubtfulDelayS = 0.05;
 // Later than this, sample after sample, a clock is not synchronised as it claims.
 constexpr Duration kLongestTrueDelay = Seconds(3);
 
@@ -32,12 +32,13 @@ bool StreamClock::IsStuck(Time arrival, Time device) {
     return false;
   }
   repeats_ = std::min(repeats_ + 1, 3);
-  return (repeats_ == 3 || device.ns == 0) && (arrival - last_device_since_).seconds() > kDoubtfulS;
+  return (repeats_ == 3 || device.ns == 0) &&
+         (arrival - last_device_since_).seconds() > kDoubtfulDelayS;
 }
 
 Time StreamClock::PlaceSynchronised(Time arrival, Time device, Time now) {
-  const bool early = (device - now).seconds() > kDoubtfulS;
-  const bool overtaken = (newest_trusted_ - device).seconds() > kDoubtfulS;
+  const bool early = (device - now).seconds() > kDoubtfulDelayS;
+  const bool overtaken = (newest_trusted_ - device).seconds() > kDoubtfulDelayS;
   if (!early && !overtaken && arrival - device < kLongestTrueDelay) {
     doubt_ = {};
     newest_trusted_ = std::max(newest_trusted_, device);
@@ -54,7 +55,7 @@ Time StreamClock::PlaceFree(Time arrival, Time device) {
   const double device_s = (device - base_device_).seconds();
   const Passage passage{device_s, (arrival - base_arrival_).seconds() - device_s};
   const double lateness_s = passage.delay_s - DelayAt(device_s);
-  if (std::abs(lateness_s) <= kDoubtfulS) {
+  if (std::abs(lateness_s) <= kDoubtfulDelayS) {
     doubt_ = {};
     Remember(passage);
   } else if (Doubts(arrival, device, lateness_s < 0)) {

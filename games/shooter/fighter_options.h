@@ -14,7 +14,7 @@ struct Area {
   Vec3 high_m;
 };
 
-// A scenario's source of kind "fighter". docs/shooter.md describes the keys.
+// A scenario's source of kind "fighter". games/shooter/README.md describes the keys.
 struct FighterOptions {
   enum class Moves : uint8_t {
     kWalking,   // Its position is tracked.

@@ -8,7 +8,7 @@
 
 namespace afield {
 
-// From a scenario's source of kind "novice". docs/shooter.md lists the keys.
+// From a scenario's source of kind "novice". games/shooter/README.md lists the keys.
 std::unique_ptr<Bot> MakeNoviceBot(const ValueReader& in, uint64_t seed);
 
 }  // namespace afield

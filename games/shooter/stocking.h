@@ -1,4 +1,4 @@
-// What the shooter puts in a map that `level` imports. docs/making-levels.md lists it.
+// What the shooter puts in a map that `level` imports. docs/levels.md lists it.
 #pragma once
 
 #include <optional>

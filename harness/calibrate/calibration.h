@@ -1,4 +1,4 @@
-// Working out parts of a rig from measurements. docs/calibration.md describes the procedures.
+// Working out parts of a rig from measurements. docs/rigs.md describes the procedures.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// A table of measured points, as typed or saved from a spreadsheet. docs/calibration.md describes
+// A table of measured points, as typed or saved from a spreadsheet. docs/rigs.md describes
 // it.
 #pragma once
 

@@ -1,4 +1,4 @@
-// What must happen in a run, in terms that survive refactoring. docs/testing.md describes the file.
+// What must happen in a run, in terms that survive refactoring. docs/replay.md describes the file.
 #pragma once
 
 #include <limits>

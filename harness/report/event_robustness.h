@@ -1,5 +1,5 @@
 // Would this event still happen with another tracker? The run is played to shortly before each one,
-// and copies of it then go on with the tracker's errors. docs/robustness.md gives the method.
+// and copies of it then go on with the tracker's errors. README.md gives the method.
 #pragma once
 
 #include <cstdint>

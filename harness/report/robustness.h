@@ -1,4 +1,4 @@
-// Is this tracker good enough for this game? docs/robustness.md gives the method.
+// Is this tracker good enough for this game? README.md gives the method.
 #pragma once
 
 #include <array>

@@ -1,6 +1,6 @@
 // The search behind `explore`. It plays every seed's own run and, between rounds of those, short
 // branches from the places that the Guide picks. What a round finds is taken in a fixed order, so
-// the number of jobs changes nothing. docs/testing.md describes it.
+// the number of jobs changes nothing. README.md describes it.
 #pragma once
 
 #include <cstdint>

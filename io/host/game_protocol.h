@@ -1,5 +1,5 @@
 // The lines of JSON between afield and a game in another program, written and read with no I/O.
-// docs/outside-games.md gives the protocol.
+// docs/other-engines.md gives the protocol.
 #pragma once
 
 #include <cstdint>

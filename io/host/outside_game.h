@@ -1,6 +1,6 @@
 // A game in another program, as a GameDefinition that every command can play. In each tick it is
 // sent a line of poses and actions, and answers with a line of events and state. A GameLink carries
-// those: to a process for `--game`, or to a callback for the C API. docs/outside-games.md is the
+// those: to a process for `--game`, or to a callback for the C API. docs/other-engines.md is the
 // guide.
 //
 // Such a game differs from others in two ways. Its step throws whatever its link does. And a

@@ -1,5 +1,5 @@
 // The layer between a Transport's datagrams and the messages of MatchServer and MatchClient.
-// docs/network.md describes the protocol.
+// io/net/README.md describes the protocol.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// What a trace holds, free of its encoding. docs/trace-format.md describes the file.
+// What a trace holds, free of its encoding. io/trace/README.md describes the file.
 #pragma once
 
 #include <cstdint>

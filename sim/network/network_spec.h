@@ -3,7 +3,7 @@
 //   [playerN:]KIND[=AMOUNT][@FROM..TO[/EVERY]], ...
 //   rtt=150ms,jitter=30ms,loss=5%,player2:partition@10..12
 //
-// docs/simulated-network.md describes each kind.
+// docs/scenarios.md describes each kind.
 #pragma once
 
 #include <cstdint>

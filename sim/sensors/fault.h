@@ -3,7 +3,7 @@
 //   [ROLE:]KIND[=SIZE|CHANCE|SIZE/CHANCE][@FROM..TO[/EVERY]], ...
 //   loss=5%,player2/gun:delay=80ms,head:leap=20m@30..35,freeze@10..12/60
 //
-// docs/sensors.md describes each kind.
+// docs/scenarios.md describes each kind.
 #pragma once
 
 #include <cstdint>

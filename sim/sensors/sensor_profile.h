@@ -1,4 +1,4 @@
-// What a kind of sensor makes of the truth. docs/sensors.md describes the file.
+// What a kind of sensor makes of the truth. docs/scenarios.md describes the file.
 #pragma once
 
 #include <optional>

@@ -39,7 +39,7 @@ git init -q . 2>/dev/null
 cp fixed.cc tag.cc && commit 'Release' && git tag v1.0
 sed -i '/Seconds(1.5)/d' tag.cc && commit 'Simplify the rule'
 commit 'Change nothing'
-"$root/tests/consumer/follow_page.sh" "$root/docs/corpus.md"
+"$root/tests/consumer/follow_page.sh" "$root/docs/replay-in-ci.md"
 expect 0 'Simplify the rule' git log -1 refs/bisect/bad
 
 # A build notices traces that come and go, and a folder without any is a failing test.

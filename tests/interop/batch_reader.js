@@ -1,4 +1,4 @@
-// Unpacks a Batch's samples as docs/trace-format.md says to, with nothing of afield's.
+// Unpacks a Batch's samples as io/trace/README.md says to, with nothing of afield's.
 import assert from "node:assert/strict";
 
 const UNITS = [1, 9.80665, Math.PI / 180, 1 / 60, 1852 / 3600, 1000 / 3600, 0.0254, 0.3048];

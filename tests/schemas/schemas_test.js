@@ -128,7 +128,7 @@ test("every profile is valid, and the schema has every key that the reader asks 
   const schema = read("schemas/profile.schema.json");
   const validate = ajv.compile(JSON.parse(schema));
   const texts = filesIn("io/formats/table/profiles", /\.json$/).map(({ text }) => text);
-  for (const [, example] of read("docs/profiles.md").matchAll(/```json\n([^`]*)```/g)) texts.push(example);
+  for (const [, example] of read("docs/tables.md").matchAll(/```json\n([^`]*)```/g)) texts.push(example);
   assert.ok(texts.length > 15);
   for (const text of texts) {
     assert.ok(validate(JSON.parse(text)), JSON.stringify(validate.errors));

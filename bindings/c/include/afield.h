@@ -1,6 +1,6 @@
 // afield for C, and for every language that can call C. It is the interface for hosts
 // (afield/host.h) with the built-in games, in one shared library: libafield_c.so or afield_c.dll.
-// docs/c-and-csharp.md is the guide.
+// docs/hosts.md is the guide.
 //
 //   afield_host_options options = {.level = "roam", .rig = "unity", .record = "run.mcap"};
 //   afield_host host;

@@ -63,7 +63,7 @@ enum class Motion : uint8_t {
   kStatic,
 };
 
-// What a body is to the engine's events, which docs/events.md describes. The ground and the
+// What a body is to the engine's events, which docs/physics.md describes. The ground and the
 // level's geometry count as surfaces.
 enum class Category : uint8_t {
   kNone,     // Takes part in no event, and so costs least.

@@ -55,7 +55,7 @@ struct Vocabulary {
   // key is "missed.reason", or "reason" for that field of any event.
   std::map<std::string, std::vector<std::string>, std::less<>> texts{};
   // Words and runs of words that the game listens for in the command "say". A speech device makes
-  // its grammar of them: see docs/speech.md.
+  // its grammar of them: see docs/devices.md.
   std::vector<std::string> spoken{};
 
   // Null if the field's texts are not listed.

@@ -1,4 +1,4 @@
-// Joints between rigid bodies, which Bodies::Join makes. docs/events.md describes each kind.
+// Joints between rigid bodies, which Bodies::Join makes. docs/physics.md describes each kind.
 //
 //   world.bodies().Join({.kind = JointKind::kHinge,
 //                        .body = door,

@@ -1,5 +1,5 @@
 // Walking by stick or keys, for any game. It moves a player's whole play space, which collides,
-// climbs, falls and rides on what moves under it. docs/steering.md is the guide.
+// climbs, falls and rides on what moves under it. docs/writing-games.md is the guide.
 //
 //   explicit Maze(const GameSetup& setup) : steering_(setup) {}
 //   void Act(World& world) override { steering_.Act(world); }

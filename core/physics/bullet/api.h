@@ -15,7 +15,7 @@ inline namespace bullet {
 #include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
 #include <LinearMath/btConvexHullComputer.h>
-#include <btBulletDynamicsCommon.h>
+#include <btBulletCollisionCommon.h>
 }  // namespace bullet
 
 inline btVector3 ToBullet(Vec3 v) { return {v.x, v.y, v.z}; }

@@ -33,7 +33,6 @@
 // Bullet's only symbols with C linkage, which a namespace does not rename.
 #define btBulletMathProbe afield_bullet_math_probe
 #define btBulletCollisionProbe afield_bullet_collision_probe
-#define btBulletDynamicsProbe afield_bullet_dynamics_probe
 
 namespace afield {
 inline namespace bullet {

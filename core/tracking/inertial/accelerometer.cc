@@ -19,7 +19,7 @@ constexpr double kStrokeS = 0.1;
 constexpr double kSpeedRiseS = 0.2;
 constexpr double kSpeedFallS = 3;
 // Without a limit, a large error of tilt would explain itself away as fast motion.
-constexpr double kFastestMps = 3;
+constexpr double kFastestPersonMps = 3;
 
 // The mean of the up direction in the sensor's axes gets shorter the more that it tumbles.
 constexpr double kUprightS = 5;
@@ -60,7 +60,8 @@ void Accelerometer::EndSpan(Vec3 up_in_sensor, InertialErrors& errors) {
   if (span_s_ == 0) return;
   velocity_mps_ += Horizontal(span_mps_);
   WatchMeanForce();
-  const double squared = std::min(Dot(velocity_mps_, velocity_mps_), kFastestMps * kFastestMps);
+  const double squared =
+      std::min(Dot(velocity_mps_, velocity_mps_), kFastestPersonMps * kFastestPersonMps);
   const double memory_s = squared > speed_squared_ ? kSpeedRiseS : kSpeedFallS;
   speed_squared_ += (squared - speed_squared_) * span_s_ / (memory_s + span_s_);
 

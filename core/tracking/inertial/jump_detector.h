@@ -12,7 +12,7 @@
 namespace afield {
 
 // Finds jumps, early in their flight, in the motion of a head: it was thrown upward and is now
-// falling freely. Needs 20 poses a second or more. docs/inertial.md has the method and its
+// falling freely. Needs 20 poses a second or more. core/tracking/README.md has the method and its
 // accuracy.
 class JumpDetector {
  public:

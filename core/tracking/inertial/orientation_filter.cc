@@ -14,7 +14,7 @@ constexpr double kLargestFieldUt = 1e5;
 
 constexpr double kSpanS = 0.1;
 // A sensor that is silent for longer has stopped.
-constexpr double kLongestStepS = 0.5;
+constexpr double kLongestSampleGapS = 0.5;
 constexpr double kClockResetS = 1;
 // The weight of a reading that has none before it.
 constexpr double kFirstStepS = 0.01;
@@ -42,7 +42,7 @@ std::optional<double> StepTo(Time time, std::optional<Time>& previous) {
   const double step_s = previous ? (time - *previous).seconds() : HUGE_VAL;
   if (step_s <= 0 && step_s > -kClockResetS) return std::nullopt;
   previous = time;
-  return step_s > 0 && step_s <= kLongestStepS ? step_s : HUGE_VAL;
+  return step_s > 0 && step_s <= kLongestSampleGapS ? step_s : HUGE_VAL;
 }
 
 // The time that a reading stands for. Zero if it is to be ignored.
@@ -163,7 +163,7 @@ void OrientationFilter::ReviewAlignment() {
 }
 
 bool OrientationFilter::has_gyro() const {
-  return gyro_time_ && std::abs((newest_ - *gyro_time_).seconds()) <= kLongestStepS;
+  return gyro_time_ && std::abs((newest_ - *gyro_time_).seconds()) <= kLongestSampleGapS;
 }
 
 Quat OrientationFilter::Extrapolate(double after_s) const {

@@ -15,7 +15,8 @@ namespace afield {
 // Orientation from a raw IMU of six or nine axes. Every output is finite, whatever the input.
 //
 // The gyroscope is integrated at each sample. Ten times a second, a Kalman filter corrects the
-// orientation and the sensors' calibration. docs/inertial.md has the method and its accuracy.
+// orientation and the sensors' calibration. core/tracking/README.md has the method and its
+// accuracy.
 class OrientationFilter {
  public:
   OrientationFilter();

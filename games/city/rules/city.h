@@ -1,4 +1,4 @@
-// A miniature city that grows over a scanned room. docs/city.md has the rules.
+// A miniature city that grows over a scanned room. games/city/README.md has the rules.
 #pragma once
 
 #include <optional>

@@ -168,7 +168,7 @@ std::vector<size_t> ReadKinds(const ValueReader& list, const std::vector<Kind>& 
   return indices;
 }
 
-// The names that every level shares. docs/shooter.md describes them.
+// The names that every level shares. games/shooter/README.md describes them.
 Vocabulary FixedVocabulary();
 // Adds the monsters and items as classes, and the kinds of ammunition as fields of `spawned`.
 void AddNamesOf(const Content& content, Vocabulary& vocabulary);

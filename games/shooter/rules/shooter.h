@@ -4,7 +4,8 @@
 
 namespace afield {
 
-// A first-person shooter played with the body, outdoors or in a tracked room. See docs/shooter.md.
+// A first-person shooter played with the body, outdoors or in a tracked room. See
+// games/shooter/README.md.
 GameDefinition ShooterGame();
 
 }  // namespace afield

@@ -1,4 +1,4 @@
-// What a camera:// URI says. docs/camera.md describes its parameters.
+// What a camera:// URI says. docs/devices.md describes its parameters.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// One seat's end of the page's protocol, with no socket in it. docs/phones.md lists the messages.
+// One seat's end of the page's protocol, with no socket in it. README.md lists the messages.
 //
 // Every sample has a number, and the page keeps it until it hears that the number has come. So
 // messages may be lost, repeated or overtaken, and each sample is still recorded once. One that is

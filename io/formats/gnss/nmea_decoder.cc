@@ -64,7 +64,7 @@ struct ErrorEstimate {
   std::optional<double> vertical_m{};
 };
 
-struct Epoch {
+struct NmeaEpoch {
   std::optional<Duration> time_of_day{};
   int64_t line = 0;
   GnssFix fix{};
@@ -161,7 +161,7 @@ class NmeaDecoder final : public Decoder {
       return;
     }
     simulated_ = simulated_ || quality == 8;
-    if (Epoch* epoch = AddPosition(fields, kGga, 1, 2, KindOfQuality(*quality), out)) {
+    if (NmeaEpoch* epoch = AddPosition(fields, kGga, 1, 2, KindOfQuality(*quality), out)) {
       AddSolution(fields, 11, epoch->fix);
     }
   }
@@ -175,7 +175,7 @@ class NmeaDecoder final : public Decoder {
         IsSameEpoch(epoch_->time_of_day, fields.TimeOfDay(1))) {
       return;
     }
-    if (Epoch* epoch = AddPosition(fields, kGga, 1, 2, kind, out)) {
+    if (NmeaEpoch* epoch = AddPosition(fields, kGga, 1, 2, kind, out)) {
       AddSolution(fields, 10, epoch->fix);
     }
   }
@@ -184,7 +184,7 @@ class NmeaDecoder final : public Decoder {
     const FixKind kind = KindOfStatus(fields.Letter(2), fields.Letter(12));
     const std::optional<Duration> time_of_day = fields.TimeOfDay(1);
     const std::optional<Time> midnight = fields.Midnight(9);
-    if (Epoch* epoch = AddPosition(fields, kRmc, 1, 3, kind, out)) {
+    if (NmeaEpoch* epoch = AddPosition(fields, kRmc, 1, 3, kind, out)) {
       epoch->midnight = midnight;
       SetVelocity(fields.Number(7), fields.Number(8), epoch->fix);
     } else if (kind != FixKind::kNone && time_of_day && midnight) {
@@ -265,8 +265,8 @@ class NmeaDecoder final : public Decoder {
   }
 
   // Returns the epoch that the position joined, or null if the sentence gave it none.
-  Epoch* AddPosition(const NmeaFields& fields, PositionSentence sentence, size_t time_field,
-                     size_t position_field, FixKind kind, Readings& out) {
+  NmeaEpoch* AddPosition(const NmeaFields& fields, PositionSentence sentence, size_t time_field,
+                         size_t position_field, FixKind kind, Readings& out) {
     std::optional<Geodetic> position = fields.Position(position_field);
     if (fields.Text(position_field).empty()) kind = FixKind::kNone;
     if (position)
@@ -278,7 +278,7 @@ class NmeaDecoder final : public Decoder {
                               position ? "time" : "position"));
       return nullptr;
     }
-    Epoch* epoch = EpochFor(time_of_day, sentence, kind, out);
+    NmeaEpoch* epoch = EpochFor(time_of_day, sentence, kind, out);
     if (epoch == nullptr) return nullptr;
     if (kind == FixKind::kNone || !position) {
       epoch->invalid |= sentence;
@@ -300,8 +300,8 @@ class NmeaDecoder final : public Decoder {
   }
 
   // Opens a new epoch if the sentence begins one. Null if the sentence is to be ignored.
-  Epoch* EpochFor(std::optional<Duration> time_of_day, PositionSentence sentence, FixKind kind,
-                  Readings& out) {
+  NmeaEpoch* EpochFor(std::optional<Duration> time_of_day, PositionSentence sentence, FixKind kind,
+                      Readings& out) {
     if (epoch_ && IsSameEpoch(time_of_day, epoch_->time_of_day)) return &*epoch_;
     if (IsSameEpoch(time_of_day, last_fix_time_)) return nullptr;  // It lags behind the others.
     if (epoch_ && !time_of_day) {
@@ -315,7 +315,7 @@ class NmeaDecoder final : public Decoder {
     if (fixes_ > 1) habits_[on_second_].Learn(kinds_);
     kinds_ = 0;
     on_second_ = time_of_day && time_of_day->ns % kNanosecondsPerSecond < Milliseconds(10).ns;
-    epoch_ = Epoch{.time_of_day = time_of_day, .line = line_};
+    epoch_ = NmeaEpoch{.time_of_day = time_of_day, .line = line_};
     ApplyEstimate();
     return &*epoch_;
   }
@@ -329,7 +329,7 @@ class NmeaDecoder final : public Decoder {
   // `next` is the time of day of the epoch that follows.
   void CloseEpoch(Readings& out, std::optional<Duration> next = {}) {
     if (!epoch_) return;
-    Epoch epoch = *std::move(epoch_);
+    NmeaEpoch epoch = *std::move(epoch_);
     epoch_.reset();
     std::optional<Time> time;
     if (!epoch.has_fix()) {
@@ -347,7 +347,7 @@ class NmeaDecoder final : public Decoder {
 
   // Headings have no times, so those between two fixes are spread evenly. Where the next fix is
   // missing or late, they keep the pace that they had.
-  void AddHeadings(const Epoch& epoch, Time time, Duration length, Readings& out) {
+  void AddHeadings(const NmeaEpoch& epoch, Time time, Duration length, Readings& out) {
     if (epoch.headings.empty()) return;
     const int64_t count = std::ssize(epoch.headings);
     const int64_t even_ns = length.ns / count;
@@ -363,7 +363,7 @@ class NmeaDecoder final : public Decoder {
     }
   }
 
-  Time Stamp(Duration time_of_day, Epoch& epoch) {
+  Time Stamp(Duration time_of_day, NmeaEpoch& epoch) {
     const NmeaClock::Moment moment = clock_.Stamp(time_of_day, epoch.midnight);
     if (!moment.utc) return moment.time;
     epoch.fix.utc_ns = moment.utc->ns;
@@ -398,7 +398,7 @@ class NmeaDecoder final : public Decoder {
   NmeaFramer framer_;
   NmeaClock clock_;
   int64_t line_ = 0;
-  std::optional<Epoch> epoch_;
+  std::optional<NmeaEpoch> epoch_;
   std::optional<Duration> last_fix_time_;
   ErrorEstimate estimate_;       // The newest, which may come before its epoch.
   std::string heading_address_;  // "HEHDT"

@@ -1,5 +1,5 @@
 // What is known about one program's tables, as data: how to recognise them, and their columns,
-// units, clock and axes. The built-in profiles are in profiles/, and docs/profiles.md describes the
+// units, clock and axes. The built-in profiles are in profiles/, and docs/tables.md describes the
 // file. The importer chooses a profile, and the table decoder follows one of its TableForms.
 #pragma once
 

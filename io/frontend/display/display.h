@@ -1,4 +1,4 @@
-// What the player looks through or at. docs/displays.md describes the file.
+// What the player looks through or at. docs/frontend.md describes the file.
 #pragma once
 
 #include <cstdint>

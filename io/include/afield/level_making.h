@@ -1,5 +1,5 @@
 // Making levels of maps and scans. The engine reads the geometry and finds where play begins, and a
-// game's Stocking says what else stands there. docs/making-levels.md describes the result.
+// game's Stocking says what else stands there. docs/levels.md describes the result.
 #pragma once
 
 #include <cstdint>

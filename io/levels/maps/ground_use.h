@@ -1,5 +1,5 @@
 // What OpenStreetMap's tags say about whether a person in a headset may be somewhere. site_survey.h
-// turns the answers into areas. docs/making-levels.md lists the tags.
+// turns the answers into areas. docs/levels.md lists the tags.
 #pragma once
 
 #include <optional>

@@ -1,6 +1,6 @@
 // Makes a level from a Quake map, OpenStreetMap or GeoJSON buildings, or a mesh; or gives
 // a level a new anchor.
-// docs/making-levels.md says what becomes of each.
+// docs/levels.md says what becomes of each.
 #pragma once
 
 #include <cstdint>

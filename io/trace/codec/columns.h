@@ -1,6 +1,6 @@
 // Lossless packing of columns of numbers, which is what makes a trace small. A real that was once
 // printed in decimal is stored as that integer, and integers as small differences. The bit stream
-// is part of the format, and docs/trace-format.md specifies it.
+// is part of the format, and io/trace/README.md specifies it.
 #pragma once
 
 #include <cstddef>

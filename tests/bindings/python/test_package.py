@@ -193,7 +193,7 @@ def test_the_manuals_examples_run(patrol: Path) -> None:
 
     heights_m = np.where((TIMES_S > 1) & (TIMES_S < 2), 0.8, 1.7)
     duck = afield.Samples("head", t_s=TIMES_S, position_m=np.outer(heights_m, [0, 0, 1]))
-    for source in ("import afield\n" + served, examples_in("outside-games.md")[0]):
+    for source in ("import afield\n" + served, examples_in("other-engines.md")[0]):
         Path("duck.mcap").unlink(missing_ok=True)
         afield.write_trace("duck.mcap", duck, game={"name": "limbo"})
         run("replay", "duck.mcap", "--game", game_of(source), "--update")

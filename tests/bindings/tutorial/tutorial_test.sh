@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Usage: tests/bindings/tutorial/tutorial_test.sh BUILD_FOLDER Python|CSharp
 #
-# Follows docs/outside-games.md with the game of tag in that language.
+# Follows docs/other-engines.md with the game of tag in that language.
 
 # shellcheck source=tests/ci/expect.sh
 source "$(dirname "$0")/../../ci/expect.sh"
 
 build=$(realpath "${1:?name the build folder}")
 export PATH=$build:/usr/bin:$PATH PYTHONPATH=$build/python PYTHONDONTWRITEBYTECODE=1
-page=docs/outside-games.md
+page=docs/other-engines.md
 game="python3 tag.py" source=tag.py compile=true
 if [[ ${2:?name the language} == CSharp ]]; then
   game="mono Tag.exe" source=Tag.cs

@@ -75,7 +75,7 @@ TEST_F(UsageTest, AFaultForARoleThatNoStreamHasIsPointedOut) {
 TEST_F(UsageTest, TheManualsRecipeForSeveralHostsReplaysEachTraceOnce) {
   if (sh_("parallel --version").out.find("GNU") == std::string::npos)
     GTEST_SKIP() << "No GNU parallel.";
-  const std::string manual = ContentsOf(InSourceTree("docs/testing.md"));
+  const std::string manual = ContentsOf(InSourceTree("docs/replay-in-ci.md"));
   const size_t start = manual.find("\nparallel ") + 1;
   const std::string recipe =
       "export HOSTS=: HOME=$PWD; " + manual.substr(start, manual.find('\n', start) - start);

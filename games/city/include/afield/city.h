@@ -1,5 +1,5 @@
 // The miniature city, with its level, scenario, models and `city` command.
-// Link afield::city. docs/city.md has the rules.
+// Link afield::city. games/city/README.md has the rules.
 #pragma once
 
 #include "afield/program.h"

@@ -1,5 +1,5 @@
 // The shooter, with its levels, scenarios, models, sounds, keys and "fighter" bot.
-// Link afield::shooter. docs/shooter.md has the rules.
+// Link afield::shooter. games/shooter/README.md has the rules.
 #pragma once
 
 #include "afield/program.h"

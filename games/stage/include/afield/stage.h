@@ -1,5 +1,5 @@
 // The stage: a game of objects whose classes respond to events, by rules in the level's JSON or in
-// C++. docs/stage.md describes each filter and action.
+// C++. games/stage/README.md describes each filter and action.
 #pragma once
 
 #include <cstdint>

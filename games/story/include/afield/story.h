@@ -1,5 +1,5 @@
 // The story, with its level, scenario and "visitor" bot.
-// Link afield::story. docs/story.md has the rules.
+// Link afield::story. games/story/README.md has the rules.
 #pragma once
 
 #include "afield/program.h"

@@ -1,5 +1,5 @@
 // The fixture for a game's unit tests: put players somewhere, press buttons, step, and look at the
-// events. docs/testing-library.md is the guide.
+// events. docs/property-testing.md is the guide.
 #pragma once
 
 #include <cstdint>
