@@ -45,8 +45,14 @@ class StateDescriber final : public StateVisitor {
       : StateVisitor(Purpose::kDescribe), fields_(fields), prefix_(prefix) {}
 
  private:
-  void Enter(std::string_view name) override { Push(Cat(path_.empty() ? "" : ".", name)); }
-  void EnterItem(size_t index) override { Push(Cat("[", index, "]")); }
+  void Enter(std::string_view name) override {
+    if (!Descend()) return;
+    if (!path_.empty()) path_ += '.';
+    path_ += name;
+  }
+  void EnterItem(size_t index) override {
+    if (Descend()) absl::StrAppend(&path_, "[", index, "]");
+  }
   void Leave() override {
     path_.resize(lengths_.back());
     lengths_.pop_back();
@@ -62,9 +68,10 @@ class StateDescriber final : public StateVisitor {
     if (path_.starts_with(prefix_)) fields_.push_back({path_, Cat("\"", text, "\""), text});
   }
 
-  void Push(std::string_view step) {
+  // Whether anything below here can have the prefix. Other paths are not worth spelling out.
+  bool Descend() {
     lengths_.push_back(path_.size());
-    path_ += step;
+    return path_.starts_with(prefix_) || prefix_.starts_with(path_);
   }
 
   static Value AsData(Kind kind, uint64_t word) {

@@ -193,7 +193,7 @@ class Replay {
     if (expectations.sync && report_.check != "sync") AFIELD_RETURN_IF_ERROR(AddSyncCheck());
     TimeWindow heard;
     if (from_ > 0) heard.from = Time{} + Seconds(*options_.from_s);
-    if (options_.to_s && TicksIn(Seconds(*options_.to_s), header.rate) < trace_.Survey().ticks) {
+    if (options_.to_s && TicksIn(Seconds(*options_.to_s), header.rate) < trace_.Outline().ticks) {
       heard.to = Time{} + Seconds(*options_.to_s);
     }
     if (!losses_.empty() && losses_[0].span) {

@@ -1,5 +1,3 @@
-#include <map>
-
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
@@ -7,67 +5,36 @@
 #include "harness/checks/replay.h"
 #include "harness/console/subcommand.h"
 #include "io/base/shell_words.h"
-#include "io/trace/bookmarks.h"
 
 namespace afield {
 namespace {
 
-struct StreamCount {
-  int64_t samples = 0;
-  Time first{};
-  Time last{};
-  Duration longest_gap{};
-
-  void Add(Time arrival) {
-    if (samples++ == 0) first = last = arrival;
-    longest_gap = std::max(longest_gap, arrival - last);
-    last = arrival;
-  }
-  double rate_hz() const {
-    return last > first ? static_cast<double>(samples - 1) / (last - first).seconds() : 0;
-  }
-};
-
-struct Contents {
-  std::vector<StreamCount> streams;
-  std::map<std::string, int64_t> events;
-};
-
-Contents CountContents(const TraceReader& trace) {
-  Contents contents{std::vector<StreamCount>(trace.Streams().size())};
-  TraceCursor cursor = trace.Read({.samples = true, .events = true, .on_loss = OnLoss::kSkip});
-  while (const TraceRecord* record = cursor.Next()) {
-    if (const auto* recorded = std::get_if<RecordedEvent>(record)) {
-      ++contents.events[recorded->event.name];
-    } else if (const auto& sample = std::get<Sample>(*record); sample.is_data()) {
-      if (sample.stream < contents.streams.size())
-        contents.streams[sample.stream].Add(sample.arrival);
-    }
-  }
-  return contents;
+double RateHz(const StreamTotals& stream) {
+  if (stream.last <= stream.first) return 0;
+  return static_cast<double>(stream.samples - 1) / (stream.last - stream.first).seconds();
 }
 
-Value TellStreams(const TraceReader& trace, const Contents& contents, Console& console) {
+Value TellStreams(const TraceReader& trace, const TraceTotals& totals, Console& console) {
   Value::Array streams;
-  for (size_t i = 0; i < contents.streams.size(); ++i) {
+  for (size_t i = 0; i < totals.streams.size(); ++i) {
     const auto& declared = std::get<StreamDeclaration>(trace.Streams()[i].payload);
-    const StreamCount& count = contents.streams[i];
+    const StreamTotals& count = totals.streams[i];
     console.Say(absl::StrFormat("%-10s %s, %s: %s, %.4g Hz, longest gap %s",
                                 i == 0 ? "streams" : "", declared.role.ToString(), declared.name,
-                                Counted(count.samples, "sample"), count.rate_hz(),
+                                Counted(count.samples, "sample"), RateHz(count),
                                 HumanDuration(count.longest_gap.seconds())));
     streams.emplace_back(Value::Object{{"name", declared.name},
                                        {"role", declared.role.ToString()},
                                        {"samples", count.samples},
-                                       {"rate_hz", count.rate_hz()},
+                                       {"rate_hz", RateHz(count)},
                                        {"longest_gap_s", count.longest_gap.seconds()}});
   }
   return streams;
 }
 
-Value TellBookmarks(const TraceReader& trace, Console& console) {
+Value TellBookmarks(const TraceReader& trace, const TraceTotals& totals, Console& console) {
   Value::Array list;
-  for (const Bookmark& bookmark : ReadBookmarks(trace)) {
+  for (const Bookmark& bookmark : totals.bookmarks) {
     if (bookmark.stream >= trace.Streams().size()) continue;
     const Role& role = std::get<StreamDeclaration>(trace.Streams()[bookmark.stream].payload).role;
     console.Say(absl::StrFormat("%-10s %.3f s, by player%d%s%s", list.empty() ? "bookmarks" : "",
@@ -94,8 +61,7 @@ class InfoCommand final : public Subcommand {
   absl::StatusOr<Verdict> Execute(const Invocation& call) override {
     AFIELD_ASSIGN_OR_RETURN(const TraceReader trace, TraceReader::Open(path_));
     const TraceHeader& header = trace.header();
-    const TraceSurvey survey = trace.Survey();
-    const Contents contents = CountContents(trace);
+    const TraceSurvey survey = trace.Outline();
     const Value* named = header.setup.level.Find("name");
     const std::string level = named != nullptr && named->text() != nullptr ? *named->text() : "";
     const double duration_s = header.rate.StartOf(survey.ticks).seconds();
@@ -117,16 +83,16 @@ class InfoCommand final : public Subcommand {
     const bool fully_hashed = survey.last_hash && survey.hashed_ticks == survey.ticks;
     row("hashes", fully_hashed ? Cat("for every tick, ending in ", DescribeHash(*survey.last_hash))
                                : Cat("for only ", survey.hashed_ticks, " ticks"));
-    Value streams = TellStreams(trace, contents, console);
+    Value streams = TellStreams(trace, survey, console);
     if (survey.frames > 0) row("camera", Counted(survey.frames, "frame"));
-    row("events", Cat(survey.events, contents.events.empty() ? "" : ": ",
-                      absl::StrJoin(contents.events, ", ", absl::PairFormatter(" "))));
-    Value bookmarks = TellBookmarks(trace, console);
+    row("events", Cat(survey.events, survey.event_counts.empty() ? "" : ": ",
+                      absl::StrJoin(survey.event_counts, ", ", absl::PairFormatter(" "))));
+    Value bookmarks = TellBookmarks(trace, survey, console);
     if (!survey.losses.empty())
       console.Warning(Cat(path_, ": ", DescribeLosses(path_, survey.losses)));
 
     Value::Object counts;
-    for (const auto& [name, count] : contents.events) counts.push_back({name, count});
+    for (const auto& [name, count] : survey.event_counts) counts.push_back({name, count});
     console.Result(Value::Object{
         {"ok", survey.losses.empty()},
         {"path", path_},

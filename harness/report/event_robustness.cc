@@ -17,7 +17,7 @@ namespace {
 
 // Enough for a standard error of about 1% in the whole.
 constexpr int64_t kUsualTrials = 2000;
-constexpr int64_t kFewestUsualRuns = 4;
+constexpr int64_t kFewestUsualRuns = 1;
 constexpr int64_t kMostUsualRuns = 200;
 // A game in another program is played from the start for each trial.
 constexpr int64_t kTrialsFromTheStart = 40;

@@ -4,13 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "afield/sample.h"
 
 namespace afield {
-
-class TraceReader;
 
 inline constexpr std::string_view kBookmarkCommand = "bookmark";
 
@@ -18,10 +15,10 @@ struct Bookmark {
   Time time{};
   StreamId stream = 0;
   std::string note{};  // Its arguments as one line of text, or empty.
+
+  bool operator==(const Bookmark&) const = default;
 };
 
 std::optional<Bookmark> BookmarkOf(const Sample& sample);
-// The first 10,000, in order.
-std::vector<Bookmark> ReadBookmarks(const TraceReader& trace);
 
 }  // namespace afield

@@ -76,15 +76,23 @@ std::vector<TraceLoss> FlawsInBytes(const TraceFile& file) {
 
 void CountRecord(const TraceRecord& record, TraceSurvey& survey) {
   if (const auto* sample = std::get_if<Sample>(&record)) {
-    survey.samples += sample->is_data() ? 1 : 0;
+    survey.Add(*sample);
   } else if (const auto* batch = std::get_if<HashBatch>(&record)) {
     survey.hashed_ticks += std::ssize(batch->hashes);
     survey.last_hash = batch->hashes.back();
-  } else if (std::holds_alternative<CameraFrame>(record)) {
-    ++survey.frames;
+  } else if (const auto* recorded = std::get_if<RecordedEvent>(&record)) {
+    survey.Add(recorded->event);
   } else {
-    ++(std::holds_alternative<Checkpoint>(record) ? survey.checkpoints : survey.events);
+    ++(std::holds_alternative<Checkpoint>(record) ? survey.checkpoints : survey.frames);
   }
+}
+
+std::optional<TraceTotals> StoredTotals(const McapFile& file) {
+  const auto record = file.layout().metadata.find(std::string(kTotalsMetadataName));
+  if (record == file.layout().metadata.end() || !file.summary()) return std::nullopt;
+  uint64_t messages = 0;
+  for (const auto& [channel, count] : file.summary()->message_counts) messages += count;
+  return DecodeTotals(record->second, messages);
 }
 
 // Whether one of `losses` is in the bytes of `flaw`, and so explains it.
@@ -143,6 +151,16 @@ std::vector<TraceLoss> TraceReader::Verify() const {
   return Survey().losses;
 }
 
+TraceSurvey TraceReader::Outline() const {
+  std::optional<TraceTotals> totals = StoredTotals(file_->mcap());
+  if (!totals || totals->streams.size() != Streams().size() ||
+      totals->ticks > header().rate.TickAt(Time{} + kMaxTraceDuration) || !Verify().empty()) {
+    return Survey();
+  }
+  const Tick ticks = totals->ticks;
+  return {*std::move(totals), ticks};
+}
+
 TraceSurvey TraceReader::Survey() const {
   TraceSurvey survey;
   TraceCursor cursor = Read({.samples = true,
@@ -152,6 +170,7 @@ TraceSurvey TraceReader::Survey() const {
                              .frames = true,
                              .on_loss = OnLoss::kSkip});
   while (const TraceRecord* record = cursor.Next()) CountRecord(*record, survey);
+  survey.streams.resize(Streams().size());
   survey.ticks = cursor.ticks();
   survey.sound_ticks = cursor.sound_ticks();
 

@@ -13,19 +13,13 @@
 #include "io/trace/trace_cursor.h"
 #include "io/trace/trace_loss.h"
 #include "io/trace/trace_records.h"
+#include "io/trace/trace_totals.h"
 
 namespace afield {
 
 // All that can be trusted in a trace, counted.
-struct TraceSurvey {
-  Tick ticks = 0;         // Up to the last that has any record.
-  Tick sound_ticks = 0;   // See TraceCursor.
-  Tick hashed_ticks = 0;  // How many hashes there are.
-  int64_t samples = 0;    // Those that are data.
-  int64_t events = 0;
-  int64_t checkpoints = 0;
-  int64_t frames = 0;
-  std::optional<uint64_t> last_hash{};
+struct TraceSurvey : TraceTotals {
+  Tick sound_ticks = 0;             // See TraceCursor.
   std::vector<TraceLoss> losses{};  // In file order. Empty only if the trace is good.
 };
 
@@ -55,6 +49,9 @@ class TraceReader {
   std::vector<TraceLoss> Verify() const;
   // Verifies the file and decodes every record.
   TraceSurvey Survey() const;
+  // The same at the cost of Verify, where the file is good and stores its totals. It then takes the
+  // writer's word that every record is sound.
+  TraceSurvey Outline() const;
 
  private:
   explicit TraceReader(std::shared_ptr<const TraceFile> file) : file_(std::move(file)) {}

@@ -10,11 +10,11 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "io/base/text_encoding.h"
 #include "io/trace/codec/message_decoder.h"
 #include "io/trace/codec/message_encoder.h"
 #include "io/trace/codec/message_kind.h"
 #include "io/trace/mcap/mcap_writer.h"
+#include "io/trace/trace_totals.h"
 
 namespace afield {
 namespace {
@@ -26,17 +26,6 @@ constexpr size_t kLeastBytesInChunk = 16 << 10;
 constexpr Duration kLongestCheckpointInterval = Seconds(120);
 // A larger header would be much of the file, and is not repeated at the end.
 constexpr size_t kMaxSpareHeaderBytes = 4 << 20;
-
-// MCAP's own texts must be UTF-8. They are only labels: the messages hold the exact bytes.
-std::string ValidUtf8(std::string_view text) {
-  std::string valid;
-  while (!text.empty()) {
-    const size_t length = Utf8SequenceLength(text);
-    valid += length == 0 ? "?" : text.substr(0, length);
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return valid;
-}
 
 McapMap MetadataOf(const TraceHeader& header) {
   return {{std::string(kFormatVersionKey), Cat(header.format_version)},
@@ -108,6 +97,7 @@ class TraceWriter::Impl {
       return Refusal("more than ", kMaxTraceSamplesInTick, " samples in one tick");
     }
     ++samples_;
+    totals_.Add(sample);
     ++records_in_chunk_;
     ended_ = std::holds_alternative<EndOfRun>(sample.payload);
     if (!packer_.Add(sample)) return AddUnpacked(sample);
@@ -121,6 +111,7 @@ class TraceWriter::Impl {
       AFIELD_RETURN_IF_ERROR(ReachEndOf(tick));
       ++records_in_chunk_;
       NoteRecordInBatch();
+      totals_.Add(event);
       batch_.events.push_back({tick, event});
       event_bytes_ += StoredBytesOf(event);
       if (batch_.events.size() == kMaxRecordsInBatch) AFIELD_RETURN_IF_ERROR(EndBatch());
@@ -143,6 +134,7 @@ class TraceWriter::Impl {
     if (last > first && last >= tick_) {
       AFIELD_RETURN_IF_ERROR(ReachEndOf(last, /*may_end_chunk=*/false));
     }
+    totals_.last_hash = hashes.back();
     open.insert(open.end(), hashes.begin(), hashes.end());
     batch_.hashes.tag_bits = std::min(batch_.hashes.tag_bits, tag_bits);
     return absl::OkStatus();
@@ -168,12 +160,14 @@ class TraceWriter::Impl {
     }
     AFIELD_RETURN_IF_ERROR(Add(MessageKind::kCheckpoint, encoder_.Encode(brief)));
     bytes_since_checkpoint_ = 0;
+    ++totals_.checkpoints;
     return absl::OkStatus();
   }
 
   absl::Status AddFrame(Tick tick, const CameraFrame& frame) {
     AFIELD_RETURN_IF_ERROR(ReachEndOf(tick));
     AFIELD_RETURN_IF_ERROR(EndBatch());
+    ++totals_.frames;
     return Add(MessageKind::kFrame, encoder_.Encode(tick, frame));
   }
 
@@ -198,6 +192,7 @@ class TraceWriter::Impl {
     if (!spare_header_.empty()) AddHeader(spare_header_);
     const Roster roster{declarations_, /*closes_run=*/ended_};
     AFIELD_RETURN_IF_ERROR(Add(MessageKind::kRoster, encoder_.Encode(roster)));
+    AddTotals();
     AFIELD_RETURN_IF_ERROR(mcap_.Close());
     status_ = Refusal("anything more, since it is closed");
     return absl::OkStatus();
@@ -291,6 +286,15 @@ class TraceWriter::Impl {
     return absl::OkStatus();
   }
 
+  void AddTotals() {
+    totals_.ticks = tick_ + 1;
+    totals_.hashed_ticks = hashed_ticks();
+    const uint64_t headers = spare_header_.empty() ? 1 : 2;
+    if (const std::optional<McapMap> record = EncodeTotals(totals_, message_number_ + headers)) {
+      mcap_.AddMetadata(kTotalsMetadataName, *record);
+    }
+  }
+
   void AddHeader(std::string_view data) {
     const auto time_ns = static_cast<uint64_t>(time_.ns);
     mcap_.AddMessage({ChannelOf(MessageKind::kHeader), 0, time_ns, time_ns, data});
@@ -340,6 +344,7 @@ class TraceWriter::Impl {
   uint64_t samples_ = 0;
   int64_t samples_in_tick_ = 0;
   bool ended_ = false;
+  TraceTotals totals_;
 
   // The open batch.
   Batch batch_;

@@ -111,6 +111,7 @@ bool FuzzTrace(std::string_view input) {
   const absl::StatusOr<TraceReader> trace = TraceReader::Open(path);
   if (!trace.ok()) return false;
   const TraceSurvey survey = trace->Survey();
+  Require(trace->Outline().streams.size() == trace->Streams().size(), "each stream is counted");
   trace->CheckpointAtOrBefore(survey.ticks / 2);
   trace->FrameAtOrBefore(survey.ticks / 2);
   ReadRecords(*trace, {.samples = true, .hashes = true, .from_tick = survey.ticks / 2});

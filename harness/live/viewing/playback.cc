@@ -34,7 +34,8 @@ absl::Status Playback::Prepare(const PlaybackOptions& options, const Warn& warn)
   AFIELD_RETURN_IF_ERROR(Restart(0));
   AFIELD_RETURN_IF_ERROR(CheckPlayer());
   const std::string& path = trace_.path();
-  const TraceSurvey survey = trace_.Survey();
+  TraceSurvey survey = trace_.Outline();
+  bookmarks_ = std::move(survey.bookmarks);
   ticks_ = survey.sound_ticks;
   if (run_->empty || ticks_ == 0)
     return BadInput(path, ": there is no tick to show. Record it again.");

@@ -34,6 +34,7 @@ class Playback {
   TickRate rate() const { return trace_.header().rate; }
   Time end() const { return rate().StartOf(ticks_); }
   const TraceReader& trace() const { return trace_; }
+  const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
   // What the options asked for.
   const Showing& showing() const { return showing_; }
   // An OpenGL context must be current.
@@ -55,6 +56,7 @@ class Playback {
   const GameCatalog* games_;
   TraceReader trace_;
   Tick ticks_ = 0;
+  std::vector<Bookmark> bookmarks_;
   int player_ = 1;
   frontend::Look look_;
   PictureSize size_;

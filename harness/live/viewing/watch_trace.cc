@@ -71,8 +71,7 @@ absl::StatusOr<Verdict> WatchTrace(const Invocation& call, const WatchOptions& o
                                  .poses = options.playback.poses,
                                  .outline = playback.look().outline,
                                  .hud = playback.look().hud};
-  frontend::PlaybackControls controls(start, playback.rate(), playback.end(),
-                                      ReadBookmarks(playback.trace()));
+  frontend::PlaybackControls controls(start, playback.rate(), playback.end(), playback.bookmarks());
   AFIELD_RETURN_IF_ERROR(Watch(playback, **window, controls, options.once));
   const double stopped_s = controls.watching().time.seconds();
   call.console.Say(Cat("Stopped at ", stopped_s, " s."));

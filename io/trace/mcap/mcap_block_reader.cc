@@ -18,8 +18,8 @@ struct Progress {
 };
 
 // Calls `step(progress)`, which is false on an error, until it has nothing more to do. The output
-// begins as large as an ordinary chunk would be, and then grows only as it fills, so a false `size`
-// cannot take memory.
+// begins as large as an ordinary chunk of that many stored bytes would be, and then grows only as
+// it fills. So a false `size` takes no more memory than a true chunk could.
 template <typename Step>
 bool DecompressInSteps(std::string_view stored, uint64_t size, std::string& out, Step step) {
   constexpr uint64_t kFirstBytes = 2 << 20;

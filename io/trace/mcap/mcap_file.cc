@@ -8,7 +8,6 @@ namespace afield {
 namespace {
 
 constexpr uint64_t kLooseBlockBytes = 1 << 20;
-constexpr uint64_t kMaxMetadataBytes = 64 << 10;
 constexpr size_t kMaxMetadataRecords = 64;
 
 // The start of a record, which is enough to tell what it is.
@@ -54,7 +53,10 @@ class Scanner {
         layout_.cut_byte = offset;
         return;
       }
-      AddGarbage(next > offset ? offset : confirmed, next);
+      // The damage may be in a size that was not confirmed, but blocks found since then are kept.
+      const bool found_blocks =
+          !layout_.blocks.empty() && layout_.blocks.back().end_byte > confirmed;
+      AddGarbage(next > offset && found_blocks ? offset : confirmed, next);
       offset = confirmed = next;
     }
   }
@@ -115,7 +117,7 @@ class Scanner {
 
   McapParser SmallContent(uint64_t offset, const RecordStart& record) {
     return McapParser(
-        window_.At(offset + kMcapPrefixBytes, std::min(record.size, kMaxMetadataBytes)));
+        window_.At(offset + kMcapPrefixBytes, std::min(record.size, kMaxMcapMetadataBytes)));
   }
 
   bool AddHeader(McapParser parser) {

@@ -12,6 +12,9 @@ inline constexpr std::string_view kMcapMagic{"\x89MCAP0\r\n", 8};
 
 using McapMap = std::map<std::string, std::string>;
 
+// A larger metadata record is not read.
+inline constexpr uint64_t kMaxMcapMetadataBytes = 64 << 10;
+
 struct McapSchema {
   std::string name{};      // "geometry_msgs/msg/PoseStamped"
   std::string encoding{};  // "ros2msg"

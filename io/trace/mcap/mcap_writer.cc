@@ -13,6 +13,7 @@
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/base/system_file.h"
+#include "io/base/text_encoding.h"
 #include "io/trace/mcap/mcap_bytes.h"
 
 namespace afield {
@@ -32,6 +33,16 @@ constexpr std::string_view kCompression = "zstd";
 constexpr int kZstdLevel = 3;
 
 }  // namespace
+
+std::string ValidUtf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const size_t length = Utf8SequenceLength(text);
+    valid += length == 0 ? "?" : text.substr(0, length);
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return valid;
+}
 
 void SpillBuffer::Append(std::string_view bytes) {
   rest_ += bytes;

@@ -19,6 +19,9 @@ struct ZSTD_CCtx_s;
 
 namespace afield {
 
+// MCAP's own texts must be UTF-8. This puts a question mark for each byte that is not.
+std::string ValidUtf8(std::string_view text);
+
 // Bytes that grow for as long as a file is written, and are read once at its end. All but the last
 // few wait in a file with no name, so memory stays flat. Where no such file can be written, they
 // stay in memory.

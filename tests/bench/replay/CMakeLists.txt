@@ -4,6 +4,6 @@ target_link_libraries(afield_bench_commands PUBLIC
   afield::io afield_test_files absl::strings absl::str_format)
 add_dependencies(afield_bench_commands afield)
 
-foreach(name IN ITEMS nmea replay scaling)
+foreach(name IN ITEMS nmea replay)
   afield_bench(${name} SOURCES ${name}_bench.cc LIBRARIES afield_bench_commands)
 endforeach()

@@ -32,7 +32,7 @@ CommandCost RunOnce(const std::vector<char*>& argv, const std::string& input_pat
   int status = 0;
   rusage usage{};
   if (wait4(child, &status, 0, &usage) != child || status != 0) {
-    std::fprintf(stderr, "%s failed.\n", argv[0]);
+    std::fprintf(stderr, "%s ... %s failed.\n", argv[0], argv[argv.size() - 2]);
     std::exit(1);
   }
   return {InSeconds(usage.ru_utime) + InSeconds(usage.ru_stime),

@@ -10,6 +10,7 @@ afield_test(trace
     mcap/mcap_reader_test.cc
     round_trip_test.cc
     trace_size_test.cc
+    trace_totals_test.cc
     trace_writer_test.cc
   LIBRARIES afield_example_trace lz4)
 
