@@ -1,6 +1,7 @@
 #include "harness/checks/event_pattern.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "afield/text.h"
 
@@ -58,6 +59,10 @@ bool ValueTest::Accepts(const EventField::Data& value) const {
 bool ValueTest::Suits(const EventField::Data& value) const {
   return !target_ || AsNumber(*target_) ? AsNumber(value).has_value()
                                         : value.index() == target_->index();
+}
+
+bool ValueTest::AcceptsAWholeNumber() const {
+  return Accepts(target_ ? std::round(AsNumber(*target_).value_or(0)) : std::ceil(range_.min));
 }
 
 bool ParticipantPattern::Matches(const Participant& participant) const {

@@ -18,6 +18,7 @@ class ValueTest {
   bool Accepts(const EventField::Data& value) const;
   // Whether it could accept some value of that type.
   bool Suits(const EventField::Data& value) const;
+  bool AcceptsAWholeNumber() const;
   // Null unless it asks for a text.
   const std::string* text() const {
     return target_ ? std::get_if<std::string>(&*target_) : nullptr;

@@ -5,6 +5,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "io/host/outside_game.h"
 
 namespace afield {
 namespace {
@@ -42,7 +43,10 @@ EventField::Data DataOf(const Value& value) {
 
 ExpectationCheck::ExpectationCheck(const Expectations& expectations, const RunSetup& setup,
                                    TimeWindow heard, Findings& findings)
-    : origin_(expectations.origin), whole_run_(!heard.from && !heard.to), findings_(findings) {
+    : origin_(expectations.origin),
+      whole_run_(!heard.from && !heard.to),
+      findings_(findings),
+      outside_(IntroductionIn(setup.content)) {
   for (const Expectation& expectation : expectations.list) {
     const TimeWindow& window = expectation.window;
     const bool partial = (heard.from && (!window.from || *window.from < *heard.from)) ||
@@ -211,7 +215,7 @@ absl::Status ExpectationCheck::JudgeState(const Simulation& simulation, Progress
 
 absl::Status ExpectationCheck::Finish(const Simulation& simulation) {
   const World& world = simulation.world();
-  AFIELD_RETURN_IF_ERROR(CheckWhatNeverMatched(world));
+  AFIELD_RETURN_IF_ERROR(CheckWhatNeverMatched(simulation));
   for (Progress& progress : progress_) {
     if (!NamesTheUnseen(progress)) JudgeEnd(world, progress);
   }
@@ -265,7 +269,9 @@ bool ExpectationCheck::NamesTheUnseen(const Progress& progress) const {
   });
 }
 
-absl::Status ExpectationCheck::CheckWhatNeverMatched(const World& world) {
+absl::Status ExpectationCheck::CheckWhatNeverMatched(const Simulation& simulation) {
+  const World& world = simulation.world();
+  const EventCertainties certain(simulation.vocabulary(), outside_);
   const TickRate rate = world.level().rate;
   std::set<std::string> known = known_texts_;
   for (const auto& [name, entity_class] : classes_) known.insert({name, entity_class});
@@ -298,7 +304,7 @@ absl::Status ExpectationCheck::CheckWhatNeverMatched(const World& world) {
       return BadInput(place, who.name, " is of the class \"", met->second,
                       "\", so nothing can match. Give that class, or none.");
     }
-    if (const std::string mistake = progress.doubts.Mistake(count->pattern, known);
+    if (const std::string mistake = progress.doubts.Mistake(count->pattern, known, certain);
         !mistake.empty()) {
       return BadInput(place, mistake);
     }

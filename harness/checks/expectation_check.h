@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -51,11 +52,12 @@ class ExpectationCheck final : public Check {
             Progress& progress);
   bool NamesTheUnseen(const Progress& progress) const;
   absl::Status CheckNames(const Vocabulary& vocabulary) const;
-  absl::Status CheckWhatNeverMatched(const World& world);
+  absl::Status CheckWhatNeverMatched(const Simulation& simulation);
 
   std::string origin_;
   bool whole_run_;
   Findings& findings_;
+  std::optional<Introduction> outside_;  // If the game is in another program.
   std::vector<Progress> progress_;
   // The entities that expectations name and that have not yet been seen, and who names each.
   std::vector<std::pair<ParticipantPattern, std::string>> unseen_;

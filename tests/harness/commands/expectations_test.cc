@@ -97,6 +97,33 @@ TEST_F(ExpectationsTest, ANeverThatNothingCouldMatchIsPointedOut) {
       "");
 }
 
+TEST_F(ExpectationsTest, ANeverOfAFractionOfACountIsRefused) {
+  const auto never = [this](const char* test) {
+    return Expect(Cat(R"({"event": "fired", "count": "never", "fields": {"shot": )", test, "}}"));
+  };
+  for (const char* test :
+       {"12.5", R"({"min": 3.2, "max": 3.8})", R"({"near": 3.5, "within": 0.4})"}) {
+    EXPECT_THAT(never(test), Exits(2, "against a whole number")) << test;
+  }
+  for (const char* test : {"12", R"({"min": 3.2, "max": 4})", R"({"min": 2.5})", R"({"max": -0.5})",
+                           R"({"near": 3.5, "within": 0.5})"}) {
+    EXPECT_THAT(never(test), Passes()) << test;
+  }
+}
+
+TEST_F(ExpectationsTest, ANeverOfAParticipantThatTheEngineNeverGivesIsRefused) {
+  for (const char* object : {R"("object": "player1")", R"("object_class": "ogre")"}) {
+    EXPECT_THAT(Expect(Cat(R"({"event": "jumped", "count": 0, )", object, "}")),
+                Exits(2, "jumped never has an object"));
+  }
+  EXPECT_THAT(Expect(R"({"event": "tracking_regained", "subject": "ogre*", "count": 0})"),
+              Exits(2, "always a player"));
+  EXPECT_THAT(Expect(R"({"event": "jumped", "subject": "player1", "class": "player", "count": 0},
+                        {"event": "jumped", "subject": "*", "count": 0},
+                        {"event": "shot_hit", "object_class": "ogre", "count": 0})"),
+              Passes());
+}
+
 TEST_F(ExpectationsTest, ANeverIsJudgedInPartOfARunToo) {
   EXPECT_THAT(Expect(R"({"event": "fired", "count": 0})", "--to 2"), Exits(1, "it happened"));
   EXPECT_THAT(Expect(R"({"event": "jumped"})", "--to 99"), Exits(1, "it never happened"));
