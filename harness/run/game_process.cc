@@ -28,7 +28,6 @@ namespace afield {
 namespace {
 
 constexpr int kGameSliceMs = 100;
-constexpr double kTimeToExitS = 5;
 constexpr double kTimeToExitEarlyS = 1;
 constexpr double kTimeToHintS = 5;
 constexpr std::string_view kBlankBytes = " \t\r\n";
@@ -330,8 +329,7 @@ void GameProcess::Finish() {
   received_.erase(0, std::exchange(answer_bytes_, 0));
   spoke_in_tick_ = false;
   CloseInput();
-  const double limit_s = program_.must_exit ? ExcusedWait::TimeoutOr(program_.timeout_s)
-                                            : std::min(program_.timeout_s, kTimeToExitS);
+  const double limit_s = ExcusedWait::TimeoutOr(program_.timeout_s);
   const bool left = Await(limit_s, [this] {
     received_.erase(0, received_.find_first_not_of(kBlankBytes));
     return exit_status_ || !received_.empty();
@@ -341,13 +339,11 @@ void GameProcess::Finish() {
   }
   if (exit_status_.value_or(0) != 0) DieOfExit("after its last tick");
   if (left) return;
-  const std::string cause = Cat("the game was still there ", limit_s, " s after its last tick");
-  if (program_.must_exit) {
-    Die({.hung = true, .cause = cause, .details = "If it is only slow, raise --timeout."});
-  }
-  Kill();
-  std::fprintf(stderr, "warning: %s, and was killed. It should exit when its input ends.\n",
-               cause.c_str());
+  Die({.hung = true,
+       .cause = Cat("the game was still there ", limit_s, " s after its last tick"),
+       .details =
+           Cat(program_.descriptor_variable.empty() ? "It must exit when its input ends. " : "",
+               "If it is only slow, raise --timeout.")});
 }
 
 void GameProcess::Reject(std::string_view why) {

@@ -27,8 +27,6 @@ struct OutsideProgram {
   std::string descriptor_variable{};
   // As JobLimits has it. In a job, that job's limit holds for the ticks.
   double timeout_s = 60;
-  // Whether it has hung if it stays after its input is closed. Otherwise it is killed after 5 s.
-  bool must_exit = false;
   // Called in the program's process, just before it starts.
   std::function<void()> prepare{};
 };
@@ -52,7 +50,7 @@ class GameProcess final : public GameLink {
   ~GameProcess() override;
 
   std::string_view Ask(std::string_view line, std::optional<Tick> tick) override;
-  // Closes the game's input. It must then say no more, and exit with 0.
+  // Closes the game's input. It must then say no more, and exit with 0 within the timeout.
   void Finish() override;
   [[noreturn]] void Reject(std::string_view why) override;
 

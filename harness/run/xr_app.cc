@@ -235,8 +235,7 @@ absl::StatusOr<GameCatalog> CatalogOfXrApp(const GameCatalog& games, const XrApp
   OutsideProgram program{.words = app.words,
                          .environment = app.environment,
                          .descriptor_variable = xr::kSocketVariable,
-                         .timeout_s = app.timeout_s,
-                         .must_exit = true};
+                         .timeout_s = app.timeout_s};
   program.prepare = [input = app.takes_input, output = app.takes_output] {
     ArrangeDescriptors(input, output);
   };

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "io/base/json.h"
@@ -28,12 +31,41 @@ Value WithSortedKeys(const Value& value) {
   return sorted;
 }
 
+// The first integer in valid JSON that no double equals, or empty. A tree of values cannot tell.
+std::string_view RoundedInteger(std::string_view json) {
+  constexpr size_t kDigitsAlwaysExact = 15;
+  const auto is_of_number = [](char c) {
+    return absl::ascii_isdigit(static_cast<unsigned char>(c)) || c == '.' || c == 'e' || c == 'E';
+  };
+  bool in_text = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '"') in_text = !in_text;
+    if (in_text && json[i] == '\\') ++i;
+    if (in_text || !is_of_number(json[i])) continue;
+    const size_t first = i;
+    while (i + 1 < json.size() && is_of_number(json[i + 1])) ++i;
+    const std::string_view digits = json.substr(first, i + 1 - first);
+    double number = 0;
+    if (digits.size() > kDigitsAlwaysExact && digits.find_first_of(".eE") == digits.npos &&
+        absl::SimpleAtod(ForAbseil(digits), &number) && absl::StrFormat("%.0f", number) != digits) {
+      return digits;
+    }
+  }
+  return {};
+}
+
 absl::StatusOr<Value> ParseGameLine(std::string_view line) {
   const size_t first = line.find_first_not_of(" \t\xef\xbb\xbf");
   if (first == std::string_view::npos || line[first] != '{') {
     return BadInput("it is not a JSON object. Send all else to standard error.");
   }
-  return ParseJson(line, "answer");
+  AFIELD_ASSIGN_OR_RETURN(Value document, ParseJson(line, "answer"));
+  if (const std::string_view integer = RoundedInteger(line); !integer.empty()) {
+    return BadInput(integer,
+                    " would be rounded to 53 bits, which could hide a difference. Send such an "
+                    "integer as text or, if it need not be exact, with a decimal point.");
+  }
+  return document;
 }
 
 std::string ReadGameName(const ValueReader& in) {

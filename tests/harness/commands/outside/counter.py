@@ -87,5 +87,15 @@ for line in sys.stdin:
         state["steps"] += 1
     if how == "random" and tick["tick"] >= 100:
         state["dice"] = os.urandom(8).hex()
+    if how == "wide":
+        state["dice"] = [2**53 + 1 if tick["tick"] == 100 else 2**63]
+    if how == "long":
+        state["long"] = ['"' + str(2**53 + 1), 0.1234567890123456789, 1e300, -(2**53), 2**70]
+    if how == "wide_field" and events:
+        events[0]["metres"] = -(3**50)
     say({"events": events, "state": state})
+if how == "linger" and steps:
+    time.sleep(600)
+if how == "dawdle" and steps:
+    time.sleep(5.3)
 sys.exit(3 if how == "sulk" else 0)

@@ -160,6 +160,37 @@ TEST_F(Outside, EachWayToDieHasItsVerdict) {
   EXPECT_THAT(FirstFailure("random"), Fails("sync", 100, "answers differently in two runs"));
 }
 
+TEST_F(Outside, AGameThatNeverExitsHasHungAndASlowOneHasNot) {
+  Record();
+  EXPECT_THAT(FirstFailure("linger", "--timeout 1"), Fails("hang", 479, "must exit"));
+  EXPECT_THAT(Play("simulate walk.json -o other.mcap --timeout 1", "linger"),
+              Exits(1, "still there 1 s after its last tick"));
+  const Outcome slow = Play("replay run.mcap", "dawdle");
+  EXPECT_THAT(slow, Passes());
+  EXPECT_EQ(slow.err, "");
+}
+
+TEST_F(Outside, NoIntegerIsRounded) {
+  Record();
+  EXPECT_THAT(FirstFailure("wide", "--check invariants"),
+              Fails("rubbish", 100, "9007199254740993 would be rounded"));
+  EXPECT_THAT(Play("replay run.mcap --check invariants", "wide_field"), Exits(1, "as text"));
+  EXPECT_THAT(Play("replay run.mcap --check invariants", "long"), Passes());
+}
+
+TEST_F(Outside, WhatTheEngineKnowsOfItsOwnEventsIsNotAssumedOfTheGames) {
+  Record();
+  // The field was whole in this run, but JSON cannot say that it always is. And the game has a
+  // "jumped" of its own.
+  sh_.folder.Write("run.expect.json", R"({"expect": [
+      {"event": "passed", "fields": {"metres": 2.5}, "count": "never"},
+      {"event": "jumped", "object_class": "player", "count": "never"}]})");
+  EXPECT_THAT(Play("replay run.mcap"), Passes());
+  sh_.folder.Write("run.expect.json", R"({"expect": [
+      {"event": "tracking_lost", "object_class": "player", "count": "never"}]})");
+  EXPECT_THAT(Play("replay run.mcap"), Exits(2, "never has an object"));
+}
+
 TEST_F(Outside, AGameThatNeverBeginsIsTold) {
   const std::string simulate = "afield simulate walk.json -o run.mcap --timeout 0.3 --game ";
   EXPECT_THAT(sh_(simulate + "./nowhere"), Exits(2, "cannot be started"));
