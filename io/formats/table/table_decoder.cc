@@ -9,6 +9,7 @@
 #include "io/formats/calendar.h"
 #include "io/formats/line_decoder.h"
 #include "io/formats/sample_json.h"
+#include "io/formats/table/angle_witness.h"
 #include "io/formats/table/table_clock.h"
 #include "io/formats/table/table_row.h"
 #include "io/formats/words.h"
@@ -25,6 +26,7 @@ struct DeviceState {
   bool trigger_pulled = false;
   std::optional<GnssFix> last_fix{};
   std::string last_fix_time{};
+  AngleWitness angles{};
 };
 
 class TableDecoder final : public LineDecoder {
@@ -76,14 +78,36 @@ class TableDecoder final : public LineDecoder {
     return !has_ended_;
   }
 
-  // Nothing that turns at all stays within 6.3 degrees on every axis.
   void DoubtDegrees() {
-    if (!layout_.assumes_degrees || widest_angle_rad_ == 0 ||
-        widest_angle_rad_ > Radians(2 * kPi + 0.01))
-      return;
-    report_.doubt =
-        Cat(report_.Where(header_.line), ": its angles have no unit, and none is over ",
-            Degrees(widest_angle_rad_), ". Give --angle-unit rad, or --angle-unit deg.");
+    using enum AngleWitness::Verdict;
+    AngleWitness::Verdict verdict = kNeverTurns;
+    double widest = 0;
+    for (const DeviceState& state : states_) {
+      verdict = std::max(verdict, state.angles.Judge());
+      widest = std::max(widest, state.angles.widest());
+    }
+    if (verdict == kNeverTurns || verdict == kDegrees) return;
+    report_.doubt = Cat(report_.Where(header_.line), ": its angles have no unit, and ",
+                        verdict == kNarrow ? Cat("none is over ", widest)
+                        : verdict == kTurnsWithPath
+                            ? "they change by as much as the path turns in radians"
+                            : "only one passes 6.3, and slowly, as unwrapped radians do",
+                        ". Give --angle-unit rad, or --angle-unit deg.");
+  }
+
+  static void WitnessAngles(Vec3 angles_rad, const Payload& placement, const Reading& row,
+                            DeviceState& state) {
+    constexpr double kMetresPerDegree = 111e3;
+    constexpr double kLikelyRowS = 1.0 / 30;  // Where --rate will give the times.
+    std::optional<Vec3> place;
+    if (const auto* pose = std::get_if<PoseSample>(&placement)) {
+      place = pose->position_m;
+    } else if (const auto& fix = state.last_fix; fix && fix->kind != FixKind::kNone) {
+      place = Vec3{fix->lon_deg * Cos(Radians(fix->lat_deg)), fix->lat_deg, 0} * kMetresPerDegree;
+    }
+    state.angles.Add(angles_rad * Degrees(1),
+                     row.time ? row.time->seconds() : static_cast<double>(row.place) * kLikelyRowS,
+                     place);
   }
 
   absl::Status Start(Readings& out) {
@@ -209,10 +233,10 @@ class TableDecoder final : public LineDecoder {
     if (std::optional<Payload> placement = device.Placement(layout_)) {
       if (auto* turn = std::get_if<OrientationSample>(&*placement))
         turn->true_north = options_.form.true_north;
+      if (const std::optional<Vec3>& angles = device.angles(); angles && layout_.assumes_degrees) {
+        WitnessAngles(*angles, *placement, start, state);
+      }
       add(*std::move(placement));
-      const Vec3 angles = device.angles().value_or(Vec3{});
-      widest_angle_rad_ =
-          std::max({widest_angle_rad_, std::abs(angles.x), std::abs(angles.y), std::abs(angles.z)});
     }
     if (const std::optional<ImuSample> imu = device.Imu()) add(*imu);
     if (std::optional<GnssFix> fix = device.Fix()) {
@@ -241,7 +265,6 @@ class TableDecoder final : public LineDecoder {
   bool has_rows_ = false;
   bool has_ended_ = false;
   bool started_ = false;
-  double widest_angle_rad_ = 0;
   TableHeader header_{TableDialect()};
   TableLayout layout_;
   std::optional<TableClock> clock_;

@@ -158,6 +158,51 @@ TEST_F(Tables, SensorsNameMayHaveItsChipsAfterIt) {
   EXPECT_EQ(import.All<ImuSample>().at(0), (ImuSample{Vec3{0, 0, 0.3}, Vec3{0.1, 0.2, 9.8}}));
 }
 
+// A minute of someone who walks round a circle of 5 m at 1 m/s, and faces along it.
+class Laps : public TableFiles {
+ protected:
+  // `yaw` is given their heading in radians, and they nod by `nod`.
+  std::string Table(bool has_path, const std::function<double(double)>& yaw, double nod) const {
+    const auto row = [&](int i) {
+      const double t = 0.05 * i;
+      const double heading = t / 5;
+      return Cat(
+          t, has_path ? Cat(",", 5 * std::sin(heading), ",", -5 * std::cos(heading), ",1.7") : "",
+          ",", yaw(heading), ",", nod * std::sin(t), ",0");
+    };
+    return Write("a", has_path ? "t,x,y,z,yaw,pitch,roll\n" : "t,yaw,pitch,roll\n", row, 1200);
+  }
+};
+
+TEST_F(Laps, UnwrappedRadiansAreNotTakenForDegrees) {
+  const auto as_is = [](double rad) { return rad; };
+  EXPECT_THAT(ImportAll({{Table(false, as_is, 0.3)}}).status, FailsWith("unwrapped radians"));
+  // It is cut from a longer walk, and the head looks about.
+  const auto later = [](double rad) { return rad + 20 * kPi + 0.1 * std::sin(7 * rad); };
+  EXPECT_THAT(ImportAll({{Table(true, later, 0.3)}}).status, FailsWith("the path turns"));
+  const std::string path = Table(true, as_is, 0);
+  EXPECT_THAT(ImportAll({{path}}).status, FailsWith("--angle-unit rad"));
+  EXPECT_THAT(
+      PosesInWorld(ImportAll({.files = {path}, .angle_unit = "rad"})).back().orientation * kForward,
+      IsNear(Vec3{std::cos(11.99), std::sin(11.99), 0}, 1e-3));
+}
+
+TEST_F(Laps, OrdinaryDegreesNeedNoOption) {
+  const std::function<double(double)> yaws[] = {
+      [](double rad) { return Degrees(rad); },
+      [](double rad) { return std::remainder(Degrees(rad), 360); },
+      [](double rad) { return 40 * std::sin(5 * rad); },
+      [](double rad) { return 137 + std::sin(5 * rad); }};
+  for (const auto& yaw : yaws) {
+    for (const bool has_path : {false, true}) {
+      for (const double nod : {0, 2, 15}) {
+        EXPECT_THAT(ImportAll({{Table(has_path, yaw, nod)}}).status, IsOk())
+            << yaw(1) << " " << nod;
+      }
+    }
+  }
+}
+
 TEST_F(Tables, AnglesNeedAnOrderAndAUnit) {
   const std::string path =
       Write("a", "t,x,y,z,rx,ry,rz\n", [](int i) { return Cat(0.1 * i, ",0,0,1.7,0.5,0,1.5"); });
