@@ -142,6 +142,12 @@ std::optional<Danger> DangerOf(const MapFeature& feature) {
     return Danger{Kind::kWater};
   }
   if (Says(feature, "natural", "coastline")) return Danger{Kind::kWater, 5};
+  // The shore is often drawn round these, which makes them land. A closed way is one's outline.
+  if (Says(feature, "man_made", "pier jetty breakwater groyne") || Affirms(feature, "floating")) {
+    const bool is_area = !feature.rings.empty() || Says(feature, "area", "yes") ||
+                         Says(feature, "type", "multipolygon");
+    return is_area ? Danger{Kind::kWater} : Danger{Kind::kWater, 2, WidthOf(feature, 6)};
+  }
   if (Says(feature, "waterway", "river canal tidal_channel rapids")) {
     return Danger{Kind::kWater, 3, WidthOf(feature, 12)};
   }

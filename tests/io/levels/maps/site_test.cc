@@ -197,6 +197,23 @@ TEST(SiteSurvey, TheSeaIsOnTheRightOfACoastHoweverItIsCutUpOrBuiltOn) {
   EXPECT_EQ(KindAt(island, {0, 0}), "");
 }
 
+TEST(SiteSurvey, NothingIsPlayedOnAPierThoughTheShoreIsDrawnRoundIt) {
+  const std::string coast =
+      OsmWay(1, {{150, 30}, {20, 30}, {20, 90}, {-20, 90}, {-20, 30}, {-150, 30}},
+             "natural=coastline") +
+      OsmWay(2, {{0, 0}, {0, 85}}, "highway=footway");
+  ASSERT_GT(StockedPart(Town() + coast).high.y, 40);
+  for (const char* tags : {"man_made=pier", "man_made=breakwater;area=yes", "man_made=groyne",
+                           "man_made=pier;highway=pedestrian;area=yes"}) {
+    const std::string harbour = Town() + coast + OsmWay(3, Plot(-20, 30, 20, 90), tags);
+    EXPECT_EQ(KindAt(ImportOsm(harbour), {0, 60}), "water") << tags;
+    EXPECT_LT(StockedPart(harbour).high.y, 30 - 6) << tags;
+  }
+  const Imported line = ImportOsm(Town() + Street("man_made=pier;highway=footway;width=10"));
+  EXPECT_EQ(KindAt(line, {10, 23.1}), "water");
+  EXPECT_EQ(KindAt(line, {10, 22.9}), "");
+}
+
 TEST(SiteSurvey, GardensArePresumedButNotInAPark) {
   const Imported world =
       ImportOsm(Town() + Street() + OsmWay(1, Plot(0, 45, 10, 55), "building=yes") +
