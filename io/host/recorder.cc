@@ -39,6 +39,7 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::CreateInPlace(const std::str
                                                                   const Run& run,
                                                                   Provenance provenance,
                                                                   Duration lag) {
+  AFIELD_RETURN_IF_ERROR(CheckTraceName(path));
   AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::CreateInPlace(path));
   AFIELD_ASSIGN_OR_RETURN(
       TraceWriter writer,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "afield/text.h"
 #include "core/base/status_macros.h"
@@ -72,6 +74,22 @@ uint32_t DigestOfRecordings(std::span<const std::string> paths, const std::strin
   return sum;
 }
 
+absl::Status CheckTraceName(const std::string& path) {
+  constexpr absl::string_view kOtherFormats =
+      " .nmea .ubx .pos .gpx .tcx .fit .kml .kmz .bag .db3 .vrpn .c3d .bvh .csv .tsv .tum .txt"
+      " .json .jsonl .ndjson .geojson .xml .yaml .yml .xls .xlsx .parquet .osm .pbf .map .obj .ply"
+      " .gltf .glb .stl .zip .tar .tgz .gz .bz2 .xz .zst .zstd .html .svg .png .jpg .jpeg .gif .mp4"
+      " .webm .wav .pdf ";
+  std::filesystem::path name(path);
+  const std::string extension = absl::AsciiStrToLower(name.extension().string());
+  if (!absl::StrContains(kOtherFormats, Cat(" ", extension, " ")) || TraceReader::Open(path).ok()) {
+    return absl::OkStatus();
+  }
+  if (name.replace_extension().extension() != ".mcap") name += ".mcap";
+  return BadInput(path, ": a trace is an MCAP file, and not ", extension, ". Name it ",
+                  name.string(), ". To get other formats from a trace, use `export`.");
+}
+
 absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,
                                            std::span<const std::string> inputs) {
   AFIELD_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create({output.path, true}, {}, inputs));
@@ -80,6 +98,7 @@ absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,
       std::filesystem::file_size(output.path, error) > 0) {
     AFIELD_RETURN_IF_ERROR(CheckCanBeMadeAgain(output.path));
   }
+  AFIELD_RETURN_IF_ERROR(CheckTraceName(output.path));
   return file;
 }
 

@@ -14,6 +14,10 @@ namespace afield {
 // reuses a name. Relative paths start from `folder`.
 uint32_t DigestOfRecordings(std::span<const std::string> paths, const std::string& folder = "");
 
+// Refuses a name with the extension of another format, such as walk.csv, unless a trace already has
+// it.
+absl::Status CheckTraceName(const std::string& path);
+
 // Without `force`, it replaces only a trace that can be made again: a synthetic one, or one whose
 // recordings are still there as they were. It never replaces one of `inputs`.
 absl::StatusOr<OutputFile> CreateTraceFile(const Output& output,

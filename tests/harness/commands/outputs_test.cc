@@ -46,6 +46,22 @@ TEST_F(OutputsTest, ARecordingALogOrAnyOtherFileNeedsForce) {
   EXPECT_THAT(sh_("afield cut run.mcap -o run.mcap --force"), Exits(2, "is also an input"));
 }
 
+TEST_F(OutputsTest, ATraceIsNotWrittenUnderAnotherFormatsName) {
+  for (const char* writer :
+       {"import walk.tum -o ", "simulate stroll --duration 1 --force -o ", "cut run.mcap -o ",
+        "recover run.mcap -o ", "live --headless --duration 0.1 --record "}) {
+    for (const char* name : {"new.nmea", "new.CSV", "new.mcap.gz"}) {
+      EXPECT_THAT(sh_(Cat("afield ", writer, name)), Exits(2, "Name it new.mcap.")) << writer;
+      EXPECT_THAT(sh_(Cat("test ! -e ", name)), Passes());
+    }
+  }
+  for (const char* name : {"new", "new.trace", "walk.v1", "walk.tum.mcap"}) {
+    EXPECT_THAT(sh_(Cat("afield import walk.tum -o ", name)), Passes());
+  }
+  EXPECT_THAT(sh_("cp run.mcap old.json && afield simulate stroll --duration 1 -o old.json"),
+              Passes());
+}
+
 TEST_F(OutputsTest, EachCommandReplacesWhatItWrote) {
   for (const std::string& writer : writers_) {
     EXPECT_THAT(sh_(Cat("rm -f out && afield ", writer, "out && afield ", writer, "out")), Passes())
