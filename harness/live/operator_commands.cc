@@ -125,12 +125,12 @@ class OperatorSource final : public Source {
   std::map<int, StreamId> streams_;
 };
 
-// No tracker's protocol says whether a sensor has buttons, so one on a gun is taken to.
+// No tracker's protocol says whether a sensor has buttons, and a game must not wait for a press
+// that cannot come. It learns of such a trigger when that is first pulled.
 bool HasTrigger(const DeviceUri& uri) {
   if (IsAmong(uri.scheme, "gamepad mouse phone")) return true;
-  if (uri.role.value_or(Role{}).part != "gun") return false;
-  if (uri.scheme != "imu") return IsAmong(uri.scheme, "vrpn intersense osc jsonl");
-  const std::string columns = uri.TextOr("columns", "trigger");
+  if (uri.scheme != "imu" || uri.role.value_or(Role{}).part != "gun") return false;
+  const std::string columns = uri.TextOr("columns", "");
   return columns.find("trigger") != columns.npos || columns.find("fire") != columns.npos;
 }
 

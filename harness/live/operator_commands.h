@@ -28,7 +28,7 @@ struct CommandButton {
 std::unique_ptr<Source> WithCommandButtons(std::unique_ptr<Source> source,
                                            std::vector<CommandButton> buttons, Warn warn);
 
-// For the number of each player who is a person, whether they have a trigger.
+// For the number of each player who is a person, whether they are certain to have a trigger.
 using People = std::map<int, bool>;
 
 // Those who wear or hold the devices, each "[ROLE=]URI". A role's player 1 is `player`.

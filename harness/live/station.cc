@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/str_format.h"
@@ -12,6 +13,7 @@
 #include "io/devices/device_driver.h"
 #include "io/formats/words.h"
 #include "io/trace/bookmarks.h"
+#include "io/trace/trace_output.h"
 
 namespace afield {
 namespace {
@@ -89,6 +91,7 @@ Station::Station(const Invocation& call, LiveOptions options, std::unique_ptr<De
 absl::StatusOr<std::unique_ptr<Station>> Station::Open(const Invocation& call, LiveOptions options,
                                                        std::unique_ptr<Devices> devices,
                                                        const RunSetup& setup, int player) {
+  AFIELD_RETURN_IF_ERROR(CheckTraceName(options.record));
   std::unique_ptr<Station> station(
       new Station(call, std::move(options), std::move(devices), player));
   if (station->options_.record_camera &&
@@ -214,6 +217,18 @@ std::string Station::Notice(Time now) const {
 }
 
 bool Station::Frame(const Simulation& simulation, Time now) {
+  if (Present(simulation, now)) return true;
+  if (!end_) {
+    Duration wait;
+    for (const PhoneDriver* phone : PhoneDriversOf(*devices_)) {
+      wait = std::max(wait, phone->TimeToDeliver());
+    }
+    end_ = now + wait;
+  }
+  return now < *end_;
+}
+
+bool Station::Present(const Simulation& simulation, Time now) {
   const bool recording = recorder_ != nullptr && recorder_->recording();
   haptics_.Update(simulation);
   const std::string_view recorded = recorder_ == nullptr ? "" : recording ? "REC" : "NOT RECORDING";

@@ -61,7 +61,8 @@ class Station final : public Sink {
   absl::Status OnInputs(Tick tick, std::span<const Sample> samples) override;
   absl::Status OnTick(const Simulation& simulation) override;
   // Between ticks: draws, rumbles and shows the status. False once the user has asked to stop or,
-  // with no --duration, once every device is a log that has ended.
+  // with no --duration, once every device is a log that has ended. What a phone's driver holds back
+  // by then is first waited for.
   bool Frame(const Simulation& simulation, Time now);
   // For a loop that may go on for a while without a frame.
   bool AskedToStop();
@@ -84,6 +85,8 @@ class Station final : public Sink {
   absl::Status OpenHeadset(const RunSetup& setup);
   void AddSources(const Value& rig);
   void TellOfBookmarks(std::span<const Sample> samples);
+  // False if the run should end.
+  bool Present(const Simulation& simulation, Time now);
   std::string Notice(Time now) const;
 
   const Invocation& call_;
@@ -110,6 +113,7 @@ class Station final : public Sink {
   std::vector<Sink*> parts_{&invariants_, &counts_, &status_};
   int64_t bookmarks_ = 0;
   Time last_bookmark_;
+  std::optional<Time> end_;
 };
 
 }  // namespace afield

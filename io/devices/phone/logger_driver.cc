@@ -1,4 +1,6 @@
 // sensorlogger://: takes the app's posts to /data, and hands each to its LoggerSeat.
+#include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "core/base/status_macros.h"
@@ -20,6 +22,11 @@ class LoggerDriver final : public PhoneDriver {
       : PhoneDriver(std::move(gate), LoggerSeat::kLargestPushBytes, kNoPushYet),
         seats_(std::move(seats)) {}
 
+  Duration TimeToDeliver() const override {
+    constexpr Duration kTimeToNotice = Milliseconds(200);
+    return holds_push_ ? LoggerSeat::kLongestWaitForPush + kTimeToNotice : Duration{};
+  }
+
  private:
   std::optional<WebReply> Screen(const WebRequest& request) override {
     if (std::optional<WebReply> refusal = gate().Screen(request)) return refusal;
@@ -37,6 +44,7 @@ class LoggerDriver final : public PhoneDriver {
   WebReply Answer(const WebRequest& request) override {
     const size_t seat = gate().Admit(request.role, request.token).value();
     const absl::Status status = seats_[seat].Take(request.body, request.user_agent, Now(), link());
+    NoteHeldPushes();
     if (seats_[seat].present()) NoteTaken(seat);
     if (status.ok()) return {200, "ok"};
     return {absl::IsInvalidArgument(status) ? 400U : kShownInApp, std::string(status.message())};
@@ -44,9 +52,13 @@ class LoggerDriver final : public PhoneDriver {
 
   void Review(Time now) override {
     for (LoggerSeat& seat : seats_) seat.Review(now, link());
+    NoteHeldPushes();
   }
 
+  void NoteHeldPushes() { holds_push_ = std::ranges::any_of(seats_, &LoggerSeat::holds_push); }
+
   std::vector<LoggerSeat> seats_;
+  std::atomic<bool> holds_push_ = false;
 };
 
 }  // namespace

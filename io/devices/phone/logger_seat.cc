@@ -18,7 +18,6 @@ constexpr size_t kMostPushedValues = 32;
 constexpr size_t kPushesForAllSensors = 3;  // They start one after another.
 constexpr Duration kShortestPushTimeout = Seconds(5);
 constexpr Duration kShortestWaitForPush = Milliseconds(100);
-constexpr Duration kLongestWaitForPush = Milliseconds(500);
 
 // The table for a sensor's file, in an export whose Metadata.csv tells of that platform.
 const ProfileTable* LoggerTable(const std::string& file, std::string_view platform) {

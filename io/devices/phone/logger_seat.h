@@ -21,6 +21,7 @@ namespace afield {
 class LoggerSeat {
  public:
   static constexpr size_t kLargestPushBytes = 4 << 20;
+  static constexpr Duration kLongestWaitForPush = Milliseconds(500);
 
   static absl::StatusOr<LoggerSeat> Plan(DevicePlan& plan, StreamId seat);
 
@@ -28,6 +29,8 @@ class LoggerSeat {
   // show. It means that nothing was taken or, if it is FailedPrecondition, that a part was not.
   absl::Status Take(std::string_view body, std::string_view user_agent, Time now, DeviceLink& link);
   bool present() const { return heard_.has_value(); }
+  // Whether a push that was taken still waits for the one that it overtook.
+  bool holds_push() const { return recording_.early.has_value(); }
   // Gives up on a push that has been overtaken, and takes the streams down once they have stopped.
   void Review(Time now, DeviceLink& link);
 

@@ -46,6 +46,8 @@ class PhoneDriver : public DeviceDriver, protected WebSite {
   std::optional<std::string> TakeInvitation();
   // Whether it listens, and some seat has yet to be taken.
   bool awaits_phones() const { return awaited_ > 0; }
+  // Within this time it delivers all that it has taken from phones and is holding back.
+  virtual Duration TimeToDeliver() const { return {}; }
   virtual std::vector<PhoneScreen*> screens() { return {}; }
 
  protected:

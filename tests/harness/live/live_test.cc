@@ -42,15 +42,58 @@ Run TwoStreams() {
 }
 
 TEST(Attending, WhoeverWearsADeviceIsAPersonAndIsWaitedForIfTheyHaveATrigger) {
-  for (const char* gun : {"phone://", "mouse://0", "gun=vrpn://127.0.0.1/Wand0", "gun=jsonl://",
-                          "gun=imu:///dev/ttyACM0", "gun=intersense://?station=2"}) {
+  for (const char* gun :
+       {"phone://", "mouse://0", "gun=imu:///dev/ttyACM0?columns=qw,qx,qy,qz,trigger"}) {
     EXPECT_EQ(PeopleWith({gun, "gpsd://"}, 3), (People{{3, true}})) << gun;
   }
-  for (const char* other : {"sensorlogger://", "vrpn://127.0.0.1/Head0", "gun=solenoid:///dev/a",
-                            "gun=imu:///dev/ttyACM0?columns=qw,qx,qy,qz"}) {
+  for (const char* other :
+       {"sensorlogger://", "vrpn://127.0.0.1/Head0", "gun=solenoid:///dev/a",
+        "gun=imu:///dev/ttyACM0?columns=qw,qx,qy,qz", "gun=vrpn://127.0.0.1/Wand0", "gun=jsonl://",
+        "gun=imu:///dev/ttyACM0", "gun=intersense://?station=2", "gun=osc://"}) {
     EXPECT_EQ(PeopleWith({other, "gpsd://"}, 1), (People{{1, false}})) << other;
   }
   EXPECT_EQ(PeopleWith({"file:///walk.nmea", "player2/head=phone://"}, 1), (People{{2, true}}));
+}
+
+TEST(Attending, ARoundBeginsThoughTheGunsTrackerHasNoButtons) {
+  const Shell shell;
+  shell.folder.Write(
+      "poses",
+      R"({"role": "head", "kind": "pose", "position_m": [0, 0, 1.7], "quat_xyzw": [0, 0, 0, 1]}
+{"role": "gun", "kind": "pose", "position_m": [0, 0, 1.4], "quat_xyzw": [0, 0, 0, 1]}
+)");
+  EXPECT_THAT(shell("while cat poses; do sleep 0.02; done | "
+                    "afield live jsonl:- gun=imu://$PWD/board --headless --duration 1"),
+              Exits(0, "round_started 1"));
+}
+
+TEST(SensorLogger, APushThatWaitsForAnOvertakenOneSurvivesCtrlC) {
+  const Shell shell;
+  shell.folder.Write("app.py", R"(
+import http.client, json, signal, socket, subprocess, time
+with socket.create_server(("127.0.0.1", 0)) as spare:
+    port = spare.getsockname()[1]
+run = subprocess.Popen(["afield", "live", f"sensorlogger://127.0.0.1:{port}", "--headless",
+                        "--duration", "60", "--record", "run.mcap"],
+                       preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+def push(number):
+    rows = [{"name": "location", "time": int(1.7e18 + (number + late) * 1e9),
+             "values": {"latitude": 40 + number, "longitude": 8 + late}} for late in (0, 0.5)]
+    app = http.client.HTTPConnection("127.0.0.1", port)
+    app.request("POST", "/data", json.dumps({"messageId": number, "payload": rows}))
+    assert app.getresponse().status == 200
+while run.poll() is None:
+    try:
+        push(0)
+        break
+    except ConnectionError:
+        time.sleep(0.05)
+push(2)
+run.send_signal(signal.SIGINT)
+exit(run.wait())
+)");
+  ASSERT_THAT(shell("/usr/bin/python3 app.py"), Passes());
+  EXPECT_THAT(shell("afield export run.mcap samples"), Exits(0, R"("lat_deg":42)"));
 }
 
 TEST(Status, ADeviceThatLeftWithItsPlayerIsNotDown) {
