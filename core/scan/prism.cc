@@ -13,6 +13,7 @@ constexpr double kProbeSpacingM = 0.025;
 constexpr double kBeyondRimM = 0.0005;
 constexpr double kRimStepM = 0.005;
 constexpr double kOnEdge = 1e-9;
+constexpr size_t kUsualPieces = 64;
 
 // Missing if the triangle, with its edges, is not over or under the point.
 inline std::optional<double> HeightAt(const std::array<Vec3, 3>& corners_m, double x_m,
@@ -170,7 +171,19 @@ Prism::Prism(const TriangleIndex& index, const Pose& world_from_square, double s
     const Vec3 offset_m = point_m - world_from_square.position_m;
     return Vec3{Dot(offset_m, x), Dot(offset_m, y), Dot(offset_m, z)};
   };
-  index.ForEachIn(box, [&](const Facet& facet) {
+  // A prism that lies askew fills little of its box.
+  const auto may_reach = [&](const Extent& extent) {
+    constexpr double kRoundingM = 1e-6;
+    const Vec3 half_m = (extent.high_m - extent.low_m) / 2;
+    const Vec3 offset_m = extent.low_m + half_m - world_from_square.position_m;
+    const auto gap_m = [&](Vec3 axis) {
+      return std::abs(Dot(offset_m, axis)) -
+             Dot(half_m, {std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)});
+    };
+    return std::max(gap_m(x), gap_m(y)) <= half_m_ + kRoundingM;
+  };
+  pieces_.reserve(kUsualPieces);
+  index.ForEachIn(box, may_reach, [&](const Facet& facet) {
     Add({local(facet.corners_m[0]), local(facet.corners_m[1]), local(facet.corners_m[2])});
   });
 }
@@ -191,6 +204,11 @@ void Prism::Add(const std::array<Vec3, 3>& corners_m) {
     piece.high_m = std::max(piece.high_m, point_m.z);
   });
   if (piece.low_m <= piece.high_m) pieces_.push_back(piece);
+}
+
+int64_t Prism::CountProbes() const {
+  const int64_t side = 2 * SaturatingCast(std::ceil(half_m_ / kProbeSpacingM)) + 1;
+  return side * side;
 }
 
 void Prism::TurnOver() {

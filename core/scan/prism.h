@@ -24,6 +24,9 @@ class Prism {
         double to_m);
 
   const Pose& world_from_square() const { return world_from_square_; }
+  int64_t CountTriangles() const { return std::ssize(pieces_); }
+  // The points of the lattice that RestIn tries.
+  int64_t CountProbes() const;
   // Half a turn about y, to look at the same triangles from the other side.
   void TurnOver();
 

@@ -14,6 +14,11 @@ constexpr double kUnderCeilingM = 0.15;
 constexpr double kBehindM = 3 * Room::kToleranceM;
 // The cosine of the angle beyond which a tile no longer faces up or down.
 constexpr double kLevelCosine = 0.7;
+// Work, where cutting one triangle to a prism is 1.
+constexpr int64_t kWorkPerPrism = 10;
+constexpr int64_t kWorkPerRay = 4;
+constexpr int64_t kProbesPerWork = 4;
+constexpr int64_t kGlancesPerWork = 4;
 
 double MostHeadroomFor(Vec3 normal) {
   return std::abs(normal.z) > kLevelCosine ? Room::kMostHeadroomM : Room::kReachM;
@@ -30,6 +35,22 @@ TileFinder::TileFinder(const TriangleIndex& index, double floor_m, std::optional
   if (ceiling_m) overhead_m_ = std::min(overhead_m_, *ceiling_m - kUnderCeilingM);
 }
 
+Prism TileFinder::PrismAt(const Pose& square, double size_m, double from_m, double to_m) const {
+  Prism prism(index_, square, size_m, from_m, to_m);
+  work_ += kWorkPerPrism + prism.CountTriangles();
+  return prism;
+}
+
+std::optional<double> TileFinder::RestIn(const Prism& prism, const Clearing& clearing) const {
+  work_ += prism.CountTriangles() + prism.CountProbes() / kProbesPerWork;
+  return prism.RestIn(clearing, Room::kToleranceM);
+}
+
+std::optional<double> TileFinder::FirstAlong(Vec3 from_m, Vec3 direction, double length_m) const {
+  work_ += kWorkPerRay;
+  return index_.FirstAlong(from_m, direction, length_m);
+}
+
 std::optional<RoomSurface> TileFinder::SurfaceAt(Vec3 base_m, Vec3 normal) const {
   if (base_m.z < floor_m_ - kFloorBandM) return std::nullopt;
   if (std::abs(normal.z) <= kLevelCosine) return RoomSurface::kWall;
@@ -39,7 +60,7 @@ std::optional<RoomSurface> TileFinder::SurfaceAt(Vec3 base_m, Vec3 normal) const
 }
 
 bool TileFinder::IsRoofed(Vec3 point_m) const {
-  return point_m.z < overhead_m_ && index_.FirstAlong(point_m, kUp, overhead_m_ - point_m.z);
+  return point_m.z < overhead_m_ && FirstAlong(point_m, kUp, overhead_m_ - point_m.z);
 }
 
 // Winding cannot be trusted to say which side is in. But from under a table one can go sideways
@@ -49,7 +70,7 @@ bool TileFinder::IsEnclosed(Vec3 point_m, Vec3 across) const {
   if (!IsRoofed(point_m)) return false;
   bool walled = false;
   for (const Vec3 way : {across, -across, Cross(kUp, across), Cross(across, kUp)}) {
-    const std::optional<double> side_m = index_.FirstAlong(point_m, way, Room::kReachM);
+    const std::optional<double> side_m = FirstAlong(point_m, way, Room::kReachM);
     walled = walled || side_m;
     // A rough side leans, so the last of the way to it may be open to the sky.
     const double free_m = side_m ? *side_m - 2 * Room::kToleranceM : Room::kReachM;
@@ -68,7 +89,7 @@ bool TileFinder::IsInRoom(const TilePlace& place) const {
   const Vec3 point_m = place.world_from_tile * (kUp * out_m);
   // The back of a wall has nothing under it.
   if ((on_wall || place.surface == RoomSurface::kCeiling) &&
-      !index_.FirstAlong(point_m, -kUp, point_m.z - floor_m_ + kFloorBandM)) {
+      !FirstAlong(point_m, -kUp, point_m.z - floor_m_ + kFloorBandM)) {
     return false;
   }
   return !IsEnclosed(point_m, Normalized(Horizontal(turn * (on_wall ? kUp : kForward))));
@@ -80,7 +101,10 @@ void TileFinder::AddPlaces(const Prism& prism, double from_m, double to_m,
   const Vec3 normal = square.orientation * kUp;
   for (const Clearing& clearing : prism.Clearings(Room::kLeastHeadroomM)) {
     if (clearing.from_m < from_m || clearing.from_m - Room::kToleranceM >= to_m) continue;
-    const std::optional<double> rest_m = prism.RestIn(clearing, Room::kToleranceM);
+    // Wherever it came to rest, it would be under the floor or on top of the ceiling.
+    const Vec3 top_m = square.position_m + normal * clearing.from_m;
+    if (!SurfaceAt(top_m, normal) && !SurfaceAt(top_m - normal * kBehindM, normal)) continue;
+    const std::optional<double> rest_m = RestIn(prism, clearing);
     if (!rest_m || *rest_m < from_m || *rest_m >= to_m) continue;
     const Vec3 base_m = square.position_m + normal * *rest_m;
     const std::optional<RoomSurface> surface = SurfaceAt(base_m, normal);
@@ -97,8 +121,8 @@ std::optional<TilePlace> TileFinder::Fit(const TileQuery& tile) const {
   constexpr double kRoundingM = 1e-9;
   const Pose square{tile.world_from_tile.position_m, Normalized(tile.world_from_tile.orientation)};
   const double snap_m = std::min(tile.snap_m, Room::kMostHeadroomM) + kRoundingM;
-  const Prism prism(index_, square, tile.size_m, -snap_m - kBehindM,
-                    snap_m + MostHeadroomFor(square.orientation * kUp));
+  const Prism prism = PrismAt(square, tile.size_m, -snap_m - kBehindM,
+                              snap_m + MostHeadroomFor(square.orientation * kUp));
   std::vector<TilePlace> places;
   AddPlaces(prism, -snap_m, snap_m, places);
   std::erase_if(places, [&tile](const TilePlace& place) {
@@ -114,11 +138,11 @@ std::optional<TilePlace> TileFinder::Fit(const TileQuery& tile) const {
 }
 
 bool TileFinder::HasFloor(const RoomGrid& grid, GridCell cell) const {
-  const Prism prism(index_, SquareOf(grid, cell), grid.tile_m, -kFloorBandM - kBehindM,
-                    kFloorBandM + Room::kLeastHeadroomM);
+  const Prism prism = PrismAt(SquareOf(grid, cell), grid.tile_m, -kFloorBandM - kBehindM,
+                              kFloorBandM + Room::kLeastHeadroomM);
   const std::vector<Clearing> clearings = prism.Clearings(Room::kLeastHeadroomM);
-  return std::any_of(clearings.begin(), clearings.end(), [&prism](const Clearing& clearing) {
-    return std::abs(clearing.from_m) <= kFloorBandM && prism.RestIn(clearing, Room::kToleranceM);
+  return std::any_of(clearings.begin(), clearings.end(), [&](const Clearing& clearing) {
+    return std::abs(clearing.from_m) <= kFloorBandM && RestIn(prism, clearing);
   });
 }
 
@@ -126,8 +150,8 @@ std::vector<TilePlace> TileFinder::PlacesIn(const RoomGrid& grid, GridCell cell)
   // From the grid's own height, so that a floor which settles a little changes no place.
   const double low_m = floor_m_ - kFloorBandM - grid.origin_m.z;
   const double high_m = low_m + Room::kMostHeadroomM;
-  Prism prism(index_, SquareOf(grid, cell), grid.tile_m, low_m - Room::kMostHeadroomM,
-              high_m + Room::kMostHeadroomM);
+  Prism prism = PrismAt(SquareOf(grid, cell), grid.tile_m, low_m - Room::kMostHeadroomM,
+                        high_m + Room::kMostHeadroomM);
   std::vector<TilePlace> places;
   AddPlaces(prism, low_m, high_m, places);
   prism.TurnOver();
@@ -152,7 +176,9 @@ void TileFinder::AddWallPlaces(const RoomGrid& grid, GridCell cell,
   // A tile must have surface just behind its middle, so only the rows that may are tried.
   constexpr double kRounding = 1e-6;
   std::set<std::pair<int, int64_t>> axes_and_rows;
+  int64_t glances = 0;
   index_.ForEachIn(box, [&](const Facet& facet) {
+    ++glances;
     const int64_t first = SaturatingCast(std::ceil(row_at(facet.extent.low_m.z) - kRounding));
     const int64_t last = SaturatingCast(std::floor(row_at(facet.extent.high_m.z) + kRounding));
     if (first > last) return;
@@ -167,13 +193,14 @@ void TileFinder::AddWallPlaces(const RoomGrid& grid, GridCell cell,
       for (int64_t row = first; row <= last; ++row) axes_and_rows.emplace(axis, row);
     }
   });
+  work_ += glances / kGlancesPerWork;
 
   // Takes a tile's x, y and z to the grid's y, z and x.
   constexpr Quat kFacingX{0.5, 0.5, 0.5, 0.5};
   for (const auto& [axis, row] : axes_and_rows) {
     const Pose middle{square.position_m + kUp * ((static_cast<double>(row) + 0.5) * grid.tile_m),
                       Quat::FromYawPitchRoll(grid.yaw_rad + axis * kPi / 2) * kFacingX};
-    Prism prism(index_, middle, grid.tile_m, -half_m - Room::kReachM, half_m + Room::kReachM);
+    Prism prism = PrismAt(middle, grid.tile_m, -half_m - Room::kReachM, half_m + Room::kReachM);
     AddPlaces(prism, -half_m, half_m, places);
     prism.TurnOver();
     AddPlaces(prism, -half_m, half_m, places);

@@ -156,7 +156,8 @@ std::vector<Extent> TriangleIndex::ColumnsBetween(double low_m, double high_m) c
     return entry.facet->extent.low_m.z <= high_m && entry.facet->extent.high_m.z >= low_m;
   };
   const auto has_any = [&](const Bundle& bundle) {
-    return std::any_of(bundle.entries.begin(), bundle.entries.end(), is_between);
+    return bundle.extent.low_m.z <= high_m && bundle.extent.high_m.z >= low_m &&
+           std::any_of(bundle.entries.begin(), bundle.entries.end(), is_between);
   };
   std::vector<Extent> found;
   for (const auto& [key, bundles] : columns_) {

@@ -56,6 +56,12 @@ class TriangleIndex {
   // Visits each triangle whose extent meets the box, once.
   template <typename Visitor>
   void ForEachIn(const Extent& box, Visitor visit) const {
+    ForEachIn(
+        box, [](const Extent& /*extent*/) { return true; }, visit);
+  }
+  // The same, but it may pass over those within an extent that `is_wanted` refuses.
+  template <typename IsWanted, typename Visitor>
+  void ForEachIn(const Extent& box, IsWanted is_wanted, Visitor visit) const {
     const ColumnRange range = ColumnsUnder(box);
     for (int64_t y = range.y_first; y <= range.y_last; ++y) {
       for (int64_t x = range.x_first; x <= range.x_last; ++x) {
@@ -69,7 +75,7 @@ class TriangleIndex {
           }
         };
         for (const Bundle& bundle : column->second) {
-          if (!bundle.extent.Meets(box)) continue;
+          if (!bundle.extent.Meets(box) || !is_wanted(bundle.extent)) continue;
           std::for_each(bundle.entries.begin(), bundle.entries.end(), visit_if_first);
         }
       }

@@ -146,13 +146,15 @@ class CityCommand final : public Subcommand {
     return LevelValue(draft);
   }
 
-  // The level holds no tiles. They are what its first tick builds, here as in any run of it.
+  // The level holds no tiles. They are what its first seconds build, here as in any run of it.
   absl::StatusOr<CityMap> CityOf(const Value& level) const {
     CityWatch watch;
     const GameDefinition game = watch.Definition();
     const auto simulation = StartLevel(game, level, Cat("the level made of ", path_), seed_);
     if (!simulation.ok()) return simulation.status();
-    (*simulation)->Step({});
+    do {
+      (*simulation)->Step({});
+    } while (watch.IsGrowing());
     CityMap map = watch.Map();
     if (map.full) {
       return BadInput(path_, ": it has too many places for tiles of ", map.tile_m,

@@ -10,6 +10,8 @@ absl::Status PlayInRealTime(Run& run, const std::vector<Sink*>& sinks, RunClock&
   const auto allow = [&] {
     clock.AllowUntil(run.rate().StartOf(simulation.ticks()) + kMaxCatchUp);
   };
+  // A level's scan is indexed when it is first asked about, which is too slow for a tick.
+  simulation.world().room();
   allow();
   while (!run.ended()) {
     clock.SleepUntil(run.rate().EndOf(simulation.ticks()));

@@ -46,11 +46,12 @@ std::string_view WhyNotDemolish(const Land& land, LotId id) {
     }
   }
   if (roads.size() < 2) return "";
-  std::unordered_set<LotId> reached{id};
+  LotSet reached(land);
+  reached.Add(id);
   Flood(
       land, {roads.data(), 1}, [&land](LotId other) { return land.IsRoad(other); }, reached);
   const bool detour = std::all_of(roads.begin(), roads.end(),
-                                  [&reached](LotId other) { return reached.contains(other); });
+                                  [&reached](LotId other) { return reached.Has(other); });
   return detour ? "" : "road_needed";
 }
 

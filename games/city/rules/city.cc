@@ -28,7 +28,8 @@ class City final : public Game {
     if (state_.builders.Work(world, town.land())) town.NoteWork(world);
     if (town.ChangedIn(world.tick())) state_.traffic.Tow(town.land());
     if (world.now() - state_.last_beat >= rules_.beat) Beat(world);
-    StrollPlayers(world, town.land());
+    // A player who walked off now would never be set down on a road.
+    if (!state_.IsBeingFounded()) StrollPlayers(world, town.land());
   }
 
   void Present(const World& world, const Viewer& viewer, Scene& scene) const override {
@@ -87,7 +88,7 @@ const CityState& StateOf(const Game& game) { return static_cast<const City&>(gam
 
 GameDefinition CityGame() {
   return {.name = "city",
-          .revision = 2,
+          .revision = 3,
           .content_json = CityFiles().front().text,
           .vocabulary = city::CityVocabulary(),
           .create = [](const GameSetup& setup) { return std::make_unique<city::City>(setup); },
@@ -103,6 +104,12 @@ GameDefinition CityWatch::Definition() {
     return game;
   };
   return definition;
+}
+
+bool CityWatch::IsGrowing() const { return city::StateOf(*game_).town.busy(); }
+
+double CityWatch::LastTicksLoad() const {
+  return static_cast<double>(city::StateOf(*game_).town.work()) / city::Town::kWorkPerTick;
 }
 
 CityMap CityWatch::Map() const {

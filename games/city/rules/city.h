@@ -39,6 +39,10 @@ class CityWatch {
   GameDefinition Definition();
   // As that game stands now. It must still exist.
   CityMap Map() const;
+  // It has yet to finish with the scan that it has been given.
+  bool IsGrowing() const;
+  // The work that the last tick did on the scan, as a share of a tick's budget.
+  double LastTicksLoad() const;
 
  private:
   const Game* game_ = nullptr;

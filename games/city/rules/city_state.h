@@ -17,6 +17,9 @@ struct CityState {
   explicit CityState(const CityRules& rules)
       : town(rules), traffic(rules.seed), builders(rules), moving_random(rules.seed, "moving") {}
 
+  // There is a floor, and its first roads are on their way.
+  bool IsBeingFounded() const { return town.busy() && town.land().totals().roads == 0; }
+
   void Visit(StateVisitor& state) {
     state.Field("town", town);
     state.Field("traffic", traffic);

@@ -83,13 +83,12 @@ class Developer {
   Developer(Vec3 player_m, Land& land, Random& random)
       : player_m_(player_m), land_(land), rules_(land.rules()), random_(random) {}
 
-  // Returns the lots whose buildings were left with no road, and are now vacant.
-  std::vector<LotId> Develop(std::span<const LotId> disturbed) {
+  void Develop(std::span<const LotId> disturbed) {
     changed_.assign(disturbed.begin(), disturbed.end());
     std::vector<LotId> vacant;
-    std::unordered_set<LotId> seen;
+    LotSet seen(land_);
     for (const LotId id : disturbed) {
-      if (!IsVacant(id) || seen.contains(id)) continue;
+      if (!IsVacant(id) || seen.Has(id)) continue;
       const std::vector<LotId> lots = Flood(
           land_, {&id, 1}, [this](LotId other) { return IsVacant(other); }, seen);
       LayStreets(lots);
@@ -102,13 +101,6 @@ class Developer {
     for (const LotId id : vacant) {
       if (IsVacant(id) && land_.RoadsBeside(id) != 0) Zone(id);
     }
-    std::vector<LotId> abandoned;
-    for (const LotId id : disturbed) {
-      if (!land_.Is(id, LandUse::kBuilding) || land_.RoadsBeside(id) != 0) continue;
-      land_.Use(id, LandUse::kVacant);
-      abandoned.push_back(id);
-    }
-    return abandoned;
   }
 
  private:
@@ -145,7 +137,7 @@ class Developer {
                       .player = tract.SquareOf(land_.PlotAt(player_m_, first.aspect)),
                       .gap = rules_.On(first.surface).gap_tiles};
     const int reach = std::max(brief.gap[0], brief.gap[1]);
-    std::unordered_set<LotId> seen;
+    LotSet seen(land_);
     const auto near = [&](LotId id) { return tract.IsWithin(id, reach); };
     for (const LotId id : Flood(land_, lots, near, seen)) {
       if (!land_.IsRoad(id)) continue;
@@ -252,9 +244,20 @@ double PerlinNoise(uint64_t seed, double x, double y) {
 }
 
 void Develop(std::span<const LotId> disturbed, Vec3 player_m, Land& land, Random& random) {
-  Developer developer(player_m, land, random);
-  const std::vector<LotId> abandoned = developer.Develop(disturbed);
-  developer.Develop(abandoned);
+  Developer(player_m, land, random).Develop(disturbed);
+}
+
+void Mend(std::vector<LotId>& disturbed, Land& land) {
+  if (disturbed.empty()) return;
+  for (const LotId id : JoinRoads(disturbed, land)) {
+    for (const LotId other : land.Neighbours(id)) {
+      if (land.Is(other, LandUse::kVacant)) disturbed.push_back(other);
+    }
+  }
+  for (const LotId id : disturbed) {
+    if (land.Is(id, LandUse::kBuilding) && land.RoadsBeside(id) == 0)
+      land.Use(id, LandUse::kVacant);
+  }
 }
 
 }  // namespace afield::city

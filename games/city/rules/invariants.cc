@@ -16,39 +16,48 @@ std::string PlaceOf(const Land& land, LotId id) {
              at_m.z);
 }
 
-// Asks the room again about every tile in the cells that a patch lies in.
+// Asks the room again about every lot that was just surveyed, and every one under a new patch
+// whose cell is not waiting its turn.
 Complaint TilesFit(const CityState& state, const World& world) {
   const Land& land = state.town.land();
-  for (LotId id = 0; id < land.size(); ++id) {
-    if (land.HeightOf(id) == 0) continue;
-    const Pose base = land.PoseOf(land[id].plot);
-    const auto beneath = [&at_m = base.position_m](const GeometryChange& change) {
+  std::vector<LotId> lots;
+  for (const GridCell cell : state.town.surveyed()) {
+    for (const LotId id : land.LotsOver(cell)) {
+      if (land[id].plot.cell == cell) lots.push_back(id);
+    }
+  }
+  const std::span<const GeometryChange> changes = world.geometry_changes();
+  for (LotId id = 0; !changes.empty() && id < land.size(); ++id) {
+    if (land.HeightOf(id) == 0 || state.town.Awaits(land[id].plot.cell)) continue;
+    const auto beneath = [at_m = land.PoseOf(land[id].plot).position_m](const auto& change) {
       return at_m.x >= change.low_m.x && at_m.x <= change.high_m.x && at_m.y >= change.low_m.y &&
              at_m.y <= change.high_m.y;
     };
-    const std::span<const GeometryChange> changes = world.geometry_changes();
-    if (std::none_of(changes.begin(), changes.end(), beneath)) continue;
+    if (std::any_of(changes.begin(), changes.end(), beneath)) lots.push_back(id);
+  }
+  SortAndKeepOneOfEach(lots);
+  for (const LotId id : lots) {
     // A hair smaller, since the pose has been through the grid's frame and back.
     constexpr double kHairM = 1e-6;
-    if (!world.room().Fit({.world_from_tile = base,
+    // A vacant lot may be built on later, up to its claim.
+    const double height_m = std::max(land.HeightOf(id), land[id].claim_m - Room::kToleranceM);
+    if (!world.room().Fit({.world_from_tile = land.PoseOf(land[id].plot),
                            .size_m = land.rules().tile_m - kHairM,
-                           .height_m = land.HeightOf(id) - kHairM})) {
+                           .height_m = height_m - kHairM})) {
       return Cat(PlaceOf(land, id), " does not fit the room");
     }
   }
   return std::nullopt;
 }
 
+// Two lots cannot come to overlap unless one of them changes.
 Complaint TilesAreApart(const CityState& state, const World& /*world*/) {
   const Land& land = state.town.land();
-  for (LotId id = 0; id < land.size(); ++id) {
-    if (land.HeightOf(id) == 0) continue;
+  for (const LotId id : land.last_written()) {
+    if (land.Is(id, LandUse::kNone)) continue;
     if (land.HeightOf(id) > land[id].claim_m) return Cat(PlaceOf(land, id), " is too tall");
-    const LotBox box = land.BoxOf(land[id].plot, land[id].claim_m);
-    for (const LotId other : land.LotsOver(land[id].plot.cell)) {
-      if (other != id && box.Overlaps(land.BoxOf(land[other].plot, land[other].claim_m))) {
-        return Cat(PlaceOf(land, id), " overlaps ", PlaceOf(land, other));
-      }
+    if (const std::vector<LotId> rivals = land.RivalsOf(id); !rivals.empty()) {
+      return Cat(PlaceOf(land, id), " overlaps ", PlaceOf(land, rivals.front()));
     }
   }
   return std::nullopt;
@@ -66,11 +75,11 @@ Complaint BuildingsHaveRoads(const CityState& state, const World& /*world*/) {
 
 Complaint RoadsAreConnected(const CityState& state, const World& /*world*/) {
   const Land& land = state.town.land();
-  std::unordered_set<LotId> surveyed;
-  std::unordered_set<LotId> driven;
+  LotSet surveyed(land);
+  LotSet driven(land);
   for (LotId id = 0; id < land.size(); ++id) {
-    if (!land.IsRoad(id) || driven.contains(id)) continue;
-    if (surveyed.contains(id)) return Cat(PlaceOf(land, id), " is cut off from its region's roads");
+    if (!land.IsRoad(id) || driven.Has(id)) continue;
+    if (surveyed.Has(id)) return Cat(PlaceOf(land, id), " is cut off from its region's roads");
     Flood(
         land, {&id, 1}, [&land](LotId other) { return land.IsRoad(other); }, driven);
     Flood(
@@ -112,8 +121,9 @@ Invariant Checked(std::string name, Complaint (*check)(const CityState&, const W
                   bool on_beats) {
   return {std::move(name), [check, on_beats](const Game& game, const World& world) {
             const CityState& state = StateOf(game);
-            const bool due =
-                state.town.ChangedIn(world.tick()) || (on_beats && state.last_beat == world.now());
+            const bool due = state.town.ChangedIn(world.tick()) ||
+                             !world.geometry_changes().empty() ||
+                             (on_beats && state.last_beat == world.now());
             return due ? check(state, world) : std::nullopt;
           }};
 }

@@ -38,6 +38,11 @@ bool OnOneLevel(const Plot& a, const Plot& b) {
   return a.aspect == b.aspect && (floors || std::abs(a.level_m - b.level_m) < Land::kStepM);
 }
 
+// Then their claims cannot overlap, which spares a wall's lots from comparing all their boxes.
+bool AreSideBySide(const Plot& a, const Plot& b) {
+  return a.aspect == b.aspect && (a.u != b.u || a.v != b.v);
+}
+
 Plot Beside(Plot plot, size_t side) {
   (side % 2 == 0 ? plot.u : plot.v) += side < 2 ? 1 : -1;
   return plot;
@@ -61,6 +66,22 @@ void Lot::Visit(StateVisitor& state) {
   state.Field("use", use);
   state.Field("kind", kind);
   state.Field("residents", residents);
+}
+
+LandTally& LandTally::operator+=(const LandTally& other) {
+  roads_added += other.roads_added;
+  buildings_added += other.buildings_added;
+  roads_lost += other.roads_lost;
+  buildings_lost += other.buildings_lost;
+  return *this;
+}
+
+void LandTally::Visit(StateVisitor& state) {
+  constexpr int kMost = 1 << 30;
+  state.Field("roads_added", roads_added, 0, kMost);
+  state.Field("buildings_added", buildings_added, 0, kMost);
+  state.Field("roads_lost", roads_lost, 0, kMost);
+  state.Field("buildings_lost", buildings_lost, 0, kMost);
 }
 
 bool LotBox::Overlaps(const LotBox& other) const {
@@ -156,6 +177,21 @@ void Land::ForEachCell(const LotBox& box, const Take& take) const {
   }
 }
 
+std::vector<LotId> Land::RivalsOf(LotId id) const {
+  const Plot& plot = lots_[id].plot;
+  const LotBox own = BoxOf(plot, lots_[id].claim_m);
+  std::vector<LotId> rivals;
+  ForEachCell(own, [&](GridCell cell) {
+    for (const LotId other : LotsOver(cell)) {
+      const Lot& lot = lots_[other];
+      if (other == id || AreSideBySide(plot, lot.plot)) continue;
+      if (own.Overlaps(BoxOf(lot.plot, lot.claim_m))) rivals.push_back(other);
+    }
+  });
+  SortAndKeepOneOfEach(rivals);
+  return rivals;
+}
+
 // Claims are at least two steps deep, so only one lot can be within a step.
 LotId Land::LotAt(const Plot& plot) const {
   std::pair<bool, LotId> best{true, kNoLot};
@@ -177,6 +213,7 @@ std::optional<double> Land::ClaimFor(const Plot& plot) const {
   double claim_m = plot.headroom_m;
   ForEachCell(wanted, [&](GridCell cell) {
     for (const LotId id : LotsOver(cell)) {
+      if (AreSideBySide(plot, lots_[id].plot)) continue;
       const LotBox other = BoxOf(lots_[id].plot, lots_[id].claim_m);
       if (!wanted.Overlaps(other)) continue;
       const double nearest_m = std::min(Dot(other.low_m, facing), Dot(other.high_m, facing));
@@ -323,16 +360,16 @@ void Land::Visit(StateVisitor& state) {
       if (lot.use != LandUse::kNone && !IsSound(lot)) return state.Refuse();
     }
     written_.clear();
+    last_written_.clear();
     Rebuild();
     return;
   }
-  std::sort(written_.begin(), written_.end());
-  written_.erase(std::unique(written_.begin(), written_.end()), written_.end());
+  SortAndKeepOneOfEach(written_);
   for (LotId id : written_) {
     state.Field("id", id);
     state.Field("lot", lots_[id]);
   }
-  written_.clear();
+  last_written_ = std::exchange(written_, {});
 }
 
 }  // namespace afield::city

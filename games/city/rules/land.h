@@ -1,6 +1,7 @@
 // The lots of a city: each place in the room where a tile fits, and what stands on it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -18,6 +19,12 @@ namespace afield::city {
 
 using LotId = uint32_t;
 inline constexpr LotId kNoLot = std::numeric_limits<LotId>::max();
+
+template <typename T>
+void SortAndKeepOneOfEach(std::vector<T>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
 
 // Which way a surface faces, in the grid's frame.
 enum class Aspect : uint8_t { kUp, kDown, kPlusX, kMinusX, kPlusY, kMinusY };
@@ -81,6 +88,8 @@ struct LandTally {
   int roads_lost = 0;
   int buildings_lost = 0;
 
+  LandTally& operator+=(const LandTally& other);
+  void Visit(StateVisitor& state);
   bool operator==(const LandTally&) const = default;
 };
 
@@ -114,6 +123,8 @@ class Land {
   // Of what stands there.
   double HeightOf(LotId id) const;
   const LandTotals& totals() const { return totals_; }
+  // Between ticks, the lots that the last one changed. No rule may read it, since it is not state.
+  std::span<const LotId> last_written() const { return last_written_; }
 
   Vec3 InGrid(Vec3 world_m) const { return Inverse(world_from_grid_) * world_m; }
   // The plot of that aspect nearest to a point in the world. Only its aspect and place are set.
@@ -124,6 +135,8 @@ class Land {
   LotBox BoxOf(const Plot& plot, double height_m) const;
   // Those whose claims reach into the cell, in no particular order.
   std::span<const LotId> LotsOver(GridCell cell) const;
+  // Those whose claims overlap this one's. There should be none.
+  std::vector<LotId> RivalsOf(LotId id) const;
   // The lot that is there, or within a step of it; of the same surface if there is a choice.
   LotId LotAt(const Plot& plot) const;
 
@@ -152,6 +165,7 @@ class Land {
   RoomGrid grid_{};
   std::vector<Lot> lots_;
   std::vector<LotId> written_;  // Since the last tick's hash.
+  std::vector<LotId> last_written_;
   LandTally tally_{};
 
   // These follow from the grid and the lots.

@@ -125,7 +125,9 @@ void PresentStatus(const CityState& state, int player, Scene& scene) {
   const Land& land = state.town.land();
   const LandTotals& totals = land.totals();
   if (totals.roads == 0) {
-    scene.hud.push_back({.kind = HudItem::Kind::kMessage, .text = "scan the floor to start"});
+    scene.hud.push_back(
+        {.kind = HudItem::Kind::kMessage,
+         .text = state.IsBeingFounded() ? "surveying the room" : "scan the floor to start"});
   }
   scene.hud.push_back(
       {.label = "people",

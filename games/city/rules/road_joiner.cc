@@ -149,7 +149,7 @@ class RoadJoiner {
 
 std::vector<LotId> JoinRoads(std::span<const LotId> changed, Land& land) {
   // Any network that the change can have cut off, or brought within reach, borders these blocks.
-  std::unordered_set<LotId> seen;
+  LotSet seen(land);
   const std::vector<LotId> blocks = Flood(
       land, changed, [&land](LotId id) { return !land.IsRoad(id); }, seen);
   std::map<std::pair<Aspect, RoomSurface>, std::vector<LotId>> roads;
@@ -157,7 +157,7 @@ std::vector<LotId> JoinRoads(std::span<const LotId> changed, Land& land) {
     std::vector<LotId>& alike = roads[{land[id].plot.aspect, land[id].plot.surface}];
     if (land.IsRoad(id)) alike.push_back(id);
     for (const LotId other : land.Neighbours(id)) {
-      if (land.IsRoad(other) && seen.insert(other).second) alike.push_back(other);
+      if (land.IsRoad(other) && seen.Add(other)) alike.push_back(other);
     }
   }
   std::vector<LotId> paved;

@@ -63,7 +63,10 @@ void StrollPlayers(World& world, const Land& land) {
       if (role.player != player.number) continue;
       stick += Vec3{world.Axis(role, "forward"), world.Axis(role, "left")};
     }
-    if (stick != Vec3{}) Stroll(world, player.number, stick);
+    if (stick == Vec3{}) continue;
+    // The stick may have been held since before there were roads.
+    SetDown(world, land, player.number);
+    Stroll(world, player.number, stick);
   }
 }
 

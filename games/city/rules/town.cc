@@ -1,107 +1,20 @@
 #include "town.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <utility>
 
 #include "development.h"
+#include "surveyor.h"
 
 namespace afield::city {
 namespace {
 
-// Where two surfaces want the same space, the earlier here has it.
-constexpr std::array<RoomSurface, 4> kSurfacePrecedence{
-    RoomSurface::kFloor, RoomSurface::kFurniture, RoomSurface::kCeiling, RoomSurface::kWall};
-
-class Surveyor {
- public:
-  Surveyor(const Room& room, Land& land) : room_(room), land_(land) {}
-
-  std::vector<LotId> Survey(std::span<const GridCell> cells) && {
-    for (const GridCell cell : cells) Read(cell);
-    std::sort(earlier_.begin(), earlier_.end());
-    for (const LotId id : earlier_) {
-      if (confirmed_.contains(id)) continue;
-      Disturb(land_.Neighbours(id));
-      land_.Remove(id);
-    }
-    for (const auto& [id, plot] : moved_) Move(id, plot);
-    for (const RoomSurface surface : kSurfacePrecedence) {
-      for (const Plot& plot : fresh_) {
-        if (plot.surface == surface) Add(plot);
-      }
-    }
-    std::erase_if(disturbed_, [this](LotId id) { return land_.Is(id, LandUse::kNone); });
-    std::sort(disturbed_.begin(), disturbed_.end());
-    disturbed_.erase(std::unique(disturbed_.begin(), disturbed_.end()), disturbed_.end());
-    return std::move(disturbed_);
-  }
-
- private:
-  // The foot of a wall is kept for the floor's buildings, even if that floor is scanned later.
-  bool IsWanted(const TilePlace& place) const {
-    const CityRules& rules = land_.rules();
-    if (!rules.On(place.surface).used) return false;
-    const SurfaceRules& floor = rules.On(RoomSurface::kFloor);
-    if (place.surface != RoomSurface::kWall || !floor.used) return true;
-    const double above_floor_m = place.world_from_tile.position_m.z - room_.floor_m().value_or(0);
-    return above_floor_m > (floor.tallest_tiles + 1) * rules.tile_m;
-  }
-
-  void Read(GridCell cell) {
-    for (const LotId id : land_.LotsOver(cell)) {
-      if (land_[id].plot.cell == cell) earlier_.push_back(id);
-    }
-    for (const TilePlace& place : room_.PlacesIn(land_.grid(), cell)) {
-      if (!IsWanted(place)) continue;
-      const Plot plot = land_.PlotOf(place, cell);
-      const LotId id = land_.LotAt(plot);
-      if (id == kNoLot) {
-        fresh_.push_back(plot);
-      } else if (confirmed_.insert(id).second && land_[id].plot != plot) {
-        moved_.emplace_back(id, plot);
-      }
-    }
-  }
-
-  void Move(LotId id, const Plot& plot) {
-    const std::array<LotId, kLotSides> before = land_.Neighbours(id);
-    if (!land_.Reseat(id, plot)) return Disturb(before);
-    if (land_.Neighbours(id) != before) {
-      Disturb(before);
-      Disturb(land_.Neighbours(id));
-      disturbed_.push_back(id);
-    }
-    if (land_.Is(id, LandUse::kBuilding) &&
-        !land_.Holds(id, land_.rules().buildings[land_[id].kind])) {
-      land_.Use(id, LandUse::kVacant);
-      disturbed_.push_back(id);
-    }
-  }
-
-  void Add(const Plot& plot) {
-    const LotId id = land_.Add(plot);
-    if (id == kNoLot) return;
-    disturbed_.push_back(id);
-    Disturb(land_.Neighbours(id));
-  }
-
-  void Disturb(const std::array<LotId, kLotSides>& lots) {
-    for (const LotId id : lots) {
-      if (id != kNoLot) disturbed_.push_back(id);
-    }
-  }
-
-  const Room& room_;
-  Land& land_;
-  std::vector<LotId> earlier_;
-  std::unordered_set<LotId> confirmed_;
-  std::vector<std::pair<LotId, Plot>> moved_;
-  std::vector<Plot> fresh_;
-  std::vector<LotId> disturbed_;
-};
-
 // The first patches may show no wall, and so leave the grid askew.
 constexpr double kAskewRad = Radians(4);
+// The grid is fitted to the floor within this distance of the player.
+constexpr double kGridReachM = 5;
+// Of planning streets and raising buildings, in the room's units.
+constexpr int64_t kWorkPerLotBuilt = 4;
 
 bool HasMoved(std::optional<double> was_m, std::optional<double> is_m) {
   if (!was_m || !is_m) return was_m.has_value() != is_m.has_value();
@@ -115,52 +28,51 @@ Vec3 WherePlayerStands(const World& world) {
 
 }  // namespace
 
-std::vector<LotId> SurveyCells(const Room& room, std::span<const GridCell> cells, Land& land) {
-  return Surveyor(room, land).Survey(cells);
+// No sample has been taken yet, so every run of a level builds round the same place.
+void Town::Start(const World& world) {
+  player_m_ = WherePlayerStands(world);
+  ConsiderNewGrid(world.room());
 }
 
-void Town::Start(World& world) { LayGrid(world); }
-
 void Town::Follow(World& world) {
-  if (world.geometry_changes().empty()) return;
-  const Room& room = world.room();
-  if (WantsNewGrid(room)) return LayGrid(world);
-  if (!has_grid_) return;
-  if (HasMoved(floor_m_, room.floor_m()) || HasMoved(ceiling_m_, room.ceiling_m())) {
-    return SurveyWhole(world);
+  surveyed_.clear();
+  work_ = 0;
+  if (!world.geometry_changes().empty()) TakeOnPatches(world);
+  if (!busy()) return;
+  if (search_) return SearchForGrid(world);
+  const int64_t building_work = std::ssize(undeveloped_) * kWorkPerLotBuilt;
+  if (building_work >= kWorkPerTick || (building_work > 0 && !queue_.in_round())) {
+    work_ += building_work;
+    Build();
+  } else {
+    Survey(world.room());
   }
-  std::vector<GridCell> cells;
-  for (const GeometryChange& change : world.geometry_changes()) {
-    const std::vector<GridCell> near = room.CellsNear(land_.grid(), change.low_m, change.high_m);
-    cells.insert(cells.end(), near.begin(), near.end());
-  }
-  Grow(world, std::move(cells));
+  changed_in_ = world.tick();
+  untold_ += land_.TakeTally();
+  if (!queue_.in_round() && undeveloped_.empty()) TellOfChanges(world);
 }
 
 void Town::NoteWork(const World& world) {
   land_.TakeTally();
   worked_on_ = true;
+  search_.reset();
   changed_in_ = world.tick();
 }
 
-bool Town::WantsNewGrid(const Room& room) const {
-  if (!room.floor_m() || worked_on_) return false;
-  // A grid is the same after a quarter turn.
-  const double askew_rad = WrapAngle(4 * (room.wall_yaw_rad() - land_.grid().yaw_rad)) / 4;
-  return !has_grid_ || std::abs(askew_rad) > kAskewRad;
+void Town::TakeOnPatches(const World& world) {
+  const Room& room = world.room();
+  player_m_ = WherePlayerStands(world);
+  ConsiderNewGrid(room);
+  if (!has_grid_) return;
+  if (HasMoved(floor_m_, room.floor_m()) || HasMoved(ceiling_m_, room.ceiling_m())) {
+    return TakeOnWholeRoom(world);
+  }
+  for (const GeometryChange& change : world.geometry_changes()) {
+    queue_.Add(room.CellsNear(land_.grid(), change.low_m, change.high_m), world.tick());
+  }
 }
 
-void Town::LayGrid(World& world) {
-  const std::optional<RoomGrid> grid = world.room().Grid(land_.rules().tile_m);
-  if (!grid) return;
-  has_grid_ = true;
-  land_.LayOut(*grid);
-  world.Raise(
-      Event("grid_laid").With("floor_m", grid->origin_m.z).With("yaw_deg", Degrees(grid->yaw_rad)));
-  SurveyWhole(world);
-}
-
-void Town::SurveyWhole(World& world) {
+void Town::TakeOnWholeRoom(const World& world) {
   const Room& room = world.room();
   floor_m_ = room.floor_m();
   ceiling_m_ = room.ceiling_m();
@@ -168,15 +80,68 @@ void Town::SurveyWhole(World& world) {
   for (LotId id = 0; id < land_.size(); ++id) {
     if (!land_.Is(id, LandUse::kNone)) cells.push_back(land_[id].plot.cell);
   }
-  Grow(world, std::move(cells));
+  queue_.Add(cells, world.tick());
 }
 
-void Town::Grow(World& world, std::vector<GridCell> cells) {
-  std::sort(cells.begin(), cells.end());
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-  Develop(SurveyCells(world.room(), cells, land_), WherePlayerStands(world), land_, random_);
+void Town::ConsiderNewGrid(const Room& room) {
+  if (search_ || !room.floor_m() || worked_on_) return;
+  // A grid is the same after a quarter turn.
+  const double askew_rad = WrapAngle(4 * (room.wall_yaw_rad() - land_.grid().yaw_rad)) / 4;
+  if (has_grid_ && std::abs(askew_rad) <= kAskewRad) return;
+  search_.emplace(room, land_.rules().tile_m, player_m_, kGridReachM);
+}
+
+void Town::SearchForGrid(World& world) {
+  if (!search_) return;
+  const Room& room = world.room();
+  while (search_->Step(room, work_)) {
+    if (work_ >= kWorkPerTick) return;
+  }
+  const std::optional<RoomGrid> grid = search_->best();
+  search_.reset();
+  if (!grid) return;
+  has_grid_ = true;
+  land_.LayOut(*grid);
+  untold_ += land_.TakeTally();
   changed_in_ = world.tick();
-  const LandTally tally = land_.TakeTally();
+  queue_ = {};
+  undeveloped_.clear();
+  world.Raise(
+      Event("grid_laid").With("floor_m", grid->origin_m.z).With("yaw_deg", Degrees(grid->yaw_rad)));
+  TakeOnWholeRoom(world);
+  // Patches may have come during the search.
+  ConsiderNewGrid(room);
+  if (!busy()) TellOfChanges(world);
+}
+
+void Town::Survey(const Room& room) {
+  if (!queue_.in_round()) queue_.BeginRound(land_.grid().CellAt(player_m_));
+  Surveyor surveyor(room, undeveloped_, land_);
+  const auto read = [&](GridCell cell) {
+    surveyor.Read(cell, work_);
+    surveyed_.push_back(cell);
+  };
+  while (work_ < kWorkPerTick) {
+    const std::optional<GridCell> cell = queue_.TakeNext();
+    if (!cell) break;
+    read(*cell);
+    for (const GridCell other : surveyor.CellsOfStrays(*cell)) {
+      if (queue_.Take(other)) read(other);
+    }
+  }
+  std::vector<LotId> disturbed = std::move(surveyor).Finish();
+  Mend(disturbed, land_);
+  undeveloped_.insert(undeveloped_.end(), disturbed.begin(), disturbed.end());
+  SortAndKeepOneOfEach(undeveloped_);
+}
+
+void Town::Build() {
+  std::erase_if(undeveloped_, [this](LotId id) { return land_.Is(id, LandUse::kNone); });
+  Develop(std::exchange(undeveloped_, {}), player_m_, land_, random_);
+}
+
+void Town::TellOfChanges(World& world) {
+  const LandTally tally = std::exchange(untold_, {});
   if (tally == LandTally{}) return;
   world.Raise(Event("city_changed")
                   .With("roads_added", tally.roads_added)
@@ -193,6 +158,19 @@ void Town::Visit(StateVisitor& state) {
   state.Field("floor_m", floor_m_);
   state.Field("ceiling_m", ceiling_m_);
   state.Field("changed_in", changed_in_);
+  state.Field("player_m", player_m_);
+  state.Field("search", search_);
+  state.Field("queue", queue_);
+  state.Field("undeveloped", undeveloped_);
+  state.Field("untold", untold_);
+  if (!state.restoring()) return;
+  surveyed_.clear();
+  const std::optional<RoomGrid> found = search_ ? search_->best() : std::nullopt;
+  if ((found && found->tile_m != land_.rules().tile_m) ||
+      !std::is_sorted(undeveloped_.begin(), undeveloped_.end()) ||
+      (!undeveloped_.empty() && undeveloped_.back() >= land_.size())) {
+    state.Refuse();
+  }
 }
 
 }  // namespace afield::city

@@ -1,9 +1,12 @@
-// How long a city takes to build, and to follow a scan patch, as its room grows.
+// How long a city takes to build, and to follow a scan patch, as its room grows; and its longest
+// tick, with the invariants checked as a live run checks them.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
+#include <numeric>
 
 #include "games/city/rules/city.h"
 #include "io/host/documents.h"
@@ -13,7 +16,7 @@
 namespace afield {
 namespace {
 
-constexpr int kRepeats = 5;
+constexpr int kRepeats = 3;
 constexpr double kEdgeM = 0.065;
 
 template <typename Work>
@@ -22,6 +25,25 @@ double CpuMilliseconds(const Work& work) {
   work();
   return static_cast<double>(std::clock() - start) * 1e3 / CLOCKS_PER_SEC;
 }
+
+// What one arrival of patches costs, until the city has done with it.
+struct Growth {
+  double arrival_ms = 0;          // The tick in which the engine takes the triangles in.
+  std::vector<double> tick_ms{};  // Each later one.
+  double checks_ms = 0;           // How much of those was invariants.
+
+  double total_ms() const { return std::accumulate(tick_ms.begin(), tick_ms.end(), arrival_ms); }
+  double longest_ms() const {
+    return tick_ms.empty() ? 0 : *std::max_element(tick_ms.begin(), tick_ms.end());
+  }
+  // The least of several tries is the one that the machine disturbed least.
+  void KeepLeast(const Growth& other) {
+    if (tick_ms.size() != other.tick_ms.size()) *this = other;
+    arrival_ms = std::min(arrival_ms, other.arrival_ms);
+    checks_ms = std::min(checks_ms, other.checks_ms);
+    for (size_t i = 0; i < tick_ms.size(); ++i) tick_ms[i] = std::min(tick_ms[i], other.tick_ms[i]);
+  }
+};
 
 // A run in which the whole room arrives in one tick.
 class ScannedRun {
@@ -34,14 +56,28 @@ class ScannedRun {
         .payload = StreamDeclaration{.name = "s", .role = {1, "scan"}, .in_world_frame = true}}});
   }
 
-  double MillisecondsFor(const std::vector<GeometryChunk>& chunks) {
+  Growth Grow(const std::vector<GeometryChunk>& chunks) {
     std::vector<Sample> samples;
     samples.reserve(chunks.size());
     for (const GeometryChunk& chunk : chunks) {
       samples.push_back({.arrival = simulation_->world().now(),
                          .payload = ScanPatch{chunk.name, chunk.vertices_m, chunk.triangles}});
     }
-    return CpuMilliseconds([&] { simulation_->Step(samples); });
+    Growth growth;
+    const auto tick_ms = [&](std::span<const Sample> arrived) {
+      const double step_ms = CpuMilliseconds([&] { simulation_->Step(arrived); });
+      const double checks_ms = CpuMilliseconds([&] {
+        for (const Violation& violation : simulation_->CheckInvariants()) {
+          std::printf("%s\n", violation.detail.c_str());
+          std::exit(1);
+        }
+      });
+      growth.checks_ms += checks_ms;
+      return step_ms + checks_ms;
+    };
+    growth.arrival_ms = tick_ms(samples);
+    while (watch_.IsGrowing()) growth.tick_ms.push_back(tick_ms({}));
+    return growth;
   }
   size_t CountTiles() const { return watch_.Map().tiles.size(); }
 
@@ -66,42 +102,32 @@ GeometryChunk Obstacle(double side_m) {
   return chunk;
 }
 
-struct RoomTimes {
-  size_t triangles = 0;
-  size_t tiles = 0;
-  double whole_ms = 1e9;
-  std::array<double, 3> patch_ms{1e9, 1e9, 1e9};
-  double tick_us = 0;
-};
-
-// The least of several tries, which is the one that the machine disturbed least.
-RoomTimes TimeRoom(const SyntheticRoomOptions& options) {
-  const std::vector<GeometryChunk> chunks = MakeSyntheticRoom(options).chunks;
-  RoomTimes times;
-  for (const GeometryChunk& chunk : chunks) times.triangles += chunk.triangles.size() / 3;
-  for (int repeat = 0; repeat < kRepeats; ++repeat) {
-    ScannedRun run;
-    times.whole_ms = std::min(times.whole_ms, run.MillisecondsFor(chunks));
-    times.tiles = run.CountTiles();
-    for (size_t i = 0; i < times.patch_ms.size(); ++i) {
-      const double put_ms = run.MillisecondsFor({Obstacle(0.5 * (1 << i))});
-      const double taken_ms = run.MillisecondsFor({{"obstacle"}});
-      times.patch_ms[i] = std::min(times.patch_ms[i], (put_ms + taken_ms) / 2);
-    }
-    if (repeat > 0) continue;
-    constexpr int kTicks = 1100;
-    for (int tick = 0; tick < kTicks; ++tick)
-      times.tick_us += run.MillisecondsFor({}) * 1e3 / kTicks;
-  }
-  return times;
+void PrintGrowth(const char* name, const Growth& growth) {
+  std::printf("  %-14s %8.0f %8.0f %7zu %10.1f %10.1f\n", name, growth.total_ms(), growth.checks_ms,
+              growth.tick_ms.size() + 1, growth.arrival_ms, growth.longest_ms());
 }
 
-void PrintRoom(const char* name, const SyntheticRoomOptions& options, const RoomTimes& baseline,
-               const RoomTimes& times) {
-  std::printf("%-14s %6.0f %9zu %7zu %8.0f %6.1f %8.2f %8.2f %8.2f %8.1f\n", name,
-              options.size_m.x * options.size_m.y, times.triangles, times.tiles, times.whole_ms,
-              times.whole_ms / baseline.whole_ms, times.patch_ms[0], times.patch_ms[1],
-              times.patch_ms[2], times.tick_us);
+void TimeRoom(const char* name, const SyntheticRoomOptions& options) {
+  const std::vector<GeometryChunk> chunks = MakeSyntheticRoom(options).chunks;
+  size_t triangles = 0;
+  for (const GeometryChunk& chunk : chunks) triangles += chunk.triangles.size() / 3;
+  constexpr std::array<const char*, 3> kPatches{"0.5 m patch", "1 m patch", "2 m patch"};
+  Growth whole;
+  std::array<Growth, kPatches.size()> patches;
+  size_t tiles = 0;
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+    ScannedRun run;
+    whole.KeepLeast(run.Grow(chunks));
+    tiles = run.CountTiles();
+    for (size_t i = 0; i < patches.size(); ++i) {
+      patches[i].KeepLeast(run.Grow({Obstacle(0.5 * (1 << i))}));
+      run.Grow({{"obstacle"}});
+    }
+  }
+  std::printf("%s: %.0f m2, %zu triangles, %zu tiles\n", name, options.size_m.x * options.size_m.y,
+              triangles, tiles);
+  PrintGrowth("whole scan", whole);
+  for (size_t i = 0; i < patches.size(); ++i) PrintGrowth(kPatches[i], patches[i]);
 }
 
 }  // namespace
@@ -119,12 +145,10 @@ int main() {
   SyntheticRoomOptions high_hall = hall;
   high_hall.size_m.z *= std::sqrt(10);
 
-  std::printf(
-      "CPU time, from the scan's triangles to the finished city; and for one square patch.\n");
-  std::printf("%-14s %6s %9s %7s %8s %6s %8s %8s %8s %8s\n", "", "m2", "triangles", "tiles",
-              "whole ms", "ratio", "0.5 m ms", "1 m ms", "2 m ms", "tick us");
-  const afield::RoomTimes baseline = afield::TimeRoom(room);
-  afield::PrintRoom("room", room, baseline, baseline);
-  afield::PrintRoom("10 x floor", hall, baseline, afield::TimeRoom(hall));
-  afield::PrintRoom("10 x all sides", high_hall, baseline, afield::TimeRoom(high_hall));
+  std::printf("CPU time in ms, from the tick in which triangles arrive to the finished city.\n");
+  std::printf("  %-14s %8s %8s %7s %10s %10s\n", "", "total", "checks", "ticks", "that tick",
+              "longest of the rest");
+  afield::TimeRoom("room", room);
+  afield::TimeRoom("10 x floor", hall);
+  afield::TimeRoom("10 x all sides", high_hall);
 }

@@ -18,10 +18,10 @@ std::vector<CityTile> TilesWhere(const BuildingSite& site, bool (*wanted)(Vec3 c
 TEST(Growth, NewFloorIsBuiltOnAndTheOldCityStays) {
   BuildingSite site;
   site.ScanSheet("west", {-3, 0, 0}, 0, 3);
-  site.world.Step();
+  site.Settle();
   const std::vector<CityTile> west = site.tiles();
   site.ScanSheet("east", {0, 0, 0}, 3, 3);
-  site.world.Step();
+  site.Settle();
   EXPECT_EQ(site.CountLost(west), 0);
   EXPECT_GT(site.tiles().size(), west.size() * 18 / 10);
   EXPECT_EQ(site.Inspect(0).Faults(), "");
@@ -30,10 +30,10 @@ TEST(Growth, NewFloorIsBuiltOnAndTheOldCityStays) {
 TEST(Growth, ARescanWithOtherNoiseChangesNoTilesUse) {
   BuildingSite site;
   site.ScanSheet("floor", {0, 0, 0}, 3, 3);
-  site.world.Step();
+  site.Settle();
   const size_t built = site.tiles().size();
   site.ScanSheet("floor", {0, 0, 0.012}, 3, 3);
-  EXPECT_THAT(site.world.Step(), ::testing::IsEmpty());
+  EXPECT_THAT(site.Settle(), ::testing::IsEmpty());
   ASSERT_EQ(site.tiles().size(), built);
   EXPECT_NEAR(site.tiles().front().world_from_tile.position_m.z, 0.012, 1e-4);
 }
@@ -41,14 +41,14 @@ TEST(Growth, ARescanWithOtherNoiseChangesNoTilesUse) {
 TEST(Growth, AShelfLowersOnlyTheBuildingsUnderIt) {
   BuildingSite site(R"({"surfaces": {"furniture": false}})");
   site.ScanSheet("floor", {0, 0, 0}, 6, 6);
-  site.world.Step();
+  site.Settle();
   const auto outside = TilesWhere(site, [](Vec3 at_m) { return at_m.x > 3.2; });
   const auto under = [](Vec3 at_m) { return at_m.x < 3; };
   const auto tall = [](const CityTile& tile) { return tile.height_m > 0.16; };
   const std::vector<CityTile> before = TilesWhere(site, under);
   ASSERT_GT(std::count_if(before.begin(), before.end(), tall), 10);
   site.ScanSheet("shelf", {0, 0, 0.16}, 3, 6);
-  site.world.Step();
+  site.Settle();
   const std::vector<CityTile> after = TilesWhere(site, under);
   EXPECT_EQ(site.CountLost(before), std::count_if(before.begin(), before.end(), tall));
   EXPECT_EQ(after.size(), before.size());
@@ -60,10 +60,10 @@ TEST(Growth, RoadsAreJoinedAgainThroughAGap) {
   for (uint64_t seed = 1; seed <= 8; ++seed) {
     BuildingSite site("{}", seed);
     site.ScanSheet("floor", {0, 0, 0}, 4, 3);
-    site.world.Step();
+    site.Settle();
     const auto far = TilesWhere(site, [](Vec3 at_m) { return std::abs(at_m.x - 2) > 0.8; });
     site.Scan({"screen", {{2, 0.2, 0}, {2, 3, 0}, {2, 3, 1}, {2, 0.2, 1}}, {0, 1, 2, 0, 2, 3}});
-    site.world.Step();
+    site.Settle();
     EXPECT_EQ(site.Inspect(0).Faults(), "");
     EXPECT_EQ(site.CountLost(far), 0);
   }
@@ -72,7 +72,7 @@ TEST(Growth, RoadsAreJoinedAgainThroughAGap) {
 TEST(Growth, NoTileBridgesACreviceHoweverNarrow) {
   BuildingSite site;
   site.ScanSheet("floor", {0, 0, 0}, 3, 2);
-  site.world.Step();
+  site.Settle();
   site.ScanSheet("floor", {0, 0, 0}, 1.51, 2);
   site.ScanSheet("beyond", {1.514, 0, 0}, 3, 2);
   site.Scan({"crevice",
@@ -83,7 +83,7 @@ TEST(Growth, NoTileBridgesACreviceHoweverNarrow) {
               {1.514, 0, 0},
               {1.514, 2, 0}},
              {0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3}});
-  site.world.Step();
+  site.Settle();
   EXPECT_GT(site.tiles().size(), 150);
   EXPECT_TRUE(TilesWhere(site, [](Vec3 at_m) { return std::abs(at_m.x - 1.512) < 0.075; }).empty());
 }
@@ -100,9 +100,9 @@ TEST(Growth, RemovingThePatchRemovesItsCity) {
 TEST(Growth, ATableSeenBeforeTheFloorBecomesFurniture) {
   BuildingSite site;
   site.ScanSheet("table", {1, 1, 0.7}, 2.6, 2.6);
-  site.world.Step();
+  site.Settle();
   site.ScanSheet("floor", {0, 0, 0}, 4, 4);
-  site.world.Step();
+  site.Settle();
   for (const CityTile& tile : site.tiles()) {
     ASSERT_EQ(tile.surface == RoomSurface::kFloor, tile.world_from_tile.position_m.z < 0.1);
   }
@@ -124,9 +124,92 @@ TEST(Growth, PatchesInAnyOrderEndInASoundCityThatRestores) {
       site.Scan(std::vector{*next});
       chunks.erase(next);
     }
+    site.Settle();
     const inspector::Findings findings = site.Inspect(room.world_from_room.position_m.z);
     EXPECT_EQ(findings.Faults(), "") << seed;
     EXPECT_GE(findings.covered, 0.6) << seed;
+    site.world.CheckRestoring();
+  }
+}
+
+struct Pace {
+  int ticks = 0;
+  double heaviest = 0;  // In ticks' budgets.
+};
+
+Pace PaceOfGrowth(BuildingSite& site) {
+  Pace pace;
+  do {
+    site.world.Step();
+    ++pace.ticks;
+    pace.heaviest = std::max(pace.heaviest, site.watch.LastTicksLoad());
+  } while (site.watch.IsGrowing());
+  return pace;
+}
+
+TEST(Growth, NoTickDoesMuchMoreThanItsShareOfALargeScan) {
+  BuildingSite site;
+  site.Scan(MakeSyntheticRoom({.size_m = {14, 10, 2.6}, .edge_m = 0.25, .noise_m = 0.002}).chunks);
+  const Pace whole = PaceOfGrowth(site);
+  EXPECT_LT(whole.heaviest, 1.5);
+  EXPECT_GT(whole.ticks, 50);
+  EXPECT_LT(whole.ticks, 5 * 120);
+  EXPECT_GT(site.world.events("city_changed").size(), 1);  // A district at a time.
+  EXPECT_GT(site.tiles().size(), 0.7 * 14 * 10 / (0.15 * 0.15));
+
+  site.ScanSheet("board", {-1, -1, 0.09}, 1, 1);
+  const Pace patch = PaceOfGrowth(site);
+  EXPECT_LT(patch.heaviest, 1.5);
+  EXPECT_LT(patch.ticks, 30);
+}
+
+// Otherwise a dense scan's ticks would be long, though their count of work was not.
+TEST(Growth, TenTimesTheTrianglesTakeMoreTicks) {
+  const auto ticks_with = [](double edge_m) {
+    BuildingSite site;
+    site.Scan(MakeSyntheticRoom({.size_m = {2, 2, 2}, .furniture = 0, .edge_m = edge_m}).chunks);
+    const Pace pace = PaceOfGrowth(site);
+    EXPECT_LT(pace.heaviest, 1.5);
+    return pace.ticks;
+  };
+  EXPECT_GT(ticks_with(0.03), 2 * ticks_with(0.1));
+}
+
+TEST(Growth, FarFloorIsBuiltOnThoughPatchesNeverStopComingNearThePlayer) {
+  BuildingSite site;
+  site.ScanSheet("floor", {-3, -3, 0}, 20, 3);
+  for (int tick = 0; tick < 400; ++tick) {
+    site.ScanSheet("rug", {-2, -2, 0.001 * (1 + tick % 2)}, 2, 2);
+    site.world.Step();
+  }
+  EXPECT_GT(TilesWhere(site, [](Vec3 at_m) { return at_m.x > 19; }).size(), 150);
+}
+
+TEST(Growth, AWallKeepsItsCityWhenARescanMovesItIntoTheNextCells) {
+  BuildingSite site(R"({"surfaces": {"floor": false}})");
+  const auto scan_wall_at = [&site](double x_m) {
+    site.Scan({"wall", {{x_m, 0, 0}, {x_m, 6, 0}, {x_m, 6, 2}, {x_m, 0, 2}}, {0, 1, 2, 0, 2, 3}});
+    return site.Settle();
+  };
+  site.ScanSheet("floor", {0, 0, 0}, 6, 6);
+  scan_wall_at(3.005);
+  ASSERT_GT(site.tiles().size(), 100);
+  for (int cm = 1; cm <= 16; ++cm) scan_wall_at(3.005 + 0.01 * cm);
+  EXPECT_EQ(site.world.events("city_changed").size(), 1);
+}
+
+// Checkpoints come every ten seconds.
+TEST(Growth, GoesOnFromACheckpointAtAnyStage) {
+  const std::vector<GeometryChunk> chunks =
+      MakeSyntheticRoom({.size_m = {4, 3, 2.4}, .furniture = 1, .edge_m = 0.2}).chunks;
+  for (const double lead_s : {0.03, 0.15}) {
+    BuildingSite site;
+    site.world.Wait(Seconds(10 - lead_s));
+    site.Scan(chunks);
+    site.world.Wait(Seconds(lead_s));
+    ASSERT_TRUE(site.watch.IsGrowing());
+    EXPECT_EQ(site.world.events("grid_laid").size(), lead_s > 0.1 ? 1 : 0);
+    site.Settle();
     site.world.CheckRestoring();
   }
 }
@@ -143,6 +226,7 @@ TEST(Growth, SurvivesScreensThatComeAndGoUnderTraffic) {
                {0, 1, 2, 0, 2, 3}});
     site.world.Wait(Seconds(0.1));
   }
+  site.Settle();
   const inspector::Findings findings = site.Inspect(0);
   EXPECT_EQ(findings.Faults(), "");
   EXPECT_GE(findings.covered, 0.6);

@@ -17,7 +17,7 @@ class CityPlay : public ::testing::Test {
  protected:
   explicit CityPlay(const std::string& settings = "{}") : site(settings) {
     site.ScanSheet("floor", {0, 0, 0}, 4, 4);
-    site.world.Step();
+    site.Settle();
   }
 
   Vec3 FootOf(const std::string& building, size_t skipped = 0) const {
@@ -65,7 +65,7 @@ TEST_F(CityPlay, ADemolishedLotStaysEmptyUntilSomeoneBuildsOnIt) {
   EXPECT_THAT(Click("demolish"), Refused("nothing_there"));
   site.ScanSheet("annexe", {4, 0, 0}, 5, 4);
   site.ScanSheet("floor", {0, 0, 0}, 4, 4);
-  site.world.Step();
+  site.Settle();
   EXPECT_EQ(WhatIsAt(foot_m), std::nullopt);
   EXPECT_THAT(Click("build"), Contains(AllOf(IsEvent("built"), HasField<int64_t>("funds", 180))));
   EXPECT_EQ(WhatIsAt(foot_m), "house");
@@ -88,6 +88,7 @@ TEST_F(CityPlay, TwoPlayersHaveTheirOwnToolsAndOneTreasury) {
 TEST_F(CityPlay, TheRoomHidesTilesAndLimitsTheirHeight) {
   const Vec3 foot_m = FootOf("house", 20);
   site.ScanSheet("stool", foot_m + Vec3{-0.05, -0.05, 0.3}, foot_m.x + 0.05, foot_m.y + 0.05);
+  site.Settle();
   PointDownAt(foot_m);
   EXPECT_THAT(Click("demolish"), Refused("nothing_there"));
   PointDownAt(foot_m, "gun", 0.25);
@@ -144,6 +145,7 @@ TEST_F(CityPlay, PeopleFillTheJobsAndDriveToThem) {
 
 TEST_F(CityPlay, AKeyboardPlayerIsSetDownOnTheFloorAndWalks) {
   site.ScanSheet("floor", {2, 2, -1.5}, 6, 6);
+  site.Settle();
   for (int i = 0; i < 120; ++i) {
     site.world.Send("head", OrientationSample{});
     site.world.Send("head", AxesSample{{1, 0}});
@@ -151,6 +153,17 @@ TEST_F(CityPlay, AKeyboardPlayerIsSetDownOnTheFloorAndWalks) {
   }
   const Vec3 feet_m = site.world.world().PlaySpaceOf(1).world_from_space.position_m;
   EXPECT_THAT(feet_m, IsNear({3.3, 2.3, -1.5}, 0.35));
+}
+
+TEST(CityFounding, AKeyHeldFromTheStartWalksOnceThereIsARoadToStandOn) {
+  BuildingSite site;
+  site.ScanSheet("floor", {2, 2, -1.5}, 6, 6);
+  site.world.Send("head", AxesSample{{1, 0}});
+  for (int i = 0; i < 60; ++i) {
+    site.world.Send("head", OrientationSample{});
+    site.world.Step();
+  }
+  EXPECT_NEAR(site.world.world().PlaySpaceOf(1).world_from_space.position_m.z, -1.5, 0.01);
 }
 
 class PoorCityPlay : public CityPlay {

@@ -33,6 +33,15 @@ class BuildingSite {
           {0, 1, 2, 0, 2, 3}});
   }
 
+  // Steps until the city has done with its scan, and returns the events.
+  std::vector<Event> Settle() {
+    std::vector<Event> events;
+    do {
+      for (const Event& event : world.Step()) events.push_back(event);
+    } while (watch.IsGrowing());
+    return events;
+  }
+
   std::vector<CityTile> tiles() const { return watch.Map().tiles; }
   // How many of these are no longer as they were.
   std::ptrdiff_t CountLost(const std::vector<CityTile>& earlier) const {
