@@ -13,57 +13,44 @@ if(failed)
     "-DAFIELD_BULLET_SOURCE=FOLDER.")
 endif()
 
-# Only shapes, trees and collision detection are used. afield has its own dynamics.
-set(LinearMath btAlignedAllocator btConvexHullComputer btGeometryUtil btQuickprof btThreads btVector3)
-set(BroadphaseCollision btCollisionAlgorithm btDbvt btDispatcher btQuantizedBvh)
-set(CollisionDispatch SphereTriangleDetector btActivatingCollisionAlgorithm
-  btBoxBoxCollisionAlgorithm btBoxBoxDetector btCollisionDispatcher btCollisionObject
-  btCompoundCollisionAlgorithm btCompoundCompoundCollisionAlgorithm
-  btConvexConcaveCollisionAlgorithm btConvexConvexAlgorithm btConvexPlaneCollisionAlgorithm
-  btDefaultCollisionConfiguration btEmptyCollisionAlgorithm btHashedSimplePairCache btManifoldResult
-  btSphereSphereCollisionAlgorithm btSphereTriangleCollisionAlgorithm)
-set(NarrowPhaseCollision btContinuousConvexCollision btConvexCast btGjkConvexCast btGjkEpa2
-  btGjkEpaPenetrationDepthSolver btGjkPairDetector btMinkowskiPenetrationDepthSolver
-  btPersistentManifold btPolyhedralContactClipping btRaycastCallback btSubSimplexConvexCast
-  btVoronoiSimplexSolver)
-set(CollisionShapes btBoxShape btBvhTriangleMeshShape btCapsuleShape btCollisionShape
-  btCompoundShape btConcaveShape btConvexHullShape btConvexInternalShape btConvexPolyhedron
-  btConvexShape btCylinderShape btMiniSDF btOptimizedBvh btPolyhedralConvexShape btSdfCollisionShape
-  btSphereShape btStaticPlaneShape btStridingMeshInterface btTriangleCallback
-  btTriangleIndexVertexArray btTriangleMeshShape)
-set(includes "")
-foreach(folder IN ITEMS LinearMath BulletCollision/BroadphaseCollision
-    BulletCollision/CollisionDispatch BulletCollision/NarrowPhaseCollision
-    BulletCollision/CollisionShapes)
-  cmake_path(GET folder FILENAME list)
-  foreach(name IN LISTS ${list})
-    string(APPEND includes "#include <${folder}/${name}.cpp>\n")
+# afield_bullet_library(TARGET FOLDER NAME...) compiles Bullet's files of those names as one unit.
+function(afield_bullet_library target folder)
+  set(includes "")
+  foreach(name IN LISTS ARGN)
+    file(GLOB path RELATIVE "${folder}/src" "${folder}/src/${name}.cpp"
+      "${folder}/src/LinearMath/${name}.cpp" "${folder}/src/BulletCollision/*/${name}.cpp")
+    string(APPEND includes "#include <${path}>\n")
   endforeach()
-endforeach()
-
-file(CONFIGURE OUTPUT bullet.cc @ONLY CONTENT [[
+  file(CONFIGURE OUTPUT bullet.cc @ONLY CONTENT [[
 #include "core/physics/bullet/prelude.h"
-
-// For Bullet's profiler. It would otherwise be opened inside the namespace.
-#ifdef _WIN32
-#define NOMINMAX 1
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-#endif
 
 namespace afield {
 inline namespace bullet {
 @includes@}
 }
 ]])
-add_library(afield_bullet OBJECT "${CMAKE_CURRENT_BINARY_DIR}/bullet.cc")
-set_target_properties(afield_bullet PROPERTIES
-  CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF BULLET_FOLDER "${bullet_folder}")
-target_include_directories(afield_bullet PRIVATE "${PROJECT_SOURCE_DIR}")
-target_include_directories(afield_bullet SYSTEM PRIVATE "${bullet_folder}/src")
-# GCC 12's vectoriser fuses multiply-adds even when told not to contract.
-target_compile_options(afield_bullet PRIVATE
-  -w -ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+  add_library(${target} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/bullet.cc")
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF BULLET_FOLDER "${folder}")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}/src")
+  # GCC 12's vectoriser fuses multiply-adds even when told not to contract.
+  target_compile_options(${target} PRIVATE
+    -w -ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+endfunction()
+
+# Only shapes, trees, manifolds, GJK and EPA are used. afield has its own contacts and dynamics.
+afield_bullet_library(afield_bullet "${bullet_folder}"
+  btAlignedAllocator btConvexHullComputer btGeometryUtil btVector3 btDbvt btQuantizedBvh
+  btCollisionObject btContinuousConvexCollision btConvexCast btGjkEpa2
+  btGjkEpaPenetrationDepthSolver btGjkPairDetector btPersistentManifold btRaycastCallback
+  btVoronoiSimplexSolver btBoxShape btBvhTriangleMeshShape btCapsuleShape btCollisionShape
+  btCompoundShape btConcaveShape btConvexHullShape btConvexInternalShape btConvexPolyhedron
+  btConvexShape btCylinderShape btOptimizedBvh btPolyhedralConvexShape btSphereShape
+  btStaticPlaneShape btStridingMeshInterface btTriangleCallback btTriangleIndexVertexArray
+  btTriangleMeshShape
+  # Never made, but Bullet casts to them, and UBSan needs their types.
+  btConeShape btConvexPointCloudShape)
 
 # afield_bullet_sources(TARGET FILE...) adds sources that may include core/physics/bullet/api.h.
 # No other source has Bullet on its include path.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/physics/dispatcher.h"
+#include "core/physics/pair_contacts.h"
 
 namespace afield {
 namespace {

@@ -8,8 +8,6 @@
 namespace afield {
 namespace {
 
-// Beyond this many, manifolds and algorithms come from the heap.
-constexpr int kPooledContacts = 512;
 // Two bodies that have moved less than this between them keep their contact points.
 constexpr double kSamePointsM = 0.0005;
 // A body's bounds in the tree allow for this much of its travel.
@@ -19,14 +17,6 @@ constexpr double kLookAheadS = 0.2;
 // pairs.
 constexpr size_t kMostInside = 8;
 constexpr uint8_t kCrowdedWaitSteps = 6;
-
-btDefaultCollisionConstructionInfo Pools() {
-  btDefaultCollisionConstructionInfo pools;
-  pools.m_defaultMaxPersistentManifoldPoolSize = kPooledContacts;
-  pools.m_defaultMaxCollisionAlgorithmPoolSize = kPooledContacts;
-  pools.m_customCollisionAlgorithmMaxElementSize = kAlgorithmBytes;
-  return pools;
-}
 
 bool Notices(const Body& sensor, const Body& body) {
   return body.category == Category::kActor ||
@@ -118,7 +108,7 @@ void DynamicsWorld::Tree::NoteChange(int weight) {
 }
 
 DynamicsWorld::DynamicsWorld(std::function<Body*(int)> make_chunk)
-    : configuration_(Pools()), dispatcher_(&configuration_), make_chunk_(std::move(make_chunk)) {}
+    : make_chunk_(std::move(make_chunk)) {}
 
 void DynamicsWorld::Plant(Body& body) const {
   body.setWorldTransform(ToBullet(body.pose));
@@ -250,7 +240,6 @@ void DynamicsWorld::AddPairs(Body& body) {
 }
 
 void DynamicsWorld::RemovePair(BodyPair* pair) {
-  dispatcher_.Destroy(pair->algorithm);
   for (size_t side = 0; side < 2; ++side) {
     Body& body = *pair->bodies[side];
     const size_t place = pair->places[side];
@@ -268,7 +257,7 @@ void DynamicsWorld::RemovePairs(Body& body) {
 
 void DynamicsWorld::BeginStep() {
   ++step_;
-  dispatcher_.step_manifolds.resizeNoInitialize(0);
+  search_.manifolds.clear();
 }
 
 void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
@@ -284,13 +273,13 @@ void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
                static_cast<size_t>(body->odometer_m + other->odometer_m >= apart_until_m);
     }
   }
-  btManifoldArray& found = dispatcher_.step_manifolds;
+  ManifoldList& found = search_.manifolds;
   for (size_t i = 0; i < count; ++i) {
     // Each link of the way to a pair's contacts is fetched a little before the next.
     if (i + 10 < count) __builtin_prefetch(due_[i + 10]);
     if (i + 4 < count) {
       const BodyPair& later = *due_[i + 4];
-      __builtin_prefetch(later.algorithm);
+      __builtin_prefetch(later.contacts.get());
       if (later.manifold != nullptr) PrefetchContacts(*later.manifold);
       for (const Body* body : later.bodies) {
         __builtin_prefetch(&body->transform().getBasis());
@@ -301,14 +290,14 @@ void DynamicsWorld::FindContacts(std::span<Body* const> bodies) {
     BodyPair& pair = *due_[i];
     const auto& [first, second] = pair.bodies;
     if (!first->joints.empty() && PassThroughEachOther(*first, *second)) continue;
-    const int begin = found.size();
+    const size_t begin = found.size();
     if (const double travelled_m = first->odometer_m + second->odometer_m;
         travelled_m >= pair.same_until_m || first->rolls || second->rolls) {
       Collide(pair, travelled_m);
       continue;
     }
-    pair.algorithm->getAllContactManifolds(found);
-    for (int j = begin; j < found.size(); ++j) {
+    pair.contacts->List(found);
+    for (size_t j = begin; j < found.size(); ++j) {
       found[j]->refreshContactPoints(first->transform(), second->transform());
     }
   }
@@ -319,29 +308,21 @@ void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
   Body& second = *pair.bodies[1];
   const double reach_m = ContactReachOf(first);
   double clearance_m = first.bounds.GapTo(second.bounds);
-  const int found_before = dispatcher_.step_manifolds.size();
+  const size_t found_before = search_.manifolds.size();
   if (clearance_m > reach_m) {
-    dispatcher_.Destroy(pair.algorithm);
+    pair.contacts.reset();
   } else {
-    const auto wrapped = [](const Body& body) {
-      return btCollisionObjectWrapper(nullptr, body.getCollisionShape(), &body, body.transform(),
-                                      -1, -1);
-    };
-    const btCollisionObjectWrapper a = wrapped(first);
-    const btCollisionObjectWrapper b = wrapped(second);
-    if (pair.algorithm == nullptr) {
-      pair.algorithm = dispatcher_.findAlgorithm(&a, &b, nullptr, BT_CONTACT_POINT_ALGORITHMS);
-    }
-    PairFindings findings;
-    findings.reach_m = reach_m;
-    findings.rolling = first.rolls || second.rolls;
-    findings.size_m = first.size_m;
-    pair.algorithm->processCollision(&a, &b, dispatch_info_, &findings);
-    clearance_m = findings.clearance_m;
+    if (!pair.contacts) pair.contacts = std::make_unique<PairContacts>();
+    search_.bodies = {&first, &second};
+    search_.reach_m = reach_m;
+    search_.size_m = first.size_m;
+    search_.rolling = first.rolls || second.rolls;
+    clearance_m = pair.contacts->Find({*first.getCollisionShape(), first.transform()},
+                                      {*second.getCollisionShape(), second.transform()}, search_);
   }
   const double same_m = std::min(kSamePointsM, first.size_m * 0.005);
-  if (dispatcher_.step_manifolds.size() > found_before) {
-    pair.manifold = dispatcher_.step_manifolds[found_before];
+  if (search_.manifolds.size() > found_before) {
+    pair.manifold = search_.manifolds[found_before];
     pair.same_until_m = first.rolls || second.rolls ? 0 : travelled_m + same_m;
     return;
   }
@@ -349,12 +330,6 @@ void DynamicsWorld::Collide(BodyPair& pair, double travelled_m) {
   pair.same_until_m = 0;
   first.pairs[pair.places[0]].apart_until_m = second.pairs[pair.places[1]].apart_until_m =
       travelled_m + std::max(clearance_m - reach_m, same_m);
-}
-
-std::span<btPersistentManifold*> DynamicsWorld::manifolds() {
-  btManifoldArray& found = dispatcher_.step_manifolds;
-  if (found.size() == 0) return {};
-  return {&found[0], static_cast<size_t>(found.size())};
 }
 
 void DynamicsWorld::ForBodiesIn(const Aabb& bounds, BodyVisitor visit) const {

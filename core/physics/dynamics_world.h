@@ -1,5 +1,4 @@
-// Which bodies are near each other, and where they touch: Bullet's trees of bounds and its
-// dispatcher. Bullet's own world goes through every body and pair in each step. Here each body
+// Which bodies are near each other, by Bullet's trees of bounds, and where they touch. Each body
 // lists its pairs, so a step costs nothing for the bodies that sleep.
 //
 // No result depends on the shape of the trees, since what a query finds is put in order of rank.
@@ -12,7 +11,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/physics/body.h"
-#include "core/physics/dispatcher.h"
+#include "core/physics/pair_contacts.h"
 
 namespace afield {
 
@@ -21,7 +20,7 @@ struct BodyPair {
   // Its contact points are kept until the bodies' odometers add up to this.
   double same_until_m = 0;
   btPersistentManifold* manifold = nullptr;  // The first, if it has any.
-  btCollisionAlgorithm* algorithm = nullptr;
+  std::unique_ptr<PairContacts> contacts{};  // Null while they are far apart.
   // The smaller body first, and where each lists the pair.
   std::array<Body*, 2> bodies{};
   std::array<size_t, 2> places{};
@@ -54,7 +53,7 @@ class DynamicsWorld {
   // Adds the bodies' contacts to `manifolds`, but for those of bodies searched earlier in the step.
   void FindContacts(std::span<Body* const> bodies);
   // Those of one pair are next to each other, and have their bodies in the same order.
-  std::span<btPersistentManifold*> manifolds();
+  std::span<btPersistentManifold*> manifolds() { return search_.manifolds; }
   bool has_sensors() const { return sensors_ > 0; }
 
   // These visit, in no order, the bodies that may overlap a box or one that is swept along.
@@ -78,8 +77,7 @@ class DynamicsWorld {
   void RemovePairs(Body& body);
   void Collide(BodyPair& pair, double travelled_m);
 
-  btDefaultCollisionConfiguration configuration_;
-  Dispatcher dispatcher_;
+  ContactSearch search_;
   // Of what is static, and of the rest. A query may move chunks to the first from `deferred_`.
   mutable std::array<Tree, 2> trees_;
   mutable Tree deferred_;
@@ -88,7 +86,6 @@ class DynamicsWorld {
   size_t sensors_ = 0;
   uint64_t step_ = 0;
   uint64_t query_ = 0;
-  btDispatcherInfo dispatch_info_;
   std::vector<Body*> near_;
   std::vector<BodyPair*> due_;
   mutable btAlignedObjectArray<const btDbvtNode*> stack_;

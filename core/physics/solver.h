@@ -1,4 +1,4 @@
-// The constraint solver, in place of Bullet's own. It is called once a step with every manifold of
+// The constraint solver. It is called once a step with every manifold of
 // the bodies that are awake, and contacts and joints share its iterations.
 #pragma once
 

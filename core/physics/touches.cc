@@ -5,8 +5,8 @@
 #include <optional>
 #include <tuple>
 
-#include "core/physics/dispatcher.h"
 #include "core/physics/gap.h"
+#include "core/physics/pair_contacts.h"
 
 namespace afield {
 namespace {
