@@ -43,8 +43,7 @@ struct DevicePlan {
   Value stream_defaults{};
   bool adds_streams = false;  // Named URI#ROLE, and given the same keys.
   Value& rig;                 // The run's.
-  std::vector<std::string>& input_paths;
-  const Warn& warn;  // Not to be kept.
+  const Warn& warn;           // Not to be kept.
   // Why the streams are down as the run begins, if that is known. It is recorded at time zero.
   std::string absence{};
 };

@@ -117,10 +117,7 @@ absl::StatusOr<std::unique_ptr<Devices>> Devices::Open(std::span<const std::stri
   AFIELD_ASSIGN_OR_RETURN(std::vector<UriGroup> groups, GroupUris(arguments, own));
   std::unique_ptr<Devices> devices(new Devices());
   for (UriGroup& group : groups) {
-    DevicePlan plan{.uris = std::move(group.uris),
-                    .rig = rig,
-                    .input_paths = devices->input_paths_,
-                    .warn = warn};
+    DevicePlan plan{.uris = std::move(group.uris), .rig = rig, .warn = warn};
     for (const DeviceUri& uri : plan.uris) {
       const Role usual{.part = std::string(group.scheme.default_part)};
       plan.streams.push_back({uri.text, uri.role.value_or(usual), DeviceClock::kFree});

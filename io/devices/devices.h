@@ -41,8 +41,6 @@ class Devices final : public Source {
 
   // For those that give more than samples, as a camera gives frames. They run on other threads.
   std::vector<DeviceDriver*> drivers() const;
-  // Of the logs that are played.
-  const std::vector<std::string>& input_paths() const { return input_paths_; }
 
  private:
   struct Member {
@@ -56,7 +54,6 @@ class Devices final : public Source {
   bool introduced_ = false;
   std::vector<Member> members_;
   StreamId stream_count_ = 0;
-  std::vector<std::string> input_paths_;
 };
 
 // "gpsd://127.0.0.1:2947, nmea:///dev/ttyUSB0?baud=9600, ...", for a command's help.

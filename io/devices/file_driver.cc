@@ -79,8 +79,6 @@ MadeDriver MakeFileDriver(DevicePlan& plan) {
   absl::StatusOr<Import> import = OpenImport(options, plan.rig, warn);
   if (!import.ok()) return BadInput(InUriTerms(std::string(import.status().message())));
   plan.rig = std::move(import->rig);
-  plan.input_paths.insert(plan.input_paths.end(), import->input_paths.begin(),
-                          import->input_paths.end());
   // Their streams go by the files' names, as an import's do, and those have their entries.
   plan.uris.clear();
   return std::make_unique<FileDriver>(std::move(import->source), plan.streams);

@@ -284,9 +284,6 @@ Duration MatchClient::silence() const {
   return impl_->now - impl_->tick_heard_at.value_or(impl_->now);
 }
 int64_t MatchClient::reconnections() const { return std::max<int64_t>(impl_->admissions - 1, 0); }
-LinkTraffic MatchClient::traffic() const {
-  return impl_->connection ? impl_->connection->traffic() : LinkTraffic{};
-}
 Time MatchClient::now() const { return impl_->playout.now(); }
 Duration MatchClient::clock_lead() const { return impl_->playout.lag(); }
 Tick MatchClient::ticks_heard() const { return impl_->ticks_heard; }

@@ -58,7 +58,6 @@ class MatchClient {
   // Since a tick last came, as of the last Update.
   Duration silence() const;
   int64_t reconnections() const;
-  LinkTraffic traffic() const;
 
   // The time of the run to show: a steady clock, far enough behind the server's that nearly every
   // tick has come by its end. It never goes back.

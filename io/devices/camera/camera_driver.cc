@@ -81,7 +81,6 @@ void KeepTrackersAxesFrom(const std::string& stream, Value& rig) {
 absl::StatusOr<std::unique_ptr<DeviceDriver>> CameraDriver::Make(DevicePlan& plan) {
   AFIELD_ASSIGN_OR_RETURN(CameraSettings settings, CameraSettings::Of(plan.uris.front()));
   plan.streams.front().clock = DeviceClock::kSynchronised;
-  plan.input_paths.insert(plan.input_paths.end(), {settings.path, settings.display});
   KeepTrackersAxesFrom(plan.uris.front().text, plan.rig);
   return std::make_unique<CameraDriver>(std::move(settings));
 }

@@ -34,7 +34,6 @@ class PageSeat {
   // What the page is told, several times a second.
   Value Status(Time now) const;
 
-  bool present() const { return present_; }
   bool IsSilent(Time now) const { return present_ && now - heard_ > kLongestSilence; }
   void Leave(DeviceLink& link);
 

@@ -155,7 +155,6 @@ MadeDriver MakeSpeechDriver(DevicePlan& plan) {
   if (const absl::Status status = Recogniser::Check(settings.model); !status.ok()) {
     return uri.Mistake(status.message());
   }
-  if (!path.empty()) plan.input_paths.push_back(path);
   return std::make_unique<SpeechDriver>(std::move(settings), path, uri.TextOr("device", "default"));
 }
 

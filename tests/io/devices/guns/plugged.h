@@ -22,12 +22,10 @@ class PluggedGun {
   // The device is absent at first.
   PluggedGun(const std::string& scheme, const std::string& query, const Maker& make) {
     Value rig;
-    std::vector<std::string> paths;
     const Warn warn;
     DevicePlan plan{.uris = {DeviceUri::Parse(scheme + "://" + path + query).value()},
                     .streams = {{"gun", {1, "gun"}}},
                     .rig = rig,
-                    .input_paths = paths,
                     .warn = warn};
     std::unique_ptr<DeviceDriver> driver = make(plan).value();
     haptics = dynamic_cast<HapticOutput*>(driver.get());

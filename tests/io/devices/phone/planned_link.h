@@ -40,9 +40,8 @@ class PlannedLink final : public DeviceLink {
 
   Time now;
   Value rig;
-  std::vector<std::string> paths;
   const Warn warn;
-  DevicePlan plan{.rig = rig, .input_paths = paths, .warn = warn};
+  DevicePlan plan{.rig = rig, .warn = warn};
   std::vector<Sample> samples;
   std::string remarks;
 };
