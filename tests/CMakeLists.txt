@@ -34,6 +34,18 @@ function(afield_bench name)
   set_property(GLOBAL APPEND PROPERTY AFIELD_BENCHMARKS ${name}_bench)
 endfunction()
 
+# afield_xr_test_helpers(TARGET...) configures the OpenXR apps and libraries that tests start.
+function(afield_xr_test_helpers)
+  foreach(target IN LISTS ARGN)
+    afield_configure(${target})
+    target_compile_options(${target} PRIVATE -O0)
+    target_include_directories(${target} SYSTEM PRIVATE "${AFIELD_OPENXR_INCLUDE}")
+    set_target_properties(${target} PROPERTIES
+      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  endforeach()
+endfunction()
+
 afield_add_subfolders()
 
 get_property(benchmarks GLOBAL PROPERTY AFIELD_BENCHMARKS)

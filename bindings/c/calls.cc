@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "afield/text.h"
+#include "afield/utf8.h"
 #include "io/host/recorder.h"
 
 namespace afield::c_api {
@@ -19,9 +20,8 @@ namespace {
 thread_local std::array<char, 8192> last_error{};
 
 afield_result Fail(afield_result code, std::string_view message) {
-  size_t size = std::min(message.size(), last_error.size() - 1);
-  while (size > 0 && size < message.size() && (message[size] & 0xc0) == 0x80) --size;
-  last_error[message.copy(last_error.data(), size)] = '\0';
+  const std::string_view shown = ClipUtf8(message, last_error.size() - 1);
+  last_error[shown.copy(last_error.data(), shown.size())] = '\0';
   return code;
 }
 

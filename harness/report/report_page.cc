@@ -24,9 +24,11 @@ std::string FilledPage(std::string_view page, std::initializer_list<std::string_
                        const Value& data) {
   std::string scripts = "\"use strict\";\n";
   for (const std::string_view name : names) scripts += PageFile(name);
-  return absl::StrReplaceAll(PageFile(page), {{"/*STYLE*/", PageFile("style") + PageFile("layout")},
-                                              {"/*SCRIPTS*/", scripts},
-                                              {"/*DATA*/", ToScriptJson(data)}});
+  return absl::StrReplaceAll(PageFile("frame"),
+                             {{"<!--BODY-->", PageFile(page)},
+                              {"/*STYLE*/", PageFile("style") + PageFile("layout")},
+                              {"/*SCRIPTS*/", scripts},
+                              {"/*DATA*/", ToScriptJson(data)}});
 }
 
 }  // namespace

@@ -176,12 +176,16 @@ void Feed::TakeControls(const Value& line) {
         }
         const bool pressed = MemberOf(action, "pressed") == Value(true);
         if (pressed == (edges.empty() ? hands_[hand].held[button] : edges.back().pressed)) continue;
-        while (edges.size() >= 2 && edges[1].time < now_ - kStalePress) {
-          edges.erase(edges.begin(), edges.begin() + 2);
-        }
+        DropStalePresses(edges);
         edges.push_back({pressed, TimeIn(action)});
       }
     }
+  }
+}
+
+void Feed::DropStalePresses(std::deque<FedEdge>& edges) const {
+  while (edges.size() >= 2 && edges[1].time < now_ - kStalePress) {
+    edges.erase(edges.begin(), edges.begin() + 2);
   }
 }
 
@@ -189,9 +193,7 @@ const std::array<SyncedHand, 2>& Feed::Sync() {
   for (size_t hand = 0; hand < kHands.size(); ++hand) {
     for (size_t button = 0; button < kActions.size(); ++button) {
       std::deque<FedEdge>& edges = edges_[hand][button];
-      while (edges.size() >= 2 && edges[1].time < now_ - kStalePress) {
-        edges.erase(edges.begin(), edges.begin() + 2);
-      }
+      DropStalePresses(edges);
       if (edges.empty()) continue;
       hands_[hand].held[button] = edges.front().pressed;
       hands_[hand].held_since[button] = edges.front().time;

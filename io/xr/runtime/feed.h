@@ -73,6 +73,7 @@ class Feed {
   void TakeAppEvents();
   void TakeTick(const Value& line);
   void TakeControls(const Value& line);
+  void DropStalePresses(std::deque<FedEdge>& edges) const;
 
   int socket_ = -1;
   std::string introduction_;

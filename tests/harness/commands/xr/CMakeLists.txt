@@ -9,14 +9,7 @@ add_executable(afield_probe_app probe_app.cc probe_calls.cc probe_drawing.cc)
 target_link_libraries(afield_probe_app PRIVATE
   "${AFIELD_OPENXR_LOADER}" "${AFIELD_EPOXY}" Threads::Threads)
 add_library(afield_one_video_mode MODULE one_video_mode.cc)
-foreach(target afield_probe_app afield_one_video_mode)
-  afield_configure(${target})
-  target_compile_options(${target} PRIVATE -O0)
-  target_include_directories(${target} SYSTEM PRIVATE "${AFIELD_OPENXR_INCLUDE}")
-  set_target_properties(${target} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-endforeach()
+afield_xr_test_helpers(afield_probe_app afield_one_video_mode)
 # hello_xr is not built with sanitizers, and so cannot open a library that is.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set_source_files_properties(hello_xr_test.cc PROPERTIES COMPILE_DEFINITIONS AFIELD_SANITIZED)

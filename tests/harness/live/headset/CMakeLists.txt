@@ -5,14 +5,7 @@ endif()
 
 add_library(afield_stand_in_runtime MODULE stand_in_runtime.cc)
 add_executable(afield_picky_app picky_app.cc)
-foreach(target afield_stand_in_runtime afield_picky_app)
-  afield_configure(${target})
-  target_compile_options(${target} PRIVATE -O0)
-  target_include_directories(${target} SYSTEM PRIVATE "${AFIELD_OPENXR_INCLUDE}")
-  set_target_properties(${target} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-endforeach()
+afield_xr_test_helpers(afield_stand_in_runtime afield_picky_app)
 target_compile_definitions(afield_stand_in_runtime PRIVATE XR_NO_PROTOTYPES)
 target_link_libraries(afield_stand_in_runtime PRIVATE epoxy)
 target_link_options(afield_stand_in_runtime PRIVATE LINKER:-z,nodelete)
