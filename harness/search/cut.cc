@@ -23,6 +23,10 @@ constexpr Duration kCutToleranceTime = Milliseconds(100);
 constexpr double kCutToleranceFields = 0.01;
 // Any run begins by raising such events as player_joined, once its sensors have reported.
 constexpr Duration kOpening = Seconds(2);
+// Earlier starts are tried one by one until they have played this many times the ticks of the whole
+// run, and this many more.
+constexpr Tick kRunsForStarts = 8;
+constexpr Tick kSpareTicksForStarts = 500'000;
 
 class CutSource final : public Source {
  public:
@@ -228,28 +232,42 @@ class Cutter {
                             Differences(from_s, relocation, /*all=*/true));
     if (differences.empty()) return absl::OkStatus();
 
-    std::string remedy = "No earlier start does, once the walk is moved and hidden.";
-    for (const double start_s : std::span(starts_s_).subspan(1)) {
-      AFIELD_ASSIGN_OR_RETURN(const std::string first,
-                              Differences(start_s, relocation, /*all=*/false));
-      if (!first.empty()) continue;
-      remedy = Cat("The latest start that does is --from ", SaturatingCast(start_s), ".");
-      break;
-    }
+    AFIELD_ASSIGN_OR_RETURN(const std::string remedy, NameEarlierStart(relocation));
     return BadInput(trace_.path(), ": the game starts afresh in a cut, and from ", from_s,
                     " s it does not play as it did. ", remedy,
                     " To accept another game on the same samples, add --fresh.", differences);
   }
 
  private:
+  // A difference that comes late costs nearly a whole run for each start. So once those tried in
+  // turn have cost too much, the rest are bisected, which may pass over the latest that would do.
+  absl::StatusOr<std::string> NameEarlierStart(const std::optional<Relocation>& relocation) {
+    const Tick allowed = kSpareTicksForStarts + kRunsForStarts * rate_.TickAt(to_);
+    size_t differs = 0;
+    size_t plays = starts_s_.size();
+    bool in_turn = true;
+    while (differs + 1 < plays) {
+      in_turn = ticks_played_ < allowed;
+      const size_t next = in_turn ? differs + 1 : (differs + plays) / 2;
+      AFIELD_ASSIGN_OR_RETURN(const std::string first,
+                              Differences(starts_s_[next], relocation, /*all=*/false));
+      (first.empty() ? plays : differs) = next;
+    }
+    if (plays == starts_s_.size()) {
+      return "No earlier start that was tried does, once the walk is moved and hidden.";
+    }
+    return Cat(in_turn ? "The latest start" : "A start", " that does is --from ",
+               SaturatingCast(starts_s_[plays]), ".");
+  }
+
   // Empty if the window plays as it did. Without `all`, it stops at the first.
   absl::StatusOr<std::string> Differences(double start_s,
-                                          const std::optional<Relocation>& relocation,
-                                          bool all) const {
+                                          const std::optional<Relocation>& relocation, bool all) {
     AFIELD_ASSIGN_OR_RETURN(Run run, RunFrom(start_s, relocation));
     WindowComparison window(whole_, Time{} + Seconds(start_s));
     AFIELD_RETURN_IF_ERROR(
         run.Play({&window}, [&] { return !all && window.comparison.differs(); }));
+    ticks_played_ += run.simulation().ticks();
     window.comparison.Finish();
     return window.comparison.differs() ? window.comparison.Describe() : "";
   }
@@ -262,6 +280,7 @@ class Cutter {
   std::optional<GnssFix> first_fix_;
   std::map<double, Window> windows_;  // By start.
   EventLog whole_;
+  Tick ticks_played_ = 0;  // In windows.
 };
 
 }  // namespace

@@ -212,6 +212,18 @@ TEST_F(CutTest, AWindowThatPlaysDifferentlyIsRefusedWithAStartThatDoesNot) {
   EXPECT_THAT(sh_("afield cut there.mcap --from 7 --fresh -o part.mcap"), Exits(0, "5 s"));
 }
 
+TEST_F(CutTest, StartsAreBisectedWhereEachWouldCostMostOfARun) {
+  // The same, but the walker comes back after five minutes.
+  sh_.folder.Write("s.json", R"({"afield_scenario": 1, "duration_s": 302,
+    "level": {"afield_level": 1, "game": "shooter", "entities": [{"class": "armour", "position_m": [3, 0, 0]}]},
+    "sources": [{"kind": "keyframes", "poses": [{"t_s": 0, "position_m": [-3, 0, 1.7]},
+      {"t_s": 2.2, "position_m": [-3, 0, 1.7]}, {"t_s": 3.9, "position_m": [3, 0, 1.7]}, {"t_s": 5, "position_m": [6, 0, 1.7]},
+      {"t_s": 298, "position_m": [6, 0, 1.7]}, {"t_s": 300, "position_m": [3, 0, 1.7]}]}]})");
+  ASSERT_THAT(sh_("afield simulate s.json -o there.mcap"), Exits(0, "picked_up 1"));
+  EXPECT_THAT(sh_("afield cut there.mcap --from 110 -o part.mcap"),
+              Exits(2, "A start that does is --from 3."));
+}
+
 TEST_F(CutTest, ARealWalksHitsAreKeptOrTheCutIsRefused) {
   AFIELD_NEEDS_REAL_DATA();
   ASSERT_THAT(sh_("afield import \"$DATA\"/walks/belval_logger_may.nmea --bot gun -o walk.mcap"),
