@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <limits>
 #include <list>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -80,7 +81,10 @@ struct TestWorld::Parts final : Sink {
   }
 
   absl::Status OnTick(const Simulation& simulation) override {
-    events.insert(events.end(), simulation.events().begin(), simulation.events().end());
+    for (const Event& event : simulation.events()) {
+      events_by_name[event.name].push_back(events.size());
+      events.push_back(event);
+    }
     Findings findings;
     OrFailTest(InvariantCheck(findings).OnTick(simulation));
     if (!findings.failures.empty()) FailTest(findings.failures[0].message);
@@ -111,6 +115,8 @@ struct TestWorld::Parts final : Sink {
   std::vector<Sample> samples;
   Tick ticks = 0;  // Counts one that the game threw out of.
   std::vector<Event> events;
+  // Their indices, since a test may ask for one name after every tick.
+  std::map<std::string, std::vector<size_t>, std::less<>> events_by_name;
 
   std::string failure_path;
   int failures_before = 0;
@@ -193,14 +199,16 @@ std::vector<Event> TestWorld::Play() {
 const std::vector<Event>& TestWorld::events() const { return parts_->events; }
 
 std::vector<Event> TestWorld::events(std::string_view name) const {
+  std::vector<Event> named;
+  if (const auto found = parts_->events_by_name.find(name); found != parts_->events_by_name.end()) {
+    for (const size_t index : found->second) named.push_back(events()[index]);
+    return named;
+  }
   std::vector<std::string> names;
   for (const EventType& type : simulation().vocabulary().events) names.push_back(type.name);
   if (std::find(names.begin(), names.end(), name) == names.end()) {
     FailTest("The game has no event \"", name, "\". ", SuggestName(name, names));
   }
-  std::vector<Event> named;
-  std::copy_if(events().begin(), events().end(), std::back_inserter(named),
-               [name](const Event& event) { return event.name == name; });
   return named;
 }
 

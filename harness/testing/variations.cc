@@ -1,6 +1,7 @@
 #include "afield/testing/variations.h"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -51,6 +52,13 @@ std::vector<Vec3> MetresIn(const StreamDeclaration& stream, const Value& run_rig
 
 }  // namespace
 
+// What stands before every so many samples, so that a part costs the same wherever it lies.
+struct RecordedPlay::Index {
+  static constexpr ptrdiff_t kStride = 2048;
+
+  std::vector<Window> windows;
+};
+
 RecordedPlay::RecordedPlay(const std::string& trace_path) {
   const Trace trace = OrFailTest(Trace::Open(trace_path));
   const RunSetup& setup = trace.setup();
@@ -58,13 +66,23 @@ RecordedPlay::RecordedPlay(const std::string& trace_path) {
     metres_[sample.stream] = MetresIn(std::get<StreamDeclaration>(sample.payload), setup.rig);
     samples_.push_back(std::move(sample));
   }
-  const size_t declarations = samples_.size();
+  const ptrdiff_t declarations = std::ssize(samples_);
   OrFailTest(trace.ReadSamples([this](const Sample& sample) {
     if (sample.is_data()) samples_.push_back(sample);
   }));
-  if (samples_.size() == declarations) FailTest(trace_path, ": has no samples to vary.");
-  std::stable_sort(samples_.begin(), samples_.end(),
-                   [](const Sample& a, const Sample& b) { return a.arrival < b.arrival; });
+  if (std::ssize(samples_) == declarations) FailTest(trace_path, ": has no samples to vary.");
+  std::inplace_merge(samples_.begin(), samples_.begin() + declarations, samples_.end(),
+                     [](const Sample& a, const Sample& b) { return a.arrival < b.arrival; });
+
+  Index index;
+  Window past(Time{std::numeric_limits<int64_t>::max()});
+  std::vector<Sample> none;
+  ptrdiff_t count = 0;
+  for (const Sample& sample : samples_) {
+    if (count++ % Index::kStride == 0) index.windows.push_back(past);
+    past.Take(sample, none);
+  }
+  index_ = std::make_shared<const Index>(std::move(index));
 
   Value level = setup.level;
   const auto fix = std::find_if(samples_.begin(), samples_.end(), SoundFixIn);
@@ -75,10 +93,14 @@ RecordedPlay::RecordedPlay(const std::string& trace_path) {
 
 std::unique_ptr<Source> RecordedPlay::Varied(const Variation& variation) const {
   std::vector<Sample> part;
-  Window window(variation.from);
-  for (const Sample& sample : samples_) {
-    if (sample.arrival > variation.from + variation.lasts) break;
-    window.Take(sample, part);
+  const auto first = std::partition_point(
+      samples_.begin(), samples_.end() - 1,
+      [&variation](const Sample& sample) { return sample.arrival < variation.from; });
+  const ptrdiff_t entry = (first - samples_.begin()) / Index::kStride;
+  Window window = index_->windows[static_cast<size_t>(entry)].MovedTo(variation.from);
+  for (auto sample = samples_.begin() + entry * Index::kStride;
+       sample != samples_.end() && sample->arrival <= variation.from + variation.lasts; ++sample) {
+    window.Take(*sample, part);
   }
   window.Flush(part);
   const Vec3 shift_m = variation.shift_m;

@@ -4,6 +4,7 @@
 
 #include "afield/testing/generators.h"
 #include "afield/testing/matchers.h"
+#include "afield/testing/test_world.h"
 #include "afield/testing/variations.h"
 #include "afield/text.h"
 #include "tests/harness/testing/bell_game.h"
@@ -76,6 +77,26 @@ TEST(Variations, PlayAPartOfTheRecordingShiftedInMetres) {
   EXPECT_THAT(end_of(variation), IsNear(Vec3{0.5, 7.75, 1.7}, 0.02));
   variation.faults = "freeze@1";
   EXPECT_THAT(end_of(variation), IsNear(Vec3{0.5, 5.75, 1.7}, 0.1));
+}
+
+TEST(Variations, ALatePartOfALongRecordingKeepsWhatStandsFromItsOpening) {
+  const ScratchFolder folder;
+  TestWorld recorded(BellGame::Definition());
+  recorded.Place("head", {{0, 0, 1.7}});
+  recorded.Send("head", AxesSample{{0.5}});
+  recorded.Move("head", {{60, 0, 1.7}}, Seconds(60));
+  recorded.Save(folder.Path("walk.mcap"));
+  const RecordedPlay walk(folder.Path("walk.mcap"));
+  for (const double from_s : {0.0, 17.0, 17.05, 17.1, 58.0}) {
+    std::vector<Sample> part;
+    ASSERT_THAT(walk.Varied({Time{} + Seconds(from_s), Seconds(1)})
+                    ->Poll(Time{} + Seconds(2), recorded.simulation(), part),
+                IsOk());
+    ASSERT_EQ(part.size(), 2U + 120) << from_s;
+    EXPECT_TRUE(std::holds_alternative<StreamDeclaration>(part[0].payload));
+    EXPECT_EQ(part[from_s == 0 ? 2 : 1].payload, Payload(AxesSample{{0.5}}));
+    EXPECT_NEAR(std::get<PoseSample>(part.back().payload).position_m.x, from_s + 1, 0.001);
+  }
 }
 
 TEST(Variations, ShrinkToTheLeastChangeThatFails) {

@@ -9,6 +9,7 @@
 #include <rapidcheck.h>
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <ostream>
@@ -46,9 +47,12 @@ class RecordedPlay {
   std::unique_ptr<Source> Varied(const Variation& variation) const;
 
  private:
+  struct Index;
+
   std::string level_json_;
   std::string rig_json_;
-  std::vector<Sample> samples_;
+  std::deque<Sample> samples_;
+  std::shared_ptr<const Index> index_;
   // What a metre along each of x, y and z is in a stream's poses.
   std::map<StreamId, std::vector<Vec3>> metres_;
 };
