@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "afield/text.h"
 #include "core/base/status_macros.h"
 #include "harness/checks/expectations.h"
@@ -12,17 +14,18 @@
 namespace afield {
 namespace {
 
-Value SizeOf(const Case& run, TickRate rate) {
-  return Value::Object{{"duration_s", rate.StartOf(run.ticks).seconds()},
+Value SizeOf(const Case& run) {
+  return Value::Object{{"duration_s", run.rate.StartOf(run.ticks).seconds()},
                        {"ticks", run.ticks},
                        {"samples", run.data_samples()},
-                       {"entities", run.entities()}};
+                       {"entities", run.items("entities")}};
 }
 
-std::string DescribeSize(const Case& run, TickRate rate) {
-  return Cat(HumanDuration(rate.StartOf(run.ticks).seconds()), " with ",
+std::string DescribeSize(const Case& run) {
+  const int64_t entities = run.items("entities");
+  return Cat(HumanDuration(run.rate.StartOf(run.ticks).seconds()), " with ",
              Counted(run.data_samples(), "sample"),
-             run.entities() > 0 ? Cat(" and ", run.entities(), " of the level's entities") : "");
+             entities > 0 ? Cat(" and ", entities, " of the level's entities") : "");
 }
 
 class ShrinkCommand final : public Subcommand {
@@ -36,7 +39,8 @@ class ShrinkCommand final : public Subcommand {
                  "With sync, unlisted state is a failure too.");
     flags.Text("--against", "PROGRAM", options_.against,
                "Another build of the game. Keep what fails here and passes there.");
-    flags.Number("--budget", "S", {0, 1e6}, options_.budget_s, "Stop searching after this long.");
+    flags.Number("--budget", "S", {0, 1e6}, options_.budget_s,
+                 "Stop searching after this long. Over 50, it also searches harder.");
     flags.Number("--timeout", "S", {0.1, 1e6}, options_.limits.timeout_s,
                  "The trace hangs if one tick takes this much CPU time, or sleeps this long.");
   }
@@ -58,14 +62,14 @@ class ShrinkCommand final : public Subcommand {
     AFIELD_ASSIGN_OR_RETURN(Case original, Case::Of(*game, trace));
     if (original.ticks == 0)
       return BadInput(path_, ": has no tick, so there is nothing to shrink.");
-    const std::string before = DescribeSize(original, header.rate);
-    Value result = Value::Object{
-        {"ok", true}, {"path", output_.path}, {"before", SizeOf(original, header.rate)}};
-    options_.on_progress = [&](const Case& smaller) {
-      console.Progress(DescribeSize(smaller, header.rate));
-    };
-    AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk,
-                            Shrink(*game, header.rate, std::move(original), options_));
+    const std::string before = DescribeSize(original);
+    Value result =
+        Value::Object{{"ok", true}, {"path", output_.path}, {"before", SizeOf(original)}};
+    const double effort = std::max(1.0, options_.budget_s / ShrinkOptions().budget_s);
+    options_.runs_for_each_halving *= effort;
+    options_.spare_work *= effort;
+    options_.on_progress = [&](const Case& smaller) { console.Progress(DescribeSize(smaller)); };
+    AFIELD_ASSIGN_OR_RETURN(const Shrunk shrunk, Shrink(*game, std::move(original), options_));
     if (!shrunk.failure && !options_.against.empty()) {
       return BadInput(path_, ": passes, and raises the same events here as in ", options_.against,
                       ", so there is no difference to shrink.");
@@ -86,9 +90,9 @@ class ShrinkCommand final : public Subcommand {
       AFIELD_RETURN_IF_ERROR(
           SecondOpinion({options_.against, *game}, options_.standards).Adopt(output_.path));
     }
-    console.Say(Cat("Wrote ", output_.path, ": ", DescribeSize(shrunk.smallest, header.rate),
-                    ", from ", before));
-    result["after"] = SizeOf(shrunk.smallest, header.rate);
+    console.Say(
+        Cat("Wrote ", output_.path, ": ", DescribeSize(shrunk.smallest), ", from ", before));
+    result["after"] = SizeOf(shrunk.smallest);
     Tell(call, shrunk, std::move(result));
     return Verdict::kPassed;
   }
@@ -99,12 +103,22 @@ class ShrinkCommand final : public Subcommand {
     const std::vector<std::string> repeat =
         call.games.NamingGame({call.program, "replay", output_.path});
     call.console.Say(Cat("  ", Hanging(failure.message), "\nTo repeat it: ", ShellCommand(repeat)));
-    if (shrunk.out_of_time) {
+    result["stopped"] = "minimal";
+    if (shrunk.end == Shrunk::End::kStalled) {
+      result["stopped"] = "stalled";
+      call.console.Warning(
+          Cat("the search stopped after ", Counted(shrunk.trials, "trial"),
+              ", since too few cuts kept the failure. It seems to depend on most of what is left, "
+              "as a count or a recorded aim does. Forbid an event that needs less to lead up to "
+              "it, or raise --budget to search harder."));
+    } else if (shrunk.end == Shrunk::End::kOutOfTime) {
+      result["stopped"] = "budget";
       call.console.Warning(
           "the search ran out of time. Shrink the result again, or raise --budget.");
     }
     result["failure"] = ResultOf(failure);
     result["trials"] = shrunk.trials;
+    result["ticks_played"] = shrunk.ticks_played;
     result["command"] = ShellCommand(repeat);
     call.console.Result(result);
   }

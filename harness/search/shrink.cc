@@ -1,75 +1,69 @@
 #include "harness/search/shrink.h"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <deque>
-#include <map>
 #include <set>
+#include <tuple>
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
-#include "harness/run/trace_run.h"
+#include "harness/search/reductions.h"
 #include "harness/search/second_opinion.h"
-#include "harness/search/window.h"
 
 namespace afield {
 namespace {
 
-const Value::Array& ListIn(const Value& level, std::string_view key) {
-  static const Value::Array kNone;
-  const Value* list = level.Find(key);
-  return list != nullptr && list->array() != nullptr ? *list->array() : kNone;
-}
-
-// A reading is one of a steady flow, of which the next says much the same.
-bool IsReading(const Sample& sample) {
-  const Payload& payload = sample.payload;
-  return std::holds_alternative<PoseSample>(payload) || std::holds_alternative<GnssFix>(payload) ||
-         std::holds_alternative<OrientationSample>(payload) ||
-         std::holds_alternative<ImuSample>(payload) ||
-         std::holds_alternative<MarkerSighting>(payload);
-}
-
-// Keeps one reading in `stride`, and the last few before each press, from which its aim is
-// predicted.
-struct Thinning {
-  int64_t stride;
-  size_t before_press;
-};
-constexpr std::array<Thinning, 5> kThinnings = {{{256, 1}, {256, 3}, {32, 3}, {8, 3}, {2, 3}}};
-constexpr Thinning kThinningOfParts{4, 3};
-
-// How much a pass may play in vain at first, in lengths of the failing run.
-constexpr Tick kFirstPatienceRuns = 8;
+// How many runs a reduction may spend in one turn on trials that gain little or nothing. They
+// double each time that it has used them up.
+constexpr double kFirstPatienceRuns = 5;
+constexpr double kLeastRunWork = 20'000;  // A smaller case gets the patience of one this large.
+constexpr double kLittleGain = 1.0 / 32;
+// A case that has come down to this share is worth a fresh look.
+constexpr double kMuchSmaller = 0.75;
 
 // A trial has hung if a tick takes this many times as long as the slowest of the whole run.
 constexpr double kHangFactor = 10;
 constexpr double kLeastHangS = 0.5;
 
-class Shrinker {
+double WorkOf(Tick ticks, int64_t samples) { return static_cast<double>(ticks + samples); }
+
+// No shorter run can break an expectation that is about a later time.
+Tick LeastTicksFor(const Failure& failure, const Standards& standards, TickRate rate) {
+  if (failure.kind != Failure::Kind::kExpectation || failure.miss == Failure::Miss::kAbsent ||
+      !standards.expectations) {
+    return 0;
+  }
+  const Value& entry =
+      (*standards.expectations->value.Find("expect")->array())[failure.expectation];
+  const Value* from = entry.Find("at_s");
+  if (const Value* window = entry.Find("between_s")) from = &window->array()->front();
+  if (from == nullptr || from->number() == nullptr) return 0;
+  // A sum is judged when the run ends, so its tick may be anywhere in the window.
+  return std::min(failure.tick.value_or(0), rate.TickAt(Time{} + Seconds(*from->number())));
+}
+
+class Shrinker final : public Reducer {
  public:
-  Shrinker(const GameDefinition& game, TickRate rate, const ShrinkOptions& options)
-      : game_(game), rate_(rate), options_(options) {
+  Shrinker(const GameDefinition& game, Case original, const ShrinkOptions& options)
+      : game_(game), options_(options), best_{std::move(original)} {
     if (!options.against.empty())
       other_.emplace(OtherBuild(options.against, game), options.standards);
   }
 
-  absl::StatusOr<Shrunk> Shrink(Case original) {
+  absl::StatusOr<Shrunk> Shrink() && {
     // Only the limit that `replay` has can say that a run hangs.
     double slowest_tick_s = 0;
     JobLimits patient = options_.limits;
     patient.slowest_tick_s = &slowest_tick_s;
-    TrialResult first = Judge(original, patient);
+    TrialResult first = Judge(now().Unchanged(), patient);
     if (other_ && first.failure) {
       AFIELD_RETURN_IF_ERROR(
-          other_->CheckPasses(original.Maker(game_), original.ticks, *first.failure, patient));
+          other_->CheckPasses(now().Maker(game_), now().ticks, *first.failure, patient));
     } else if (other_ && first.refusal.empty()) {
       compares_ = true;
-      first = Judge(original, patient);
+      first = Judge(now().Unchanged(), patient);
     }
     if (!first.refusal.empty()) return BadInput(first.refusal);
-    best_.smallest = std::move(original);
     if (!first.failure) return std::move(best_);
     best_.failure = first.failure;
     hasty_ = options_.limits;
@@ -77,32 +71,71 @@ class Shrinker {
         std::min(hasty_.timeout_s, std::max(kLeastHangS, kHangFactor * slowest_tick_s));
     AFIELD_RETURN_IF_ERROR(CheckSamplesAreTheCause());
 
-    const bool hangs = first.failure->kind == Failure::Kind::kHang;
-    const Shrunk whole = hangs ? best_ : Shrunk{};
+    const bool doubtful =
+        failure().kind == Failure::Kind::kHang && hasty_.timeout_s < patient.timeout_s;
+    Case whole = doubtful ? now() : Case{};
     Search();
-    if (hangs && hasty_.timeout_s < patient.timeout_s && !FailsAlike(Judge(now(), patient))) {
-      best_ = whole;
+    if (doubtful && !FailsAlike(Judge(now().Unchanged(), patient))) {
+      best_.smallest = std::move(whole);
+      best_.failure = first.failure;
       Truncate();
     }
     return std::move(best_);
   }
 
+  const Case& now() const override { return best_.smallest; }
+  const Failure& failure() const override { return *best_.failure; }
+  Tick longest() const override { return longest_; }
+
+  bool Adopt(const Edit& edit) override {
+    if (MustStop() || edit.ticks < least_ticks_) return false;
+    const int64_t samples = now().data_samples(edit);
+    if (needs_samples_ && samples == 0) return false;
+    if (!tried_
+             .emplace(edit.ticks, std::hash<std::vector<bool>>()(edit.dropped), edit.move.join,
+                      edit.without.list, edit.without.first, edit.without.end)
+             .second) {
+      return false;
+    }
+    const Tick played_before = best_.ticks_played;
+    const TrialResult result = Judge(edit, hasty_);
+    const Tick played = best_.ticks_played - played_before;
+    const double work = WorkOf(played, samples * played / edit.ticks);
+    const auto passes_there = [&] {
+      return other_->CheckPasses(now().Maker(game_, edit), played, *result.failure, hasty_).ok();
+    };
+    const bool kept = FailsAlike(result) && (!other_ || compares_ || passes_there());
+    const double size_before = size_;
+    if (kept) Keep(edit, *result.failure);
+    allowance_ -= work;
+    if (size_ > size_before * (1 - kLittleGain)) patience_ -= work;
+    return kept;
+  }
+
+  bool MustStop() override {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    if (allowance_ < 0) {
+      best_.end = Shrunk::End::kStalled;
+    } else if (spent.count() > options_.budget_s) {
+      best_.end = Shrunk::End::kOutOfTime;
+    }
+    return over() || patience_ < 0;
+  }
+
  private:
-  const Case& now() const { return best_.smallest; }
+  bool over() const { return best_.end != Shrunk::End::kMinimal; }
 
   // Otherwise the smallest case would be an empty one, which shows nothing.
   absl::Status CheckSamplesAreTheCause() {
-    const Failure& failure = *best_.failure;
-    if (failure.kind != Failure::Kind::kExpectation || other_) return absl::OkStatus();
+    if (failure().kind != Failure::Kind::kExpectation || other_) return absl::OkStatus();
     needs_samples_ = now().data_samples() > 0;
-    Case empty{now().setup, {}, now().ticks};
-    std::copy_if(now().samples.begin(), now().samples.end(), std::back_inserter(empty.samples),
-                 [](const Sample& sample) { return !sample.is_data(); });
-    if (failure.miss != Failure::Miss::kAbsent && !FailsAlike(Judge(empty, hasty_))) {
+    Edit empty = now().Unchanged();
+    for (size_t i = 0; i < now().samples.size(); ++i) empty.dropped[i] = now().samples[i].is_data();
+    if (failure().miss != Failure::Miss::kAbsent && !FailsAlike(Judge(empty, hasty_))) {
       return absl::OkStatus();
     }
     return BadInput(
-        failure.message,
+        failure().message,
         "\nAn empty run, with no samples, breaks this too, so that is what it would shrink to. ",
         "Expect never to happen something that only the bug does, or give a build that passes with "
         "--against.");
@@ -110,293 +143,106 @@ class Shrinker {
 
   void Search() {
     start_ = std::chrono::steady_clock::now();
-    patience_ = kFirstPatienceRuns * now().ticks;
-    if (!DelayOpening()) Truncate();
-    // The sweeping cuts come first, since each makes every later trial quicker. None may spend the
-    // whole budget on a long case before the others have had their turn.
-    const std::array<std::function<void()>, 9> passes = {
-        [this] { CutEnd(); },       [this] { CutStart(); },
-        [this] { CutStreams(); },   [this] { ThinReadings(); },
-        [this] { ThinParts(); },    [this] { CutFromLevel("entities"); },
-        [this] { CutSamples(); },   [this] { CutFromLevel("geometry"); },
-        [this] { CloseSilences(); }};
-    for (Tick patience = kFirstPatienceRuns * now().ticks; !best_.out_of_time;) {
-      const int64_t before = cuts_;
-      bool gave_up = false;
-      for (const auto& pass : passes) {
-        patience_ = patience;
-        pass();
-        gave_up = gave_up || patience_ < 0;
+    least_ticks_ = LeastTicksFor(failure(), options_.standards, now().rate);
+    halved_at_ = size_ = WorkOf(now().ticks, now().data_samples());
+    allowance_ = options_.spare_work + options_.runs_for_each_halving * size_;
+    patience_ = allowance_;
+    const bool late = failure().miss == Failure::Miss::kTooMany && least_ticks_ > 0;
+    if (!late || !DelayOpening(*this)) Truncate();
+    longest_ = now().ticks;
+    while (!over() && ReduceAtThisLength()) {
+    }
+  }
+
+  // Gives the reductions their turns, round after round. Returns true as soon as the case is much
+  // shorter, since the time that is left is then the best thing to cut.
+  bool ReduceAtThisLength() {
+    const std::vector<Reduction> reductions = Reductions();
+    const double shorter = kMuchSmaller * static_cast<double>(now().ticks);
+    // One that has found nothing rests until the case is much smaller, or the others find nothing.
+    std::vector<double> rests_until(reductions.size(), size_);
+    std::vector<double> runs(reductions.size(), kFirstPatienceRuns);
+    while (!over()) {
+      const int64_t cuts_before_round = cuts_;
+      bool tried_all = true;
+      for (size_t i = 0; i < reductions.size() && !over(); ++i) {
+        if (size_ > rests_until[i]) {
+          tried_all = false;
+          continue;
+        }
+        const int64_t cuts_before = cuts_;
+        patience_ = runs[i] * std::max(size_, kLeastRunWork);
+        reductions[i](*this);
+        if (static_cast<double>(now().ticks) < shorter) return true;
+        if (cuts_ == cuts_before) rests_until[i] = kMuchSmaller * size_;
+        if (patience_ >= 0) continue;
+        tried_all = false;
+        runs[i] *= 2;
       }
-      if (cuts_ == before && !gave_up) break;
-      if (gave_up) patience *= 2;
-    }
-  }
-
-  TrialResult Judge(const Case& candidate, const JobLimits& limits) {
-    ++best_.trials;
-    if (compares_) return other_->Compare(candidate.Maker(game_), candidate.ticks, limits);
-    return TryInJob(candidate.Maker(game_), options_.standards,
-                    best_.failure ? &*best_.failure : nullptr, limits);
-  }
-
-  bool FailsAlike(const TrialResult& result) const {
-    return result.failure && result.failure->SameWayAs(*best_.failure);
-  }
-
-  bool MustStop() {
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    best_.out_of_time = spent.count() > options_.budget_s;
-    return best_.out_of_time || patience_ < 0;
-  }
-
-  // Keeps the candidate if it fails in the same way.
-  bool Adopt(Case candidate) {
-    if (MustStop() || (needs_samples_ && candidate.data_samples() == 0)) return false;
-    const TrialResult result = Judge(candidate, hasty_);
-    const auto passes_there = [&] {
-      const Tick ticks = std::min(candidate.ticks, result.failure->tick.value_or(0) + 1);
-      return other_->CheckPasses(candidate.Maker(game_), ticks, *result.failure, hasty_).ok();
-    };
-    if (!FailsAlike(result) || (other_ && !compares_ && !passes_there())) {
-      patience_ -= candidate.ticks;
-      return false;
-    }
-    best_.smallest = std::move(candidate);
-    best_.failure = result.failure;
-    Truncate();
-    ++cuts_;
-    if (options_.on_progress) options_.on_progress(now());
-    return true;
-  }
-
-  void Truncate() {
-    EndAt(std::min(now().ticks, best_.failure->tick.value_or(0) + 1), best_.smallest);
-  }
-
-  void EndAt(Tick ticks, Case& candidate) const {
-    candidate.ticks = ticks;
-    std::erase_if(candidate.samples, [end = rate_.StartOf(ticks)](const Sample& sample) {
-      return sample.arrival >= end;
-    });
-  }
-
-  // `drop` is asked about each sample in order.
-  bool AdoptWithout(const std::function<bool(const Sample&)>& drop) {
-    Case candidate{now().setup, {}, now().ticks};
-    for (const Sample& sample : now().samples) {
-      if (!drop(sample)) candidate.samples.push_back(sample);
-    }
-    return candidate.samples.size() < now().samples.size() && Adopt(std::move(candidate));
-  }
-
-  // The shortest ends are tried first, because they are the quickest to play.
-  void CutStart() {
-    RunSetup pinned = now().setup;
-    const auto fix = std::find_if(now().samples.begin(), now().samples.end(), SoundFixIn);
-    if (fix != now().samples.end()) PinLevel(*SoundFixIn(*fix), pinned.level);
-    for (Tick kept = 1; kept < now().ticks; kept += (kept + 1) / 2) {
-      Case candidate{pinned, {}, kept};
-      Window window(rate_.StartOf(now().ticks - kept));
-      for (const Sample& sample : now().samples) window.Take(sample, candidate.samples);
-      window.Flush(candidate.samples);
-      if (Adopt(std::move(candidate))) return;
-    }
-  }
-
-  // What is forbidden only late in a run cannot be moved earlier, and its recorded aim depends on
-  // all that went before. But the run's opening depends on nothing, and may do the same if it comes
-  // late.
-  bool DelayOpening() {
-    if (best_.failure->miss != Failure::Miss::kTooMany) return false;
-    const Tick delay = best_.failure->tick.value_or(0) / rate_.hz * rate_.hz;
-    for (Tick kept = rate_.hz; kept * 8 < delay && delay + kept <= now().ticks; kept *= 2) {
-      Case candidate{now().setup, {}, delay + kept};
-      Window window(Time{-rate_.StartOf(delay).ns});
-      for (const Sample& sample : now().samples) {
-        if (sample.arrival >= rate_.StartOf(kept)) break;
-        window.Note(sample);
-        candidate.samples.push_back(window.Shifted(sample));
-      }
-      if (Adopt(std::move(candidate))) return true;
+      if (cuts_ > cuts_before_round) continue;
+      if (tried_all) break;
+      rests_until.assign(reductions.size(), size_);
     }
     return false;
   }
 
-  // Only something that fails to happen can still fail with less time to happen in.
-  void CutEnd() {
-    if (best_.failure->miss != Failure::Miss::kAbsent) return;
-    for (Tick step = now().ticks / 2; step > 0; step /= 2) {
-      Case candidate = now();
-      EndAt(std::max<Tick>(now().ticks - step, 1), candidate);
-      if (candidate.ticks < now().ticks) Adopt(std::move(candidate));
+  TrialResult Judge(const Edit& edit, const JobLimits& limits) {
+    const RunMaker make = now().Maker(game_, edit);
+    TrialResult result = compares_ ? other_->Compare(make, edit.ticks, limits)
+                                   : TryInJob(make, options_.standards,
+                                              best_.failure ? &*best_.failure : nullptr, limits);
+    ++best_.trials;
+    best_.ticks_played +=
+        result.failure ? std::min(edit.ticks, result.failure->tick.value_or(0) + 1) : edit.ticks;
+    return result;
+  }
+
+  bool FailsAlike(const TrialResult& result) const {
+    return result.failure && result.failure->SameWayAs(failure());
+  }
+
+  void Keep(const Edit& edit, const Failure& failure) {
+    best_.smallest.Apply(edit);
+    best_.failure = failure;
+    Truncate();
+    ++cuts_;
+    if (size_ <= halved_at_ / 2) {
+      halved_at_ = size_;
+      allowance_ += options_.runs_for_each_halving * size_;
     }
+    if (options_.on_progress) options_.on_progress(now());
   }
 
-  // Halves each silence for as long as that works, once there are few enough to try them all.
-  void CloseSilences() {
-    constexpr size_t kMostSamples = 50;
-    for (size_t next = 0; now().samples.size() <= kMostSamples && next < now().samples.size();) {
-      const Tick before = next > 0 ? rate_.TickAt(now().samples[next - 1].arrival) : 0;
-      const Tick removed = (rate_.TickAt(now().samples[next].arrival) - before) / 2;
-      Case candidate{now().setup, {}, now().ticks - removed};
-      Window window(rate_.StartOf(removed));
-      for (size_t i = 0; i < now().samples.size(); ++i) {
-        const Sample& sample = now().samples[i];
-        window.Note(sample);
-        candidate.samples.push_back(i < next ? sample : window.Shifted(sample));
-      }
-      if (removed == 0 || !Adopt(std::move(candidate))) ++next;
-    }
-  }
-
-  void CutStreams() {
-    std::set<StreamId> streams;
-    for (const Sample& sample : now().samples) streams.insert(sample.stream);
-    for (const StreamId stream : streams) {
-      AdoptWithout([stream](const Sample& sample) { return sample.stream == stream; }) ||
-          AdoptWithout([stream](const Sample& s) { return s.stream == stream && s.is_data(); });
-    }
-  }
-
-  // Those that have readings, the busiest first.
-  std::vector<StreamId> BusyStreams() const {
-    std::map<StreamId, int64_t> counts;
-    for (const Sample& sample : now().samples) {
-      if (IsReading(sample)) ++counts[sample.stream];
-    }
-    std::vector<StreamId> streams;
-    streams.reserve(counts.size());
-    for (const auto& [stream, count] : counts) streams.push_back(stream);
-    std::stable_sort(streams.begin(), streams.end(),
-                     [&counts](StreamId a, StreamId b) { return counts[a] > counts[b]; });
-    return streams;
-  }
-
-  // Keeps a walk's shape, and the aim at each press, with far fewer readings.
-  void ThinReadings() {
-    for (const StreamId stream : BusyStreams()) {
-      for (const Thinning thinning : kThinnings) {
-        if (AdoptThinned(stream, thinning, 0, now().ticks)) break;
-      }
-    }
-  }
-
-  // Late parts are tried first, because less of the run depends on them.
-  void ThinParts() {
-    constexpr Tick kMostParts = 16;
-    for (Tick parts = 2; parts <= kMostParts; parts *= 2) {
-      for (const StreamId stream : BusyStreams()) {
-        for (Tick part = parts; part > 0 && !MustStop(); --part) {
-          AdoptThinned(stream, kThinningOfParts, now().ticks * (part - 1) / parts,
-                       now().ticks * part / parts);
-        }
-      }
-    }
-  }
-
-  bool AdoptThinned(StreamId stream, Thinning thinning, Tick from, Tick to) {
-    const std::set<const Sample*> vital = ReadingsBeforePresses(stream, thinning.before_press);
-    int64_t count = 0;
-    return AdoptWithout([&](const Sample& sample) {
-      return sample.stream == stream && IsReading(sample) && !vital.contains(&sample) &&
-             sample.arrival >= rate_.StartOf(from) && sample.arrival < rate_.StartOf(to) &&
-             count++ % thinning.stride != 0;
-    });
-  }
-
-  std::set<const Sample*> ReadingsBeforePresses(StreamId stream, size_t kept) const {
-    std::set<const Sample*> readings;
-    std::deque<const Sample*> recent;
-    for (const Sample& sample : now().samples) {
-      if (sample.stream == stream && IsReading(sample)) recent.push_back(&sample);
-      if (recent.size() > kept) recent.pop_front();
-      const auto* edge = std::get_if<ButtonEdge>(&sample.payload);
-      if (edge != nullptr && edge->pressed) readings.insert(recent.begin(), recent.end());
-    }
-    if (!recent.empty()) readings.insert(recent.back());
-    return readings;
-  }
-
-  // Tries to remove runs of things, ever shorter. Returns early once that has halved them, so that
-  // the other cuts get their turn on the smaller case.
-  void CutRuns(const std::function<int64_t()>& count,
-               const std::function<bool(int64_t first, int64_t end)>& adopt_without) {
-    const int64_t at_first = count();
-    for (int64_t length = at_first; length > 0 && count() * 2 > at_first;
-         length = length == 1 ? 0 : (length + 1) / 2) {
-      for (int64_t first = 0; first < count() && !MustStop();) {
-        if (!adopt_without(first, std::min(first + length, count()))) first += length;
-      }
-    }
-  }
-
-  void CutSamples() {
-    CutRuns([this] { return now().data_samples(); },
-            [this](int64_t first, int64_t end) {
-              int64_t index = -1;
-              return AdoptWithout([&](const Sample& sample) {
-                return sample.is_data() && ++index >= first && index < end;
-              });
-            });
-  }
-
-  void CutFromLevel(std::string_view key) {
-    CutRuns([&] { return std::ssize(ListIn(now().setup.level, key)); },
-            [&](int64_t first, int64_t end) {
-              Value::Array list = ListIn(now().setup.level, key);
-              list.erase(list.begin() + first, list.begin() + end);
-              Case candidate = now();
-              candidate.setup.level[key] = std::move(list);
-              return Adopt(std::move(candidate));
-            });
+  void Truncate() {
+    best_.smallest.Apply(now().EndingAt(std::min(now().ticks, failure().tick.value_or(0) + 1)));
+    size_ = WorkOf(now().ticks, now().data_samples());
+    tried_.clear();
   }
 
   const GameDefinition& game_;
-  TickRate rate_;
   const ShrinkOptions& options_;
+  Shrunk best_;
   std::chrono::steady_clock::time_point start_;
   JobLimits hasty_;  // For the trials, of which one that is far slower than the whole run has hung.
   bool needs_samples_ = false;
+  Tick least_ticks_ = 0;
+  Tick longest_ = 0;
   std::optional<SecondOpinion> other_;
   bool compares_ = false;  // The failure is a difference between the builds.
-  Shrunk best_;
   int64_t cuts_ = 0;
-  Tick patience_ = 0;  // The ticks that this pass may still play in vain.
+  // The edits of the present case that have been played, by what tells them apart.
+  std::set<std::tuple<Tick, size_t, Tick, std::string_view, int64_t, int64_t>> tried_;
+  double size_ = 0;
+  double halved_at_ = 0;
+  double allowance_ = 0;  // The work that the search may still do.
+  double patience_ = 0;   // What this reduction may still spend on little.
 };
 
 }  // namespace
 
-absl::StatusOr<Case> Case::Of(const GameDefinition& game, const TraceReader& trace) {
-  Case result;
-  AFIELD_ASSIGN_OR_RETURN(result.setup, ChangedSetup(game, trace, {.current_content = true}));
-  TraceCursor cursor = trace.Read({.samples = true});
-  while (const TraceRecord* record = cursor.Next()) {
-    const auto& sample = std::get<Sample>(*record);
-    if (!std::holds_alternative<EndOfRun>(sample.payload)) result.samples.push_back(sample);
-  }
-  result.ticks = cursor.sound_ticks();
-  return result;
-}
-
-RunMaker Case::Maker(const GameDefinition& game) const {
-  return [this, &game]() -> absl::StatusOr<PreparedRun> {
-    AFIELD_ASSIGN_OR_RETURN(Run run, Run::Create(game, setup));
-    run.Add(SourceOf(samples));
-    run.SetLength(ticks);
-    return PreparedRun{std::move(run), &game};
-  };
-}
-
-int64_t Case::data_samples() const {
-  return std::count_if(samples.begin(), samples.end(), [](const Sample& s) { return s.is_data(); });
-}
-
-int64_t Case::entities() const { return std::ssize(ListIn(setup.level, "entities")); }
-
-absl::StatusOr<Shrunk> Shrink(const GameDefinition& game, TickRate rate, Case original,
+absl::StatusOr<Shrunk> Shrink(const GameDefinition& game, Case original,
                               const ShrinkOptions& options) {
-  return Shrinker(game, rate, options).Shrink(std::move(original));
+  return Shrinker(game, std::move(original), options).Shrink();
 }
 
 }  // namespace afield

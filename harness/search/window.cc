@@ -5,15 +5,11 @@
 
 namespace afield {
 
-void Window::Note(const Sample& sample) {
+void Window::Take(const Sample& sample, std::vector<Sample>& out) {
   const auto* declaration = std::get_if<StreamDeclaration>(&sample.payload);
   if (declaration != nullptr && declaration->clock == DeviceClock::kSynchronised) {
     synchronised_.insert(sample.stream);
   }
-}
-
-void Window::Take(const Sample& sample, std::vector<Sample>& out) {
-  Note(sample);
   if (sample.arrival < from_) return Remember(sample);
   Flush(out);
   out.push_back(Shifted(sample));
@@ -21,9 +17,9 @@ void Window::Take(const Sample& sample, std::vector<Sample>& out) {
 
 void Window::Flush(std::vector<Sample>& out) {
   for (const Sample& sample : standing_) out.push_back(Shifted(sample));
-  for (auto& [what, sample] : latest_) {
-    sample.device_time.reset();
-    out.push_back(Shifted(sample));
+  for (const auto& [what, sample] : latest_) {
+    out.push_back(Shifted(*sample));
+    out.back().device_time.reset();
   }
   standing_.clear();
   latest_.clear();
@@ -31,6 +27,10 @@ void Window::Flush(std::vector<Sample>& out) {
 
 void Window::Remember(const Sample& sample) {
   const Payload& payload = sample.payload;
+  const auto keep = [this](std::string what, Sample kept) {
+    auto& latest = latest_[{kept.stream, std::move(what)}];
+    latest = std::make_shared<const Sample>(std::move(kept));
+  };
   if (std::holds_alternative<StreamDeclaration>(payload)) {
     standing_.push_back(sample);
   } else if (const auto* command = std::get_if<Command>(&payload)) {
@@ -43,13 +43,13 @@ void Window::Remember(const Sample& sample) {
     const std::pair what(sample.stream, Cat("button ", edge->button));
     latest_.erase(what);
     if (edge->pressed)
-      latest_[what] = {sample.stream, sample.arrival, {}, ButtonEdge{edge->button, true}};
+      keep(what.second, {sample.stream, sample.arrival, {}, ButtonEdge{edge->button, true}});
   } else if (const auto* patch = std::get_if<ScanPatch>(&payload)) {
-    latest_[{sample.stream, Cat("patch ", patch->patch)}] = sample;
+    keep(Cat("patch ", patch->patch), sample);
   } else if (std::holds_alternative<AxesSample>(payload)) {
-    latest_[{sample.stream, "axes"}] = sample;
+    keep("axes", sample);
   } else if (std::holds_alternative<LinkStatus>(payload)) {
-    latest_[{sample.stream, "link"}] = sample;
+    keep("link", sample);
   } else if (std::holds_alternative<PoseSample>(payload) ||
              std::holds_alternative<OrientationSample>(payload)) {
     Sample& pose = last_poses_[sample.stream] = sample;

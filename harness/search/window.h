@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,19 +29,18 @@ class Window {
   // After the last, in case none came late enough.
   void Flush(std::vector<Sample>& out);
 
-  // The parts of Take, for moving samples earlier without dropping any: a stream's declaration must
-  // be noted before its samples are shifted.
-  void Note(const Sample& sample);
-  Sample Shifted(Sample sample) const;
+  // What Take does with a sample that is before the window.
+  void Remember(const Sample& sample);
 
  private:
-  void Remember(const Sample& sample);
+  Sample Shifted(Sample sample) const;
 
   Time from_;
   std::set<StreamId> synchronised_;
   std::vector<Sample> standing_;
-  // The last of each thing that a later sample replaces, by stream and what it is.
-  std::map<std::pair<StreamId, std::string>, Sample> latest_;
+  // The last of each thing that a later sample replaces, by stream and what it is. Copies of a
+  // window share them, since scan patches are large.
+  std::map<std::pair<StreamId, std::string>, std::shared_ptr<const Sample>> latest_;
   std::map<StreamId, Sample> last_poses_;
 };
 

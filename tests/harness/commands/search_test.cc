@@ -89,6 +89,8 @@ TEST_F(SearchTest, TenMinutesShrinkToUnderOnePercentAndStillFail) {
       sh_("afield shrink run.mcap --expect bug.json -o small.mcap --json --budget 500").Json();
   EXPECT_LT(NumberAt(result, "after/samples"), NumberAt(result, "before/samples") / 100);
   EXPECT_LT(NumberAt(result, "after/duration_s"), 30);
+  EXPECT_EQ(At(result, "stopped"), Value("minimal"));
+  EXPECT_LT(NumberAt(result, "ticks_played"), 4 * NumberAt(result, "before/ticks"));
   EXPECT_THAT(sh_(*At(result, "command").text()), Exits(1, "tracking_regained player1"));
   EXPECT_THAT(sh_("rm small.expect.json && afield replay small.mcap"), Passes());
 }

@@ -1,0 +1,1 @@
+afield_test(shrink SOURCES shrink_test.cc LIBRARIES afield::harness)
