@@ -5,6 +5,7 @@
 
 #include "afield/keep_out.h"
 #include "afield/text.h"
+#include "walking_reach.h"
 
 namespace afield {
 namespace {
@@ -53,11 +54,12 @@ void LeaveDeadEnd(LevelDraft& level) {
     }
   }
   if (starts.size() < 2 || starts.front()->source.empty()) return;
-  const size_t own = CountWithinWalkingReach(level, starts.front()->position_m, places_m);
+  WalkingReach reach(level);
+  const size_t own = reach.Count(starts.front()->position_m, places_m);
   EntityDraft* best = nullptr;
   size_t most = kMuchMore * own;
   for (size_t i = 1; i < starts.size() && most < places_m.size(); ++i) {
-    const size_t count = CountWithinWalkingReach(level, starts[i]->position_m, places_m);
+    const size_t count = reach.Count(starts[i]->position_m, places_m);
     if (count <= most) continue;
     best = starts[i];
     most = count;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "afield/level_making.h"
 
@@ -14,10 +13,5 @@ Stocking ShooterStocking();
 std::optional<EntityDraft> FromQuake(QuakeKeys& keys, Remarks& changed);
 // Doors that touch are leaves of one door, so what opens any of them opens all.
 void LinkDoors(LevelDraft& level);
-
-// How many of `places_m` a player can walk to from `start_m`, with every door open. All are on a
-// floor of the level.
-size_t CountWithinWalkingReach(const LevelDraft& level, Vec3 start_m,
-                               std::span<const Vec3> places_m);
 
 }  // namespace afield

@@ -1,10 +1,9 @@
-#include <algorithm>
-#include <array>
-#include <set>
-#include <vector>
+#include "walking_reach.h"
 
-#include "afield/terrain.h"
-#include "stocking.h"
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
 
 namespace afield {
 namespace {
@@ -14,56 +13,63 @@ constexpr double kLatticeM = 0.5;
 // Over a hectare, which bounds the search of an endless ground.
 constexpr size_t kMostFootholds = 60'000;
 
-// The points of a lattice to which one can walk from a start.
-class Footholds {
- public:
-  Footholds(const Terrain& terrain, Vec3 start_m) : terrain_(terrain) {
-    const Vec3 corner_m =
-        Vec3{std::floor(start_m.x / kLatticeM), std::floor(start_m.y / kLatticeM)} * kLatticeM;
-    for (const Vec3 side : {Vec3{0, 0}, Vec3{1, 0}, Vec3{0, 1}, Vec3{1, 1}}) {
-      TryWalk(start_m, corner_m + side * kLatticeM);
-    }
-    for (size_t next = 0; next < found_m_.size() && next < kMostFootholds; ++next) {
-      const Vec3 from_m = found_m_[next];
-      for (const Vec3 way : {kForward, kLeft, -kForward, -kLeft}) {
-        TryWalk(from_m, from_m + way * kLatticeM);
-      }
-    }
-  }
-
-  bool Reach(Vec3 place_m) const {
-    constexpr double kNearM = 1.5 * kLatticeM;
-    return std::any_of(found_m_.begin(), found_m_.end(),
-                       [place_m](Vec3 feet_m) { return Distance(feet_m, place_m) < kNearM; });
-  }
-
- private:
-  using Cell = std::array<double, 3>;
-
-  static Cell CellOf(Vec3 feet_m) { return {feet_m.x, feet_m.y, std::floor(feet_m.z / kLatticeM)}; }
-
-  void TryWalk(Vec3 from_m, Vec3 to_m) {
-    if (cells_.contains(CellOf({to_m.x, to_m.y, from_m.z}))) return;
-    const std::optional<Vec3> feet_m = terrain_.Walk(from_m, to_m, kExplorer);
-    if (feet_m && cells_.insert(CellOf(*feet_m)).second) found_m_.push_back(*feet_m);
-  }
-
-  const Terrain& terrain_;
-  std::set<Cell> cells_;
-  std::vector<Vec3> found_m_;
-};
-
-}  // namespace
-
-size_t CountWithinWalkingReach(const LevelDraft& level, Vec3 start_m,
-                               std::span<const Vec3> places_m) {
+Level SolidsOf(const LevelDraft& level) {
   Level solids;
   solids.ground_m = level.ground_m;
   solids.geometry = level.geometry;
-  const Terrain terrain(solids);
-  const Footholds footholds(terrain, start_m);
-  return static_cast<size_t>(std::count_if(places_m.begin(), places_m.end(),
-                                           [&](Vec3 place_m) { return footholds.Reach(place_m); }));
+  return solids;
+}
+
+std::array<double, 3> FootholdKey(Vec3 feet_m) {
+  return {feet_m.x, feet_m.y, std::floor(feet_m.z / kLatticeM)};
+}
+
+bool IsNearAFoothold(const WalkingReach::Footholds& footholds, Vec3 place_m) {
+  constexpr double kNearM = 1.5 * kLatticeM;
+  constexpr double kLowest = std::numeric_limits<double>::lowest();
+  for (int side = -2; side <= 2; ++side) {
+    const double x_m = (std::round(place_m.x / kLatticeM) + side) * kLatticeM;
+    const auto end = footholds.lower_bound({x_m, place_m.y + kNearM, kLowest});
+    for (auto at = footholds.lower_bound({x_m, place_m.y - kNearM, kLowest}); at != end; ++at) {
+      if (Distance(at->second, place_m) < kNearM) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+WalkingReach::WalkingReach(const LevelDraft& level) : solids_(SolidsOf(level)), terrain_(solids_) {}
+
+size_t WalkingReach::Count(Vec3 start_m, std::span<const Vec3> places_m) {
+  Footholds footholds;
+  std::vector<Vec3> found_m;
+  const auto try_walk = [&](Vec3 from_m, Vec3 to_m) {
+    if (footholds.contains(FootholdKey({to_m.x, to_m.y, from_m.z}))) return;
+    const std::optional<Vec3> feet_m = terrain_.Walk(from_m, to_m, kExplorer);
+    if (feet_m && footholds.emplace(FootholdKey(*feet_m), *feet_m).second)
+      found_m.push_back(*feet_m);
+  };
+  const Vec3 corner_m =
+      Vec3{std::floor(start_m.x / kLatticeM), std::floor(start_m.y / kLatticeM)} * kLatticeM;
+  for (const Vec3 side : {Vec3{0, 0}, Vec3{1, 0}, Vec3{0, 1}, Vec3{1, 1}}) {
+    try_walk(start_m, corner_m + side * kLatticeM);
+  }
+  const auto is_seen = [this](Vec3 feet_m) { return seen_.contains(FootholdKey(feet_m)); };
+  if (std::all_of(found_m.begin(), found_m.end(), is_seen)) return 0;
+
+  for (size_t next = 0; next < found_m.size() && next < kMostFootholds; ++next) {
+    const Vec3 from_m = found_m[next];
+    for (const Vec3 way : {kForward, kLeft, -kForward, -kLeft}) {
+      try_walk(from_m, from_m + way * kLatticeM);
+    }
+  }
+  const auto count = std::count_if(places_m.begin(), places_m.end(), [&](Vec3 place_m) {
+    return IsNearAFoothold(footholds, place_m);
+  });
+  // A search that was cut short says nothing of what lies beyond it.
+  if (found_m.size() < kMostFootholds) seen_.merge(footholds);
+  return static_cast<size_t>(count);
 }
 
 }  // namespace afield

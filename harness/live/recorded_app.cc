@@ -12,6 +12,7 @@
 
 #include "afield/text.h"
 #include "core/base/status_macros.h"
+#include "harness/run/game_keeper.h"
 #include "io/base/clock.h"
 #include "io/base/shell_words.h"
 #include "io/xr/xr_files.h"
@@ -52,12 +53,6 @@ std::vector<std::string> EnvironmentWithLayer(const std::string& folder, const s
   return entries;
 }
 
-std::vector<char*> AsArguments(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  for (size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
-  return pointers;
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<RecordedApp>> RecordedApp::Start(std::vector<std::string> words,
@@ -76,7 +71,7 @@ absl::StatusOr<std::unique_ptr<RecordedApp>> RecordedApp::Start(std::vector<std:
   if (output_aside) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   int pid = -1;
   const int error = posix_spawnp(&pid, words[0].c_str(), &actions, nullptr,
-                                 AsArguments(words).data(), AsArguments(environment).data());
+                                 PointersTo(words).data(), PointersTo(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
     return BadInput(ShellWord(words[0]), ": cannot be started: ", std::strerror(error),

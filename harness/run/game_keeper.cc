@@ -61,12 +61,6 @@ std::vector<std::string> EnvironmentFor(const OutsideProgram& program) {
   return entries;
 }
 
-std::vector<char*> PointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  for (size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
-  return pointers;
-}
-
 // Returns the id, or -1 and sets errno.
 int StartProgram(const OutsideProgram& program) {
   std::vector<std::string> words = program.words;
@@ -161,6 +155,12 @@ void KillDescendants() {
 }
 
 }  // namespace
+
+std::vector<char*> PointersTo(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  for (size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
+  return pointers;
+}
 
 int ForkKeeper(const OutsideProgram& program, std::array<int, 4> descriptors, int socket) {
   // None of afield's handlers may run in the keeper.

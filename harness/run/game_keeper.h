@@ -21,4 +21,7 @@ struct KeeperNews {
 // program and all its descendants, and then exits.
 int ForkKeeper(const OutsideProgram& program, std::array<int, 4> descriptors, int socket);
 
+// The list that exec takes, which ends in null.
+std::vector<char*> PointersTo(std::vector<std::string>& texts);
+
 }  // namespace afield

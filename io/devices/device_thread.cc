@@ -77,9 +77,12 @@ void DeviceThread::Join() {
 
 void DeviceThread::Take(Time until, std::vector<Sample>& samples) {
   const std::lock_guard lock(mutex_);
-  for (size_t taken = 0; taken < kMostPerTake && !queue_.empty(); ++taken) {
+  // By load, so that a scan that comes all at once is spread over many ticks.
+  for (size_t taken = 0; taken < kMostPerTake && !queue_.empty();) {
     if (queue_.front().arrival >= until) break;
-    load_ -= LoadOf(queue_.front().payload);
+    const size_t load = LoadOf(queue_.front().payload);
+    taken += load;
+    load_ -= load;
     samples.push_back(std::move(queue_.front()));
     queue_.pop_front();
   }

@@ -3,10 +3,10 @@
 #include "core/base/status_macros.h"
 #include "harness/live/viewing/playback.h"
 #include "io/frontend/draw/offscreen.h"
-#include "io/frontend/png.h"
 #include "io/frontend/sound/mixer.h"
 #include "io/frontend/sound/synthesiser.h"
 #include "io/video/film_writer.h"
+#include "io/xr/frame_files.h"
 
 namespace afield {
 namespace {
@@ -113,7 +113,7 @@ absl::StatusOr<Verdict> RenderTrace(const Invocation& call, const RenderOptions&
     AFIELD_RETURN_IF_ERROR(WriteFilm(playback, studio, reel, call.console, file));
   } else {
     AFIELD_ASSIGN_OR_RETURN(const Picture picture, studio.PictureAt(reel.start));
-    AFIELD_RETURN_IF_ERROR(file.Write(frontend::EncodePng(picture)));
+    AFIELD_RETURN_IF_ERROR(file.Write(xr::PngOf(picture)));
   }
   AFIELD_RETURN_IF_ERROR(file.Commit());
   call.console.Say(Cat("Wrote ", options.output.path, ": ", size.width, "x", size.height, ", ",

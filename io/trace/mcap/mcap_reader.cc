@@ -87,7 +87,6 @@ class McapCursor::Impl {
     return open_.empty() ? nullptr : &open_.front().messages[open_.front().next];
   }
 
-  uint64_t byte() const { return open_.empty() ? 0 : open_.front().begin_byte; }
   std::span<const McapDamage> damage() const { return damage_; }
 
  private:
@@ -149,7 +148,6 @@ McapCursor& McapCursor::operator=(McapCursor&& other) noexcept = default;
 McapCursor::~McapCursor() = default;
 
 const McapMessage* McapCursor::Next() { return impl_->Next(); }
-uint64_t McapCursor::byte() const { return impl_->byte(); }
 std::span<const McapDamage> McapCursor::damage() const { return impl_->damage(); }
 
 absl::StatusOr<McapReader> McapReader::Open(const std::string& path) {

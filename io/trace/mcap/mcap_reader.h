@@ -25,8 +25,6 @@ class McapCursor {
 
   // Null at the end. The message and its data last until the next call.
   const McapMessage* Next();
-  // Where the last message's chunk, or run of unchunked records, begins in the file.
-  uint64_t byte() const;
   // What may have held messages and was skipped, a cut end included. Complete at the end.
   std::span<const McapDamage> damage() const;
 

@@ -56,7 +56,7 @@ constexpr Job kJobs[] = {
      "for i in $(seq $((S / 5))); do cp one.mcap corpus/$i.mcap; done"},
     {"replay, a folder", "afield replay corpus --json >shard.json"},
     {"merge", "afield merge shard.json"},
-    {"level", "afield level town.geojson -o town.json"},
+    {"level", "afield level town.geojson -o town.json 2>warnings.txt"},
     {"city", "afield city room.obj --up y --scale 1 --tile 0.15 -o city.json"},
     {"testing library", "$SELF testing match.mcap"},
     {"C API", "$SELF c match.mcap"},
