@@ -27,6 +27,11 @@ cd "$scratch/tag"
 expect_pass grep -e -ffp-contract=off build/compile_commands.json
 expect 2 '"tag"' "$prefix/bin/afield" replay chase.mcap
 
+# The README tells the same story, of the game with its bug.
+mkdir -p ../readme/bugs
+build/tag simulate chase.json -o ../readme/chase.mcap >/dev/null
+(cd ../readme && PATH=$scratch/tag/build:$PATH "$root/tests/consumer/follow_page.sh" "$root/README.md")
+
 # A level that the game's program makes is one that it plays.
 echo '{"type": "Polygon", "coordinates": [[[10, 48], [10.001, 48], [10, 48.001], [10, 48]]]}' >hall.geojson
 expect 0 '1 building' build/tag level hall.geojson -o hall.json
@@ -39,7 +44,7 @@ git init -q . 2>/dev/null
 cp fixed.cc tag.cc && commit 'Release' && git tag v1.0
 sed -i '/Seconds(1.5)/d' tag.cc && commit 'Simplify the rule'
 commit 'Change nothing'
-"$root/tests/consumer/follow_page.sh" "$root/docs/replay-in-ci.md"
+expect 0 'is the first bad commit' bash -ec "$(grep '^git bisect' "$root/docs/replay-in-ci.md")"
 expect 0 'Simplify the rule' git log -1 refs/bisect/bad
 
 # A build notices traces that come and go, and a folder without any is a failing test.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
+#include <span>
 
 #include "absl/strings/str_format.h"
 #include "io/formats/gnss/nmea_decoder.h"
@@ -35,12 +36,16 @@ void CompareWithGpsdecode(const char* name, const std::string& path) {
 }  // namespace
 }  // namespace afield
 
-int main() {
+// Any arguments are more logs to compare on.
+int main(int argc, char** argv) {
   absl::PrintF("%-16s %7s %8s %10s %13s %7s\n", "log", "MB", "fixes", "afield_ms", "gpsdecode_ms",
                "ratio");
   if (afield::HasRealData()) {
     afield::CompareWithGpsdecode("real walk",
                                  afield::RealData("walks/belval_crosscall_phone.nmea"));
+  }
+  for (const char* log : std::span(argv, argv + argc).subspan(1)) {
+    afield::CompareWithGpsdecode(log, log);
   }
   const afield::ScratchFolder folder;
   afield::WriteSyntheticNmea(folder.Path("walk.nmea"), 600);
