@@ -6,10 +6,10 @@
 option(AFIELD_UNITS "Compile each folder as one unit" ON)
 set(AFIELD_APART "" CACHE STRING "Folders to compile file by file, such as the one being edited")
 
-# These parse options or wait for devices, and no replay spends its time in them. At -O1 they compile
-# in two thirds of the time.
+# These parse options, convert maps or wait for devices, and no replay spends its time in them. At -O1
+# they compile in two thirds of the time.
 set(AFIELD_COLD_FOLDERS harness/calibrate harness/commands harness/console harness/live harness/match
-  harness/search io/devices io/video io/xr)
+  harness/search io/devices io/levels io/net io/video io/xr sim/network sim/rooms sim/scenarios)
 
 # Replaces the target's sources with units, and appends them to the index that ci/tidy reads.
 function(afield_unite target index_variable)

@@ -249,7 +249,11 @@ void GridSearch::Visit(StateVisitor& state) {
   state.Field("tiles", tiles_, 0, kMostTilesCounted);
   state.Field("best", best_);
   state.Field("most_tiles", most_tiles_, 0, kMostTilesCounted);
-  if (state.restoring() && !(IsUsable(trial_) && IsUsable(best_.value_or(trial_)))) state.Refuse();
+  if (!state.restoring()) return;
+  const RoomGrid best = best_.value_or(trial_);
+  if (!IsUsable(trial_) || !IsUsable(best) || (trials_ > 0 && trial_.tile_m != best.tile_m)) {
+    state.Refuse();
+  }
 }
 
 }  // namespace afield

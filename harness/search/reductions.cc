@@ -52,9 +52,11 @@ bool AdoptWithoutTicks(Reducer& search, Tick from, Tick to) {
   return search.Adopt(edit);
 }
 
-// Only something that fails to happen can still fail with less time to happen in.
+// Other failures end the run by themselves. A missing event or a wrong sum is judged at its end.
 void CutEnd(Reducer& search) {
-  if (search.failure().miss != Failure::Miss::kAbsent) return;
+  const Failure& failure = search.failure();
+  if (failure.kind != Failure::Kind::kExpectation || failure.miss == Failure::Miss::kTooMany)
+    return;
   const Case& run = search.now();
   for (Tick step = run.ticks / 2; step > 0 && run.ticks > 1; step /= 2) {
     search.Adopt(run.EndingAt(std::max<Tick>(run.ticks - step, 1)));

@@ -31,7 +31,18 @@ Value WithSortedKeys(const Value& value) {
   return sorted;
 }
 
-// The first integer in valid JSON that no double equals, or empty. A tree of values cannot tell.
+// Whether a double, printed with that many significant digits, could give this integer. JavaScript
+// prints a large one in its fewest digits, and then zeros.
+bool IsADouble(std::string_view digits) {
+  double number = 0;
+  if (!absl::SimpleAtod(ForAbseil(digits), &number)) return true;
+  const std::string_view significant = digits.substr(0, digits.find_last_not_of('0') + 1);
+  std::string printed = absl::StrFormat("%.*e", static_cast<int>(significant.size()) - 1, number);
+  std::erase(printed, '.');
+  return printed.starts_with(significant);
+}
+
+// The first integer in valid JSON that is no double, or empty. A tree of values cannot tell.
 std::string_view RoundedInteger(std::string_view json) {
   constexpr size_t kDigitsAlwaysExact = 15;
   const auto is_of_number = [](char c) {
@@ -45,9 +56,8 @@ std::string_view RoundedInteger(std::string_view json) {
     const size_t first = i;
     while (i + 1 < json.size() && is_of_number(json[i + 1])) ++i;
     const std::string_view digits = json.substr(first, i + 1 - first);
-    double number = 0;
     if (digits.size() > kDigitsAlwaysExact && digits.find_first_of(".eE") == digits.npos &&
-        absl::SimpleAtod(ForAbseil(digits), &number) && absl::StrFormat("%.0f", number) != digits) {
+        !IsADouble(digits)) {
       return digits;
     }
   }

@@ -13,8 +13,8 @@ namespace afield {
 namespace {
 
 // Each acts only on its sender. Any other command is the operator's.
-constexpr std::array<std::string_view, 4> kPlayerCommands = {"bookmark", "recalibrate", "recentre",
-                                                             "say"};
+constexpr std::array<std::string_view, 5> kPlayerCommands = {"attend", "bookmark", "recalibrate",
+                                                             "recentre", "say"};
 // Rigs stay in the state for good, so a player's declarations and recalibrations share this.
 constexpr size_t kMaxRigBytesPerPlayer = 1 << 20;
 // So that a seat is not lost to a tunnel or a restart.

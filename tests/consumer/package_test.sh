@@ -28,7 +28,7 @@ expect_pass grep -e -ffp-contract=off build/compile_commands.json
 expect 2 '"tag"' "$prefix/bin/afield" replay chase.mcap
 
 # The README tells the same story, of the game with its bug.
-mkdir -p ../readme/bugs
+mkdir ../readme
 build/tag simulate chase.json -o ../readme/chase.mcap >/dev/null
 (cd ../readme && PATH=$scratch/tag/build:$PATH "$root/tests/consumer/follow_page.sh" "$root/README.md")
 

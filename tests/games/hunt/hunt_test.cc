@@ -1,4 +1,4 @@
-// The geofence hunt, by the commands of docs/examples.md.
+// The geofence hunt, by the commands of games/hunt/README.md.
 #include <gmock/gmock.h>
 
 #include "afield/text.h"

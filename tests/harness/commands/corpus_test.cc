@@ -112,6 +112,14 @@ TEST_F(CorpusTest, MergedShardsAreTheWholeAndAMissingOneIsRefused) {
   EXPECT_THAT(sh_("afield merge s.json"), Exits(2, "is not what"));
 }
 
+TEST_F(CorpusTest, ASumThatIsTooLargeShrinksToTheEventsThatMakeIt) {
+  // Each shot has six pellets.
+  sh_.folder.Write("e.json",
+                   R"({"expect": [{"event": "fired", "sum": {"pellets": {"max": 11}}}]})");
+  ASSERT_THAT(sh_("afield shrink all/3.mcap --expect e.json -o small.mcap"), Passes());
+  EXPECT_EQ(At(sh_("afield info small.mcap --json").Json(), "event_counts/fired"), Value(2));
+}
+
 TEST_F(CorpusTest, ExpectationsCountForEachParticipantAndSumAField) {
   const auto expect = [this](const std::string& entry) {
     sh_.folder.Write("e.json", Cat(R"({"expect": [{"event": "fired", )", entry, "}]}"));

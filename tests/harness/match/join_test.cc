@@ -68,6 +68,20 @@ TEST_F(JoinTest, TwoBotsAndALateSpectatorAgreeWithTheServerWhoseTraceReplaysAlon
   EXPECT_THAT(ToJson(sh_("afield info --json match.mcap").Json()), Not(HasSubstr("long enough")));
 }
 
+TEST_F(JoinTest, APersonWhoJoinsTellsTheGameToWaitForThem) {
+  ASSERT_THAT(Script(R"sh(
+      serve --level empty --record match.mcap
+      start person join $at --headless gun=mouse:///absent
+      await person "as player1"
+      tries=0
+      until afield export match.mcap samples 2>/dev/null | grep -q '"name":"attend"'; do
+        [ $((tries += 1)) -lt 300 ] || exit 9
+        sleep 0.1
+      done
+      )sh"),
+              Passes());
+}
+
 TEST_F(JoinTest, AKilledPlayerComesBackAsTheSamePlayer) {
   ASSERT_THAT(Script(R"sh(
       serve --level empty --emit events

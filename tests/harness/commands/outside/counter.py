@@ -91,6 +91,7 @@ for line in sys.stdin:
         state["dice"] = [2**53 + 1 if tick["tick"] == 100 else 2**63]
     if how == "long":
         state["long"] = ['"' + str(2**53 + 1), 0.1234567890123456789, 1e300, -(2**53), 2**70]
+        state["as_javascript_prints_2_to_the_60"] = 1152921504606847000
     if how == "wide_field" and events:
         events[0]["metres"] = -(3**50)
     say({"events": events, "state": state})
