@@ -68,7 +68,7 @@ double FixNoise::VelocityVariance(double sigma_m) const {
 }
 
 void FixNoise::Visit(StateVisitor& state) {
-  state.Field("run", run_);
+  state.Field("run", run_, 0, 3);
   state.Field("last_time", last_time_);
   state.Field("last_position_m", last_position_m_);
   state.Field("last_velocity_mps", last_velocity_mps_);

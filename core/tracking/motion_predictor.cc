@@ -117,7 +117,7 @@ void MotionPredictor::Stride::Visit(StateVisitor& state) {
 
 void MotionPredictor::Visit(StateVisitor& state) {
   state.Field("steps", steps_);
-  state.Field("run", run_);
+  state.Field("run", run_, 0, 3);
   state.Field("step_s", step_s_);
   state.Field("input_products", input_products_);
   state.Field("output_products", output_products_);

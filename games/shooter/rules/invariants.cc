@@ -44,7 +44,7 @@ std::optional<std::string> CheckPlayersInBounds(View view) {
 }
 
 std::optional<std::string> CheckDeathsCreditedOnce(View view) {
-  int credited = view.state.round.unclaimed;
+  int64_t credited = view.state.round.unclaimed;
   for (const auto& row : view.state.fighters) credited += row.value.kills;
   if (credited == view.state.round.deaths) return std::nullopt;
   return Cat(view.state.round.deaths, " deaths were credited ", credited, " times");

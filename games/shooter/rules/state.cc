@@ -1,6 +1,12 @@
 #include "state.h"
 
 namespace afield::shooter {
+namespace {
+
+// No run counts this far. A forged tally beyond it could overflow.
+constexpr int kMostTally = 100'000'000;
+
+}  // namespace
 
 void SeenHold::Visit(StateVisitor& state) {
   state.Field("behind", behind);
@@ -19,16 +25,16 @@ void Fighter::Visit(StateVisitor& state) {
   state.Field("ready_at", ready_at);
   state.Field("trigger_held", trigger_held);
   state.Field("seen_hold", seen_hold);
-  state.Field("shots", shots);
+  state.Field("shots", shots, 0, int64_t{kMostTally} * kMostTally);
   state.Field("fired_at", fired_at);
   state.Field("fired_weapon", fired_weapon);
   state.Field("hurt_at", hurt_at);
   state.Field("invulnerable_until", invulnerable_until);
   state.Field("protected_until", protected_until);
   state.Field("restart_held_since", restart_held_since);
-  state.Field("score", score);
-  state.Field("kills", kills);
-  state.Field("deaths", deaths);
+  state.Field("score", score, -kMostTally, kMostTally);
+  state.Field("kills", kills, 0, kMostTally);
+  state.Field("deaths", deaths, 0, kMostTally);
 }
 
 void Stance::Visit(StateVisitor& state) {
@@ -132,7 +138,7 @@ void Roamer::Visit(StateVisitor& state) {
   state.Field("was_at_m", was_at_m);
   state.Field("velocity_mps", velocity_mps);
   state.Field("began_at", began_at);
-  state.Field("waves", waves);
+  state.Field("waves", waves, 0, kMostTally);
   state.Field("wave_at", wave_at);
   state.Field("last_wave_at", last_wave_at);
   state.Field("wave_size", wave_size);
@@ -143,14 +149,14 @@ void Roamer::Visit(StateVisitor& state) {
 }
 
 void Round::Visit(StateVisitor& state) {
-  state.Field("number", number);
+  state.Field("number", number, 0, kMostTally);
   state.Field("waiting", waiting);
   state.Field("started_at", started_at);
   state.Field("ended_at", ended_at);
   state.Field("walk_back", walk_back);
   state.Field("keys", keys);
-  state.Field("deaths", deaths);
-  state.Field("unclaimed", unclaimed);
+  state.Field("deaths", deaths, 0, kMostTally);
+  state.Field("unclaimed", unclaimed, 0, kMostTally);
 }
 
 void State::Visit(StateVisitor& state) {

@@ -243,8 +243,11 @@ TEST(CApi, RefusesSamplesThatCanOnlyBeSlips) {
 }
 
 TEST(CApi, AnExceptionBecomesAStatus) {
+#ifdef AFIELD_SANITIZED
+  GTEST_SKIP() << "A sanitizer stops the program where an allocation would throw.";
+#endif
   const CHost host({.level = "empty"});
-  // No vector can be this long, and it says so before it reads anything.
+  // No memory can hold this many, and it says so before it reads anything.
   EXPECT_EQ(afield_host_push_axes(host.handle, 0, 0, kEyes, (size_t{1} << 60) - 1), AFIELD_LIMIT);
   EXPECT_THAT(afield_host_step(host.handle), Succeeds());
 }

@@ -297,6 +297,11 @@ void PlayWith(const std::string& bug, Shooter& game) {
 }  // namespace
 }  // namespace probe
 
+// Debian 12's loader never frees its own instance.
+// name.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libopenxr_loader"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+
 int main(int argc, char** argv) {
   const std::string mode = argc > 1 ? argv[1] : "";
   if (mode == "wrong-calls") {
