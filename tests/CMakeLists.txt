@@ -46,6 +46,13 @@ function(afield_xr_test_helpers)
   endforeach()
 endfunction()
 
+# Defines AFIELD_SANITIZED in these sources, if the build has a sanitizer.
+function(afield_tell_of_sanitizers)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_DEFINITIONS AFIELD_SANITIZED)
+  endif()
+endfunction()
+
 afield_add_subfolders()
 
 get_property(benchmarks GLOBAL PROPERTY AFIELD_BENCHMARKS)

@@ -1,6 +1,4 @@
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set_source_files_properties(c_api_test.cc PROPERTIES COMPILE_DEFINITIONS AFIELD_SANITIZED)
-endif()
+afield_tell_of_sanitizers(c_api_test.cc)
 afield_test(c_api THREADED SOURCES c_api_test.cc columns_test.cc own_game_test.cc
   LIBRARIES afield::c afield_test_program)
 

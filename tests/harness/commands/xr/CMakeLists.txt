@@ -11,9 +11,7 @@ target_link_libraries(afield_probe_app PRIVATE
 add_library(afield_one_video_mode MODULE one_video_mode.cc)
 afield_xr_test_helpers(afield_probe_app afield_one_video_mode)
 # hello_xr is not built with sanitizers, and so cannot open a library that is.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set_source_files_properties(hello_xr_test.cc PROPERTIES COMPILE_DEFINITIONS AFIELD_SANITIZED)
-endif()
+afield_tell_of_sanitizers(hello_xr_test.cc)
 
 afield_test(xr_replay SOURCES bindings_test.cc hello_xr_test.cc xr_replay_test.cc
   LIBRARIES afield_test_program)

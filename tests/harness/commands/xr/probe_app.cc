@@ -298,7 +298,6 @@ void PlayWith(const std::string& bug, Shooter& game) {
 }  // namespace probe
 
 // Debian 12's loader never frees its own instance.
-// name.
 extern "C" const char* __lsan_default_suppressions() { return "leak:libopenxr_loader"; }
 extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
 

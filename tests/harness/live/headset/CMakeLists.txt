@@ -11,6 +11,7 @@ target_link_libraries(afield_stand_in_runtime PRIVATE epoxy)
 target_link_options(afield_stand_in_runtime PRIVATE LINKER:-z,nodelete)
 target_link_libraries(afield_picky_app PRIVATE "${AFIELD_OPENXR_LOADER}")
 
+afield_tell_of_sanitizers(round_trip_test.cc)
 afield_test(headset SOURCES headset_test.cc round_trip_test.cc xr_record_test.cc
   LIBRARIES afield_test_program)
 add_dependencies(headset_test afield_stand_in_runtime afield_picky_app afield_xr_layer

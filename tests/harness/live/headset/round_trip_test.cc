@@ -63,6 +63,9 @@ std::string Dance() {
 }
 
 TEST(XrRoundTrip, RecordingAReplayIntoHelloXrGivesBackItsPosesPressesAndLosses) {
+#ifdef AFIELD_SANITIZED
+  GTEST_SKIP() << "hello_xr cannot open a runtime that has sanitizers";
+#endif
   const Shell sh;
   sh.folder.Write("dance.jsonl", Dance());
   const Outcome imported = sh("afield import dance.jsonl --level empty -o a.mcap");
