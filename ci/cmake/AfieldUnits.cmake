@@ -11,6 +11,11 @@ set(AFIELD_APART "" CACHE STRING "Folders to compile file by file, such as the o
 set(AFIELD_COLD_FOLDERS harness/calibrate harness/commands harness/console harness/live harness/match
   harness/search io/devices io/levels io/net io/video io/xr sim/network sim/rooms sim/scenarios)
 
+# A unit costs two seconds however small it is, so the folders in each of these share one.
+set(AFIELD_SHARED_UNITS "core/(base|events|scan)" "io/(base|host)" "io/(devices|net|video)"
+  "io/(export|import)" "sim/(bots|sensors)" "sim/(network|rooms|scenarios)"
+  "harness/(calibrate|commands|console)" "harness/(checks|run)" "harness/(live|match)")
+
 # Replaces the target's sources with units, and appends them to the index that ci/tidy reads.
 function(afield_unite target index_variable)
   get_target_property(sources ${target} SOURCES)
@@ -33,8 +38,14 @@ function(afield_unite target index_variable)
       string(REGEX REPLACE "^([^/]+/[^/]+)/.*" "\\1" folder "${folder}")
     endif()
     if(folder IN_LIST AFIELD_COLD_FOLDERS AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
-      list(APPEND options "$<$<CONFIG:Release>:-O1>")
+      list(APPEND options "$<$<CONFIG:Release>:-O1>"
+        "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=max-inline-insns-single=15>")
     endif()
+    foreach(shared IN LISTS AFIELD_SHARED_UNITS)
+      if(folder MATCHES "^${shared}$")
+        set(folder "${shared}")
+      endif()
+    endforeach()
     string(MD5 key "${folder} ${options} ${macros}")
     if(NOT key IN_LIST units)
       list(APPEND units ${key})
